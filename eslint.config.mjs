@@ -1,0 +1,48 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+export default defineConfig(
+  { ignores: ['dist', '.cache', '.vscode-test'] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  { files: ['**/*.{ts,mts}'], ignores: ['src/**'], extends: [ts.configs.recommended] },
+  {
+    files: ['src/**/*.{ts,tsx}'],
+    extends: [ts.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+    },
+  },
+  {
+    files: ['src/core/**', 'src/cli/**', 'src/webview/**'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        {
+          name: 'vscode',
+          message: 'This code also runs outside the editor. Ask the host through an interface.',
+        },
+      ],
+    },
+  },
+  {
+    files: ['src/**'],
+    ignores: ['src/core/calls/gate.ts'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        { property: 'sendToolCall', message: 'Every tool call goes through Gate.call.' },
+      ],
+    },
+  },
+);
