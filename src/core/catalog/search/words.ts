@@ -1,7 +1,11 @@
+import { lazy } from './lazy';
+
 // Scripts that are written without spaces, or that glue particles to their words.
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}`;
-const WORD = new RegExp(String.raw`[${UNSPACED}]+|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])+`, 'gu');
-const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u');
+const anyWord = lazy(
+  () => new RegExp(String.raw`[${UNSPACED}]+|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])+`, 'gu'),
+);
+const startsUnspaced = lazy(() => new RegExp(`^[${UNSPACED}]`, 'u'));
 const ASCII_WORD = /[a-z0-9]+/g;
 const NOT_ASCII = /[^\0-\x7f]/;
 const ACCENT = /[\u0300-\u036f]/g;
@@ -21,11 +25,11 @@ export function splitWords(text: string): string[] {
     .replace(CAMEL_HUMP, ' ')
     .toLowerCase()
     .replace(/[đøłıßæœ]/g, (letter) => BASE_LETTERS[letter] ?? letter);
-  return folded.match(WORD) ?? [];
+  return folded.match(anyWord()) ?? [];
 }
 
 export function isUnspaced(word: string): boolean {
-  return word.charCodeAt(0) > 0x7f && STARTS_UNSPACED.test(word);
+  return word.charCodeAt(0) > 0x7f && startsUnspaced().test(word);
 }
 
 /** Overlapping pairs find a word wherever it starts, which a dictionary's guess at the boundaries does not. */
