@@ -1,0 +1,50 @@
+import { type JsonNode, nodeAt, type Property, propertyOf } from './nodes';
+import type { Source } from './source';
+import { nearest } from './spelling';
+
+export type SourceForm = Pick<Source, 'format' | 'pointer'>;
+
+/** Where a text keeps its servers, or would keep them. */
+export interface ServerMap {
+  /** Empty for a flat map, whose servers stand among the root's other keys. */
+  path: readonly string[];
+  node: JsonNode | undefined;
+}
+
+export const wrapperKey = 'mcpServers';
+
+const entryKeys = ['command', 'url', 'serverUrl', 'httpUrl', 'type', 'args'];
+
+export function looksLikeEntry(node: JsonNode): boolean {
+  return (
+    node.type === 'object' &&
+    node.members.some(({ key, value }) => value.type !== 'object' && entryKeys.includes(key.value))
+  );
+}
+
+/** Whether this is `mcpServers` in any client's spelling, or a slip of it. */
+export function isWrapper({ key, value }: Property): boolean {
+  if (looksLikeEntry(value) || value.type !== 'object') return false;
+  return nearest(key.value, [wrapperKey, 'servers']) !== undefined;
+}
+
+/** JSON has no comments, so people write keys such as `"_comment"` and `"//"`. */
+export function isRemark(key: string): boolean {
+  return /^(?:[_$#]|\/\/|(?:comment|note|description)s?$)/i.test(key);
+}
+
+/** The part of a text that has to be read in full. */
+export function focusOf(source: SourceForm): readonly string[] {
+  return source.format === 'mcp-json' ? [] : source.pointer;
+}
+
+export function findServerMap(root: JsonNode | undefined, source: SourceForm): ServerMap {
+  const node = nodeAt(root, source.pointer);
+  if (node || source.format !== 'mcp-json' || root?.type !== 'object') return { path: source.pointer, node };
+  const wrapper = root.members.findLast(
+    (member) => isWrapper(member) && propertyOf(root, member.key.value) === member,
+  );
+  if (wrapper) return { path: [wrapper.key.value], node: wrapper.value };
+  const flat = !looksLikeEntry(root) && root.members.some(({ value }) => looksLikeEntry(value));
+  return flat ? { path: [], node: root } : { path: source.pointer, node };
+}
