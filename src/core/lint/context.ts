@@ -1,0 +1,27 @@
+import type { ConfigDocument } from '../config/parse';
+import type { Source } from '../config/source';
+import type { Environment, Places } from '../config/variables';
+import type { Machine } from './machine';
+import type { Finding } from './problem';
+
+export interface LintContext {
+  source: Source;
+  places: Places;
+  env: Environment;
+  machine: Machine;
+  isStored(server: string, variable: string): boolean;
+  /** Whether a Patchbay source names this file. */
+  loaded: boolean;
+  disabledCodes: readonly string[];
+}
+
+/** A file as the rules see it. */
+export interface LintedFile {
+  document: ConfigDocument;
+  context: LintContext;
+  /** Whether it belongs to a Claude Code plugin, which may use a flat map and further variables. */
+  plugin: boolean;
+  /** Whether Claude Code is meant to read it too. */
+  portable: boolean;
+  report(finding: Finding, server?: string): void;
+}

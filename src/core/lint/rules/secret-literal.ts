@@ -1,0 +1,66 @@
+import { replaceInString } from '../../config/node-edits';
+import { knownTokens } from '../../secrets/patterns';
+import { findSecrets, type Secret } from '../find-secrets';
+import { editFix, type Fix } from '../problem';
+import type { LintedServer, Value } from '../server';
+import { suggestVariable } from '../variable-name';
+
+const message =
+  'This looks like a secret, and others can read this file. Replace it with a variable, and revoke it if it was ever committed.';
+
+export function checkLiteralSecrets(server: LintedServer): void {
+  if (!server.file.context.source.shared) return;
+  for (const value of server.values) {
+    for (const secret of findSecrets(value)) {
+      const at = server.spanIn(value, secret.index, secret.text.length);
+      server.report({
+        code: 'secret.literal',
+        severity: 'warning',
+        message,
+        at,
+        fixes: () => fixesFor(server, value, secret),
+      });
+    }
+  }
+  // Stored values do not reach the helper's command, so there is no fix.
+  const helper = server.parsed.fields.get('headersHelper')?.value;
+  if (helper?.type === 'string' && helper.value.search(knownTokens) >= 0)
+    server.report({ code: 'secret.literal', severity: 'warning', message, at: helper });
+}
+
+function fixesFor(server: LintedServer, value: Value, secret: Secret): Fix[] {
+  // A secret that is a variable's default goes together with the ":-".
+  const holder = value.variables.find(
+    ({ index, text }) => index < secret.index && secret.index < index + text.length,
+  );
+  const variable =
+    holder?.name ?? freeName(server, suggestVariable(server.name, value.field, secret.label), secret.text);
+  const { index, text } = holder ?? secret;
+  const reference = holder ? `${holder.text.slice(0, holder.text.indexOf(':-'))}}` : `\${${variable}}`;
+  const edits = [replaceInString(server.spanIn(value, index, text.length), reference)];
+  if (!server.file.context.loaded || !server.entry)
+    return [editFix(`Replace with ${reference}, and drop the secret`, edits)];
+  const title = `Move to secret storage as ${reference}`;
+  return [
+    {
+      kind: 'store-secret',
+      title,
+      server: server.name,
+      variable,
+      value: holder?.fallback ?? secret.text,
+      edits,
+    },
+  ];
+}
+
+/** A name that means nothing else to this server, so that the entry keeps its meaning. */
+function freeName(server: LintedServer, wanted: string, secret: string): string {
+  const used = new Set(server.values.flatMap(({ variables }) => variables.map(({ name }) => name)));
+  const isTaken = (name: string): boolean =>
+    used.has(name) ||
+    server.isStored(name) ||
+    (server.lookUp({ form: 'plain', name, text: '', index: 0 })?.value ?? secret) !== secret;
+  let name = wanted;
+  for (let count = 2; isTaken(name); count++) name = `${wanted}_${count}`;
+  return name;
+}

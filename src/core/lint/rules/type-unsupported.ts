@@ -1,0 +1,13 @@
+import { spanOf } from '../../config/parse';
+import type { LintedServer } from '../server';
+
+export function checkTransport(server: LintedServer): void {
+  if (server.entry?.type !== 'ws') return;
+  server.report({
+    code: 'type.unsupported',
+    severity: 'information',
+    message:
+      'Patchbay lists WebSocket servers but does not connect to them. Use the HTTP address if the server has one.',
+    at: spanOf(server.parsed, ['type']),
+  });
+}

@@ -1,0 +1,111 @@
+import type { Entry } from '../config/entry';
+import { replaceInString } from '../config/node-edits';
+import { spanWithin, type StringNode } from '../config/nodes';
+import type { ParsedEntry } from '../config/parse';
+import type { Span } from '../config/text';
+import {
+  findVariables,
+  lookUpVariable,
+  replaceVariables,
+  type VariableReference,
+  type VariableValue,
+} from '../config/variables';
+import type { LintedFile } from './context';
+import { editFix, type Finding, type Fix } from './problem';
+
+/** A string of an entry in which variables expand. */
+export interface Value {
+  field: string;
+  /** The name of the variable or header that it is the value of. */
+  key: StringNode | undefined;
+  /** The argument before it. */
+  previous: string | undefined;
+  node: StringNode;
+  text: string;
+  variables: readonly VariableReference[];
+  /** A rule has said why it will not work, so later ones need not report the effects. */
+  explained: boolean;
+}
+
+const textFields = new Set(['command', 'args', 'env', 'cwd', 'envFile', 'url', 'headers']);
+
+function valuesOf({ fields }: ParsedEntry): Value[] {
+  const values: Value[] = [];
+  const add = (field: string, node: StringNode, key?: StringNode, previous?: string): void => {
+    const text = node.value;
+    values.push({ field, key, previous, node, text, variables: findVariables(text), explained: false });
+  };
+  for (const [field, { value: holder }] of fields) {
+    if (!textFields.has(field)) continue;
+    if (holder.type === 'string') add(field, holder);
+    else if (holder.type === 'object') {
+      for (const { key, value } of holder.members) if (value.type === 'string') add(field, value, key);
+    } else if (holder.type === 'array') {
+      let previous: string | undefined;
+      for (const item of holder.members) {
+        if (item.type === 'string') add(field, item, undefined, previous);
+        previous = item.type === 'string' ? item.value : undefined;
+      }
+    }
+  }
+  return values;
+}
+
+/** One server as the rules see it. It has values even when its entry cannot load. */
+export class LintedServer {
+  readonly name: string;
+  readonly entry: Entry | undefined;
+  readonly values: readonly Value[];
+
+  constructor(
+    readonly parsed: ParsedEntry,
+    readonly file: LintedFile,
+  ) {
+    this.name = parsed.name;
+    this.entry = parsed.entry;
+    this.values = valuesOf(parsed);
+  }
+
+  /** Whether anything would start or call it, so that what this machine lacks matters. */
+  get active(): boolean {
+    const { entry } = this;
+    return entry !== undefined && !entry.disabled && (entry.type === 'stdio' || entry.url !== '');
+  }
+
+  report(finding: Finding): void {
+    this.file.report(finding, this.name);
+  }
+
+  spanIn({ node }: Value, index: number, length: number): Span {
+    return spanWithin(this.file.document.text, node, index, length);
+  }
+
+  lookUp(variable: VariableReference): VariableValue | undefined {
+    const { places, env } = this.file.context;
+    return lookUpVariable(variable, { places, env, remote: this.entry?.type !== 'stdio' });
+  }
+
+  isStored(variable: string): boolean {
+    return this.file.context.isStored(this.name, variable);
+  }
+
+  /** A text as the server will get it. Undefined when that takes a value which is unset or stored. */
+  expand(text: string): string | undefined {
+    if (!text.includes('${')) return text;
+    const expanded = replaceVariables(text, (variable) =>
+      this.isStored(variable.name) ? undefined : this.lookUp(variable)?.value,
+    );
+    return expanded.includes('${') ? undefined : expanded;
+  }
+
+  /** The variable that names the home folder on this machine, as Claude Code can expand it. */
+  get homeVariable(): string {
+    const { env } = this.file.context;
+    return env.HOME === undefined && env.USERPROFILE !== undefined ? '${USERPROFILE}' : '${HOME}';
+  }
+}
+
+/** The fix that replaces a part of a string. */
+export function rewrite(span: Span, content: string): Fix {
+  return editFix(`Change to ${content}`, [replaceInString(span, content)]);
+}
