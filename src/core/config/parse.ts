@@ -6,7 +6,7 @@ import { childOf, type JsonNode, nodeAt, type ObjectNode, type Property, propert
 import { readEntry } from './read-entry';
 import { checkNestedWrapper, checkRoot } from './read-root';
 import { Reading } from './reading';
-import { findServerMap, focusOf, isRemark, looksLikeEntry, type SourceForm } from './server-map';
+import { findServerMap, focusOf, isServer, type SourceForm } from './server-map';
 import { checkStrictJson, describeFault } from './syntax';
 import { positionOf, type Span } from './text';
 import { readTree, SyntaxFault } from './tree';
@@ -34,6 +34,8 @@ export interface ParsedEntry {
   entry: Entry | undefined;
   /** Why it cannot load, exactly when `entry` is undefined. */
   fault?: string;
+  /** The entry's own `description`, which no client acts on. */
+  description?: string;
   /** The fields as written, by their portable names. */
   fields: ReadonlyMap<string, Property>;
 }
@@ -73,13 +75,6 @@ export function parseConfig(text: string, source: SourceForm): ConfigDocument {
   return { text, broken: false, entries, problems, wrapperSpan: wrapper && bare(wrapper.key) };
 }
 
-function isServer({ key, value }: Property, flat: boolean): boolean {
-  if (looksLikeEntry(value)) return true;
-  // A server can well be called "notes".
-  if (value.type === 'object') return !/^[_$#/]/.test(key.value);
-  return !flat && !isRemark(key.value);
-}
-
 function parseEntry(property: Property, map: ObjectNode, reading: Reading): ParsedEntry {
   const { key, value } = property;
   const nameFault = serverNameFault(key.value);
@@ -92,8 +87,10 @@ function parseEntry(property: Property, map: ObjectNode, reading: Reading): Pars
   if (value.type !== 'object')
     reading.wrongType(quoted(key.value), value, 'an object with "command" or "url"');
   const read = value.type === 'object' ? readEntry(value, key, reading) : undefined;
+  const description = childOf(value, 'description');
   return {
     name: key.value,
+    description: description?.type === 'string' ? description.value : undefined,
     nameSpan: bare(key),
     span: bare(property),
     entry: reading.fault === undefined ? read?.entry : undefined,

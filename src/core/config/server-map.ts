@@ -33,6 +33,14 @@ export function isRemark(key: string): boolean {
   return /^(?:[_$#]|\/\/|(?:comment|note|description)s?$)/i.test(key);
 }
 
+/** Whether a key of the map stands for a server, however faulty. A flat map shares the root with other keys. */
+export function isServer({ key, value }: Property, flat: boolean): boolean {
+  if (looksLikeEntry(value)) return true;
+  // A server can well be called "notes".
+  if (value.type === 'object') return !/^[_$#/]/.test(key.value);
+  return !flat && !isRemark(key.value);
+}
+
 /** The part of a text that has to be read in full. */
 export function focusOf(source: SourceForm): readonly string[] {
   return source.format === 'mcp-json' ? [] : source.pointer;

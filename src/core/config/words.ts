@@ -1,3 +1,5 @@
+import { homeVariable, projectVariable } from './portable-variables';
+
 export interface Words {
   words: string[];
   /** Why the line cannot be run without a shell, if that is so. */
@@ -6,16 +8,38 @@ export interface Words {
 
 // shell-quote would do, but it eats the backslashes of Windows paths, ends a word at any "#" and cannot
 // keep `${NAME:-a default}` as written.
-const piece =
-  /(?<blank>\s+)|'(?<single>[^']*)'|"(?<double>(?:\\"(?!\s*$)|\\\\|[^"])*)"|(?<plain>\$\{[^{}]*\}|<[\w -]+>)|\\(?<escaped>[ "'$&|;<>()#])|(?<operator>\$\(|[|;<>`]|&&|(?<!\S)&|&(?!\S))|(?<open>["'])|\$(?:env:)?\w+|[^]/gy;
 
-const braceVariables = (text: string): string => text.replace(/\$(?:env:)?([A-Za-z_]\w*)/g, '${$1}');
+const shellVariable = String.raw`\$\(pwd\)|\$(?:env:)?[A-Za-z_]\w*|%[A-Za-z_]\w{3,}%`;
+
+const piece = new RegExp(
+  [
+    // With the line continuations of sh, cmd and PowerShell, whose line break an input box may have eaten.
+    String.raw`(?<blank>\s+|\\\r?\n|(?<!\S)[\\^\x60](?=\s))`,
+    String.raw`'(?<single>[^']*)'`,
+    // The last backslash stands for itself in a Windows folder such as "C:\data\".
+    String.raw`"(?<double>(?:\\[^]|[^"\\])*\\?)"`,
+    String.raw`(?<variable>${shellVariable}|(?<![^\s=])~(?=[\\/\s]|$))`,
+    String.raw`(?<plain>\$\{[^{}]*\}|<[\w-][\w -]*>|[\w./-]+)`,
+    String.raw`\\(?<escaped>[ "'$&|;<>()#])`,
+    String.raw`(?<operator>\$\(|[|<>\x60]|&&|(?<!\S)&|[&;](?!\S))`,
+    String.raw`(?<open>["'])`,
+    '[^]',
+  ].join('|'),
+  'gy',
+);
+
+/** A leading pair of backslashes starts a Windows network path, and is no escape. */
+const doubleQuoted = new RegExp(String.raw`^\\\\|\\(["$\x60\\])|(${shellVariable})`, 'g');
+
+function braced(variable: string): string {
+  if (variable === '~') return homeVariable;
+  if (variable === '$(pwd)') return projectVariable;
+  return `\${${variable.replace(/^\$(?:env:)?|%/g, '')}}`;
+}
 
 function readDoubleQuoted(text: string): string {
-  // A leading pair of backslashes is a Windows network path.
-  return text.replace(
-    /(?!^\\\\)\\(["$`\\])|^\\\\|\$(?:env:)?\w+/g,
-    (all, escaped?: string) => escaped ?? braceVariables(all),
+  return text.replace(doubleQuoted, (all, escaped?: string, variable?: string) =>
+    variable === undefined ? (escaped ?? all) : braced(variable),
   );
 }
 
@@ -24,16 +48,16 @@ export function splitWords(line: string): Words {
   const words: string[] = [];
   let word: string | undefined;
   for (const match of line.matchAll(piece)) {
-    const { blank, single, double, plain, escaped, operator, open } = match.groups ?? {};
+    const { blank, single, double, variable, escaped, operator, open } = match.groups ?? {};
     if (open !== undefined) return { words, fault: `a ${open} quote is never closed` };
-    const syntax = operator ?? /(?<!\\)(?:\$\(|`)/.exec(double ?? '')?.[0];
+    const syntax = operator ?? /(?<!\\)(?:\$\((?!pwd\))|`)/.exec(double ?? '')?.[0];
     if (syntax !== undefined) return { words, fault: `"${syntax}" needs a shell` };
+    if (word === undefined && match[0] === '#') break;
     if (blank !== undefined) {
       if (word !== undefined) words.push(word);
       word = undefined;
-    } else if (word === undefined && match[0] === '#') break;
-    else if (double !== undefined) word = (word ?? '') + readDoubleQuoted(double);
-    else word = (word ?? '') + (single ?? plain ?? escaped ?? braceVariables(match[0]));
+    } else if (double !== undefined) word = (word ?? '') + readDoubleQuoted(double);
+    else word = (word ?? '') + (variable === undefined ? (single ?? escaped ?? match[0]) : braced(variable));
   }
   return { words: word === undefined ? words : [...words, word] };
 }
@@ -41,5 +65,5 @@ export function splitWords(line: string): Words {
 /** A program's name without its folder and Windows extension, whichever system the path is for. */
 export function programOf(command: string): string {
   const name = command.slice(Math.max(command.lastIndexOf('/'), command.lastIndexOf('\\')) + 1);
-  return name.replace(/\.(?:exe|cmd|bat)$/i, '');
+  return name.includes('.') ? name.replace(/\.(?:exe|cmd|bat)$/i, '') : name;
 }

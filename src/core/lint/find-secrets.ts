@@ -2,6 +2,8 @@ import { isSecretName, knownTokens, urlPasswords } from '../secrets/patterns';
 import { isPlaceholder } from './placeholders';
 import type { Value } from './server';
 
+type SecretHolder = Pick<Value, 'text' | 'label' | 'previous' | 'variables'>;
+
 export interface Secret {
   /** Where it starts in the value's text. */
   index: number;
@@ -31,12 +33,7 @@ function literalUnder(label: string, written: string, index: number): Secret | u
 }
 
 /** The secrets that are written out in a value, by their shape or by the name that they go under. */
-export function findSecrets({
-  text,
-  key,
-  previous,
-  variables,
-}: Pick<Value, 'text' | 'key' | 'previous' | 'variables'>): Secret[] {
+export function findSecrets({ text, label: name, previous, variables }: SecretHolder): Secret[] {
   const secrets: Secret[] = [];
   const add = (secret: Secret | undefined): void => {
     if (!secret || isPlaceholder(secret.text)) return;
@@ -44,10 +41,10 @@ export function findSecrets({
     if (!secrets.some((other) => other.index < end && secret.index < other.index + other.text.length))
       secrets.push(secret);
   };
-  const holder = key?.value ?? (previous?.startsWith('--') && !text.startsWith('-') ? previous : undefined);
+  const holder = name ?? (previous?.startsWith('--') && !text.startsWith('-') ? previous : undefined);
   if (holder !== undefined) add(literalUnder(holder, text, 0));
-  for (const { name, fallback, index, text: written } of variables)
-    if (fallback) add(literalUnder(name, fallback, index + written.length - fallback.length - 1));
+  for (const { name: variable, fallback, index, text: written } of variables)
+    if (fallback) add(literalUnder(variable, fallback, index + written.length - fallback.length - 1));
   if (text.length < 10) return secrets;
 
   if (text.includes('://') && text.includes('@')) {
@@ -64,6 +61,6 @@ export function findSecrets({
   }
   if (text.search(knownTokens) >= 0)
     for (const { 0: token, index } of text.matchAll(knownTokens))
-      add({ index, text: token, label: key?.value ?? 'token' });
+      add({ index, text: token, label: name ?? 'token' });
   return secrets;
 }

@@ -17,6 +17,8 @@ import { editFix, type Finding, type Fix } from './problem';
 export interface Value {
   field: string;
   /** The name of the variable or header that it is the value of. */
+  label: string | undefined;
+  /** Where that name is written. */
   key: StringNode | undefined;
   /** The argument before it. */
   previous: string | undefined;
@@ -33,7 +35,16 @@ function valuesOf({ fields }: ParsedEntry): Value[] {
   const values: Value[] = [];
   const add = (field: string, node: StringNode, key?: StringNode, previous?: string): void => {
     const text = node.value;
-    values.push({ field, key, previous, node, text, variables: findVariables(text), explained: false });
+    values.push({
+      field,
+      label: key?.value,
+      key,
+      previous,
+      node,
+      text,
+      variables: findVariables(text),
+      explained: false,
+    });
   };
   for (const [field, { value: holder }] of fields) {
     if (!textFields.has(field)) continue;
@@ -96,12 +107,6 @@ export class LintedServer {
       this.isStored(variable.name) ? undefined : this.lookUp(variable)?.value,
     );
     return expanded.includes('${') ? undefined : expanded;
-  }
-
-  /** The variable that names the home folder on this machine, as Claude Code can expand it. */
-  get homeVariable(): string {
-    const { env } = this.file.context;
-    return env.HOME === undefined && env.USERPROFILE !== undefined ? '${USERPROFILE}' : '${HOME}';
   }
 }
 

@@ -1,3 +1,4 @@
+import { homeVariable, projectVariable } from '../../config/portable-variables';
 import type { Fix } from '../problem';
 import { type LintedServer, rewrite, type Value } from '../server';
 
@@ -13,7 +14,7 @@ export function checkPersonalPaths(server: LintedServer): void {
     server.report({
       code: 'path.personal',
       severity: 'warning',
-      message: `This path leads into one person's home folder, and others share this file. Start it with "${server.homeVariable}", or make it relative to the project.`,
+      message: `This path leads into one person's home folder, and others share this file. Start it with "${homeVariable}", or make it relative to the project.`,
       at: server.spanIn(value, match.index, match[0].length),
       fixes: () => fixesFor(server, value, match.index, match[0]),
     });
@@ -26,7 +27,7 @@ function fixesFor(server: LintedServer, value: Value, index: number, home: strin
   const inProject =
     folder.length > home.length && path.startsWith(folder) && /^(?:[\\/]|$)/.test(path.slice(folder.length));
   return [
-    ...(inProject ? [rewrite(server.spanIn(value, index, folder.length), '${CLAUDE_PROJECT_DIR:-.}')] : []),
-    rewrite(server.spanIn(value, index, home.length), server.homeVariable),
+    ...(inProject ? [rewrite(server.spanIn(value, index, folder.length), projectVariable)] : []),
+    rewrite(server.spanIn(value, index, home.length), homeVariable),
   ];
 }

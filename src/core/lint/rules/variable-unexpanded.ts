@@ -1,3 +1,4 @@
+import { homeVariable } from '../../config/portable-variables';
 import { programOf } from '../../config/words';
 import { type LintedServer, rewrite, type Value } from '../server';
 
@@ -14,7 +15,7 @@ export function checkUnexpanded(server: LintedServer): void {
       if (value.variables.some((known) => known.index <= index && index < known.index + known.text.length))
         continue;
       const name = posixName ?? windowsName;
-      const meant = written === '~' ? server.homeVariable : name && `\${${name}}`;
+      const meant = written === '~' ? homeVariable : name && `\${${name}}`;
       // Many servers expand a "~" in their own arguments and variables.
       const mayWork = written === '~' && (value.field === 'args' || value.field === 'env');
       const at = server.spanIn(value, index, written.length);
@@ -24,7 +25,7 @@ export function checkUnexpanded(server: LintedServer): void {
         severity: mayWork ? 'information' : 'warning',
         message:
           written === '~'
-            ? `"~" is passed on as it is, since no shell is involved. Write "${server.homeVariable}".`
+            ? `"~" is passed on as it is, since no shell is involved. Write "${homeVariable}".`
             : 'This form of variable is passed on as it is. Write "${NAME}" or "${NAME:-default}".',
         at,
         fixes: () => (meant ? [rewrite(at, meant)] : []),
@@ -36,7 +37,7 @@ export function checkUnexpanded(server: LintedServer): void {
 /** A shell expands these forms itself, and splitting a command line turns `$NAME` into `${NAME}`. */
 function reachesShell({ entry, values }: LintedServer, value: Value): boolean {
   if (entry?.type !== 'stdio') return false;
-  if (value.field === 'command') return entry.command !== value.text && !value.text.includes('~');
+  if (value.field === 'command') return entry.command !== value.text;
   return (
     value.field === 'args' &&
     values.some(({ field, text }) => field !== 'env' && shells.test(programOf(text)))

@@ -1,9 +1,7 @@
+import { portableForm } from '../../config/portable-variables';
 import type { VariableReference } from '../../config/variables';
 import { type Fix, quoted } from '../problem';
 import { type LintedServer, rewrite } from '../server';
-import { variableName } from '../variable-name';
-
-const projectFolder = '${CLAUDE_PROJECT_DIR:-.}';
 
 export function checkUnportableVariables(server: LintedServer): void {
   if (!server.file.portable) return;
@@ -12,7 +10,7 @@ export function checkUnportableVariables(server: LintedServer): void {
     if (value.field === 'cwd' || value.field === 'envFile') continue;
     for (const variable of value.variables) {
       if (isPortable(variable, server.file.plugin)) continue;
-      const meant = portableForm(variable, server);
+      const meant = portableForm(variable);
       const at = server.spanIn(value, variable.index, variable.text.length);
       const shown = variable.fallback === undefined ? variable.text : variable.name;
       const advice =
@@ -32,14 +30,4 @@ export function checkUnportableVariables(server: LintedServer): void {
 function isPortable({ form, name, text, fallback }: VariableReference, plugin: boolean): boolean {
   if (form !== 'plain') return plugin && text.startsWith('${user_config.');
   return plugin || fallback !== undefined || (name !== 'CLAUDE_PROJECT_DIR' && name !== 'CLAUDE_PLUGIN_ROOT');
-}
-
-function portableForm({ form, name, fallback }: VariableReference, server: LintedServer): string | undefined {
-  const tail = fallback === undefined ? '' : `:-${fallback}`;
-  if (form === 'input') return `\${${variableName(name)}${tail}}`;
-  if (form === 'env' && name !== 'CLAUDE_PROJECT_DIR')
-    return /^[A-Za-z_]\w*$/.test(name) ? `\${${name}${tail}}` : undefined;
-  if (name === 'userHome') return server.homeVariable;
-  if (name === 'pathSeparator' || name === '/') return '/';
-  return name === 'workspaceFolderBasename' ? undefined : projectFolder;
 }

@@ -1,0 +1,115 @@
+import { type Entry, textsOf } from '../config/entry';
+import { type ConfigDocument, parseConfig } from '../config/parse';
+import { findVariables } from '../config/variables';
+import type { JsonObject } from '../json';
+import { findSecrets } from '../lint/find-secrets';
+import { isPlaceholder } from '../lint/placeholders';
+import { quoted } from '../lint/problem';
+import { portableValue } from './portable';
+import { suggestName } from './suggest-name';
+
+/** A server that is about to be added. */
+export interface Draft {
+  name?: string;
+  /** The entry in its portable form. */
+  value: JsonObject;
+  scope?: 'local' | 'project' | 'user';
+  /** What was dropped or changed, and what still needs the user. */
+  notes: string[];
+}
+
+export interface Drafts {
+  drafts: Draft[];
+  /** Why a server, or the whole input, gave no draft. */
+  faults: string[];
+}
+
+export function failure(fault: string): Drafts {
+  return { drafts: [], faults: [fault] };
+}
+
+export function combine(parts: readonly Drafts[]): Drafts {
+  return { drafts: parts.flatMap((part) => part.drafts), faults: parts.flatMap((part) => part.faults) };
+}
+
+/** Drafts a server from the JSON text of one entry in any client's form. */
+export function draftFromJson(json: string, givenName?: string, scope?: Draft['scope']): Drafts {
+  const document = parseConfig(`{"mcpServers":{"entry":${json}\n}}`, {
+    format: 'mcp-json',
+    pointer: ['mcpServers'],
+  });
+  const [parsed] = document.entries;
+  const entry = parsed?.entry;
+  if (!entry) {
+    const cause = (parsed?.fault ?? 'The entry is not valid JSON. Check its quotes and commas.').replace(
+      /^"entry"/,
+      'The entry',
+    );
+    return failure(givenName === undefined ? cause : `${quoted(givenName)}: ${cause}`);
+  }
+
+  const value = portableValue(entry);
+  const notes = [...droppedKeys(document), ...variableNotes(entry), ...valueNotes(entry)];
+  if (entry.type === 'auto') notes.push(`The entry named no type, so "${String(value.type)}" is assumed.`);
+  for (const field of ['cwd', 'envFile', 'disabled'])
+    if (field in value) notes.push(`"${field}" works here, but Claude Code ignores it.`);
+  const timeout = parsed.fields.get('timeout')?.value;
+  if (
+    timeout?.type === 'literal' &&
+    typeof timeout.value === 'number' &&
+    timeout.value >= 1 &&
+    timeout.value < 1000
+  ) {
+    value.timeout = Math.round(timeout.value * 1000);
+    notes.push(`"timeout" was read as ${timeout.value} seconds, and is now in milliseconds.`);
+  }
+  if (parsed.description !== undefined) value.description = parsed.description;
+
+  const name = givenName?.trim() ? givenName.replace(/_{2,}/g, '_') : suggestName(entry);
+  if (givenName?.includes('__')) notes.push('A server\'s name cannot hold "__", so it was shortened.');
+  return { drafts: [{ name, value, ...(scope && { scope }), notes: [...new Set(notes)] }], faults: [] };
+}
+
+export function draftFromValue(value: JsonObject, name?: string, scope?: Draft['scope']): Drafts {
+  return draftFromJson(JSON.stringify(value), name, scope);
+}
+
+function droppedKeys({ text, problems, entries }: ConfigDocument): string[] {
+  const kept = new Set([...(entries[0]?.fields.values() ?? [])].map(({ key }) => key.offset));
+  const isDropped = (code: string, offset: number): boolean =>
+    code === 'key.misspelt'
+      ? !kept.has(offset)
+      : ['key.unknown', 'key.ignored', 'key.other-transport'].includes(code);
+  return problems
+    .filter(({ code, span }) => isDropped(code, span.offset))
+    .map(
+      ({ span }) =>
+        `${quoted(text.slice(span.offset + 1, span.offset + span.length - 1))} was dropped, since it has no effect here.`,
+    );
+}
+
+function variableNotes(entry: Entry): string[] {
+  return textsOf(entry).flatMap(({ text }) => [
+    ...findVariables(text)
+      .filter(({ form }) => form === 'input')
+      .map(
+        ({ name }) =>
+          `The input ${quoted(name)} became a variable. Export it, or give its value when the server starts.`,
+      ),
+    ...[...text.matchAll(/\$\{(?:(?:command|config|workspaceFolder):[^{}]*|workspaceFolderBasename)\}/g)].map(
+      ([variable]) => `${quoted(variable)} has no portable form. Replace it with its value.`,
+    ),
+  ]);
+}
+
+function valueNotes(entry: Entry): string[] {
+  const texts = textsOf(entry);
+  return texts.flatMap(({ text, path: [field, step] }, index) => {
+    const label = typeof step === 'string' ? step : undefined;
+    const place = quoted(label ?? String(field));
+    if (isPlaceholder(text)) return `${place} holds a placeholder. Put in the real value.`;
+    const previous = field === 'args' ? texts[index - 1]?.text : undefined;
+    const hasSecret = findSecrets({ text, label, previous, variables: findVariables(text) }).length > 0;
+    return hasSecret ? `${place} holds a secret. Keep it out of a file that others can read.` : [];
+  });
+}

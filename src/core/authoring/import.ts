@@ -1,0 +1,65 @@
+import { posix, win32 } from 'node:path';
+import { childOf, type JsonNode, nodeAt, propertyOf } from '../config/nodes';
+import { findServerMap, isServer, looksLikeEntry, wrapperKey } from '../config/server-map';
+import { describeFault } from '../config/syntax';
+import { endOf, positionOf } from '../config/text';
+import { readTree, SyntaxFault } from '../config/tree';
+import type { Environment } from '../config/variables';
+import { combine, draftFromJson, type Drafts, failure } from './draft';
+
+export interface ImportLocation {
+  client: string;
+  path: string;
+}
+
+interface Surroundings {
+  folders: readonly string[];
+  home: string;
+  env: Environment;
+  platform: string;
+}
+
+/** Where other clients keep their servers. The files need not exist. */
+export function importLocations({ folders, home, env, platform }: Surroundings): ImportLocation[] {
+  const paths = platform === 'win32' ? win32 : posix;
+  const at = (client: string, ...parts: string[]): ImportLocation => ({ client, path: paths.join(...parts) });
+  let applications = env.XDG_CONFIG_HOME || paths.join(home, '.config');
+  if (platform === 'win32') applications = env.APPDATA || paths.join(home, 'AppData', 'Roaming');
+  if (platform === 'darwin') applications = paths.join(home, 'Library', 'Application Support');
+  return [
+    ...folders.map((folder) => at('VS Code (workspace)', folder, '.vscode', 'mcp.json')),
+    at('VS Code (user)', applications, 'Code', 'User', 'mcp.json'),
+    at('VS Code Insiders (user)', applications, 'Code - Insiders', 'User', 'mcp.json'),
+    ...folders.map((folder) => at('Cursor (workspace)', folder, '.cursor', 'mcp.json')),
+    at('Cursor (user)', home, '.cursor', 'mcp.json'),
+    at('Claude Desktop', applications, 'Claude', 'claude_desktop_config.json'),
+    at('Windsurf', home, '.codeium', 'windsurf', 'mcp_config.json'),
+  ];
+}
+
+/** Converts another client's file, a map of servers or a single entry. */
+export function importServers(text: string): Drafts {
+  const tree = readTree(text);
+  if (tree instanceof SyntaxFault) {
+    const { at, message } = describeFault(text, tree);
+    return failure(`Syntax error at ${positionOf(text, at.offset)}. ${message}`);
+  }
+  const { root } = tree;
+  const draft = (node: JsonNode, name?: string): Drafts =>
+    draftFromJson(text.slice(node.offset, endOf(node)), name);
+  // VS Code's settings.json keeps them under "mcp".
+  const map =
+    nodeAt(root, ['mcp', 'servers']) ??
+    findServerMap(root, { format: 'mcp-json', pointer: [wrapperKey] }).node;
+  if (!map && root && looksLikeEntry(root)) {
+    const name = childOf(root, 'name');
+    return draft(root, name?.type === 'string' ? name.value : undefined);
+  }
+  const members = map?.type === 'object' ? map.members : [];
+  const servers = members.filter(
+    (member) => isServer(member, map === root) && propertyOf(map, member.key.value) === member,
+  );
+  if (servers.length === 0)
+    return failure(`It holds no servers. They are expected under "${wrapperKey}" or "servers".`);
+  return combine(servers.map(({ key, value }) => draft(value, key.value)));
+}

@@ -1,0 +1,21 @@
+import { type Entry, mapTexts } from '../config/entry';
+import { portableForm } from '../config/portable-variables';
+import { transportFor } from '../config/read-type';
+import { replaceVariables } from '../config/variables';
+import { isArray, isObject, type JsonObject } from '../json';
+
+const isEmpty = (value: unknown): boolean =>
+  (isArray(value) || isObject(value)) && Object.keys(value).length === 0;
+
+/** The entry with a definite type, and with variables that Claude Code expands too. */
+export function portableEntry(entry: Entry): Entry {
+  const portable = mapTexts(entry, (text) =>
+    replaceVariables(text, (variable) => (variable.form === 'plain' ? undefined : portableForm(variable))),
+  );
+  return portable.type === 'auto' ? { ...portable, type: transportFor(portable.url) } : portable;
+}
+
+/** The portable entry as it is written into a file. */
+export function portableValue(entry: Entry): JsonObject {
+  return Object.fromEntries(Object.entries(portableEntry(entry)).filter(([, value]) => !isEmpty(value)));
+}

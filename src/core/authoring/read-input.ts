@@ -1,0 +1,52 @@
+import { transportFor } from '../config/read-type';
+import { programOf, splitWords } from '../config/words';
+import { combine, draftFromValue, type Drafts, failure } from './draft';
+import { importServers } from './import';
+import { readClaudeAdd } from './read-claude-add';
+
+export type { Draft, Drafts } from './draft';
+
+const claudeLine = /^(?=[ \t]*(?:[$>] +)?claude +mcp )/m;
+
+/**
+ * Drafts servers from what a user typed or pasted: a command line, a URL, JSON, or lines of
+ * `claude mcp add`. Nothing is run, and no variable is expanded.
+ */
+export function readServerInput(input: string): Drafts {
+  const text = input
+    .trim()
+    .replace(/^```\w*\s|\s```$/g, '')
+    .trim();
+  if (text === '') return failure('Enter a command, a URL, JSON or a "claude mcp add" line.');
+  if (/^"(?:[^"\\]|\\.)*"\s*:/.test(text)) return importServers(`{${text}\n}`);
+  if (/^(?:[{[]|\/[/*]\s)/.test(text)) return importServers(text.replace(/,$/, ''));
+  if (/^(?:https?|wss?):\/\/\S*$/i.test(text)) return draftFromValue({ type: transportFor(text), url: text });
+  if (/^(?:localhost|127\.0\.0\.1):\d+(?:\/\S*)?$/.test(text)) return readServerInput(`http://${text}`);
+  if (!claudeLine.test(text)) return readLine(text);
+  const additions = text.split(claudeLine).filter((part) => /^\s*(?:[$>] +)?claude +mcp +add/.test(part));
+  return additions.length > 0 ? combine(additions.map(readLine)) : readLine(text);
+}
+
+function readLine(line: string): Drafts {
+  const { words, fault } = splitWords(line.replace(/^(?:\s*#.*\n)*\s*(?:[$>] +)?/, ''));
+  if (fault !== undefined)
+    return failure(
+      `The line cannot be read, since ${fault}. Give one program and its arguments, with "\${NAME}" for a value from elsewhere.`,
+    );
+  const start = words.findIndex((word) => !/^[A-Za-z_]\w*=/.test(word));
+  const [command, ...args] = start < 0 ? [] : words.slice(start);
+  if (command === undefined)
+    return failure('The line names no program. Add the command that starts the server.');
+  if (programOf(command) === 'claude' && args[0] === 'mcp' && args[1] !== 'serve') {
+    const verb = args[1];
+    if (verb === 'add' || verb === 'add-json') return readClaudeAdd(verb, args.slice(2));
+    return failure('Only "claude mcp add" and "claude mcp add-json" describe a server.');
+  }
+  if (/^\w+:\/\//.test(command))
+    return failure('Give an http:// or https:// URL alone, with nothing after it.');
+  const assignments = words.slice(0, start).map((word): [string, string] => {
+    const equals = word.indexOf('=');
+    return [word.slice(0, equals), word.slice(equals + 1)];
+  });
+  return draftFromValue({ command, args, env: Object.fromEntries(assignments) });
+}
