@@ -95,17 +95,19 @@ function wordCost(text: string, start: number, end: number, capitals: number, pr
   // Letters after a digit, or in mixed case, are mostly hashes and base64, of which no vocabulary knows much.
   if (previous === 'digit' || (capitals > 1 && capitals < length)) return Math.max(1, 0.3 + 0.5 * length);
   if (capitals > 1) return 1 + 0.3 * (length - 2);
-  const unusual = 0.5 * Math.max(0, length - 20);
-  if (previous === 'space') return 1 + 0.05 * Math.max(0, length - 6) + unusual;
-  return 1 + 0.08 * Math.max(0, length - 6) + unusual;
+  const overlong = 0.5 * Math.max(0, length - 20);
+  // The vocabulary is richest in words that follow a space, and poorest in capitalised ones that do not.
+  const perLetter = previous === 'space' ? 0.03 : capitals === 1 ? 0.2 : 0.05;
+  return 1 + perLetter * Math.max(0, length - 6) + overlong;
 }
 
 function symbolCost(text: string, start: number, end: number, previous: Kind): number {
   const length = end - start;
   if (length === 1) {
+    // A lone symbol is often one token with the word after it, as in `_name`.
     const next = kindAt(text, end);
-    const joinsWord = previous !== 'space' && (next === 'lower' || next === 'upper');
-    return joinsWord ? 0.2 : 1;
+    if (previous === 'space') return 1;
+    return next === 'lower' ? 0.15 : next === 'upper' ? 0.7 : 1;
   }
   let changes = 0;
   for (let at = start + 1; at < end; at++) if (text.charCodeAt(at) !== text.charCodeAt(at - 1)) changes++;

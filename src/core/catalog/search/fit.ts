@@ -2,6 +2,7 @@ import type { Intent } from './intent';
 import type { Postings } from './postings';
 import type { Profile } from './profile';
 import type { Query } from './query';
+import { synonymsOf } from './synonyms';
 import { WEIGHTS } from './weights';
 
 /** A factor near 1 for what counting words cannot see. `serverFit` is 1 for the server that matches best. */
@@ -38,9 +39,14 @@ function sharedPairs({ followers }: Query, { sequence }: Profile): number {
 function intentFit(asked: Intent, offered: Intent): number {
   let factor = 1;
   if (offered.actions.some((action) => asked.actions.includes(action))) factor += WEIGHTS.sameAction;
-  if (offered.subject === asked.subject) factor += WEIGHTS.sameSubject;
+  if (isSameThing(asked.subject, offered.subject)) factor += WEIGHTS.sameSubject;
   if (offered.number && asked.actions.includes('read')) {
     factor += offered.number === asked.number ? WEIGHTS.sameNumber : -WEIGHTS.sameNumber;
   }
   return factor;
+}
+
+function isSameThing(asked: string | undefined, offered: string | undefined): boolean {
+  if (!asked || !offered) return false;
+  return asked === offered || synonymsOf(asked).includes(offered);
 }

@@ -29,6 +29,8 @@ const MAX_SUMMARY = 300;
 const MAX_TEXT = 3000;
 
 const SENTENCE_END = /[.!?]\s|[。！？]|\n\s*\n/;
+/** "Do not use this to delete files" must not make a tool match "delete files". */
+const DISCLAIMER = /\b(?:not (?:for|use)|(?:never|don't) use|does not|instead of)\b[^.;\n]*/gi;
 const TYPICAL_LENGTH = { summary: 10, details: 30, parameterNames: 6, parameterDetails: 40 };
 
 const profiles = new WeakMap<Searchable, Profile>();
@@ -43,7 +45,7 @@ function analyse(tool: Searchable): Profile {
   const description = (tool.description ?? '').slice(0, MAX_TEXT).trim();
   const summaryEnd = endOfSummary(description);
   const summary = splitWords(`${tool.title?.slice(0, MAX_NAME) ?? ''} ${description.slice(0, summaryEnd)}`);
-  const details = splitWords(description.slice(summaryEnd));
+  const details = splitWords(description.slice(summaryEnd).replace(DISCLAIMER, ' '));
   const parameters = schemaText(tool.inputSchema);
 
   const name = splitWords(tool.name.slice(0, MAX_NAME));

@@ -45,19 +45,30 @@ export function parseQuery(text: string, postings: Postings): Query {
   const concepts: Reading[][] = [];
   const closeness = new Map<string, number>();
   for (const [written, others] of alternatives) {
-    const uses = proseTerms.filter((term) => term === written).length;
-    const emphasis = uses === 0 ? WEIGHTS.literal : 1 + WEIGHTS.repetition * Math.log2(uses);
+    const emphasis = emphasisOf(written, proseTerms);
+    const synonyms = synonymsOf(written);
+    // Synonyms all weigh as the commonest of them, or "show" would favour whichever of get and list is rarer.
+    const shared = Math.min(...[written, ...synonyms].map((term) => postings.rarity(term)));
     const readings: Reading[] = [];
     for (const [term, near] of others) {
       if (!postings.has(term)) continue;
-      // A rare synonym of a common word says no more than that word does.
-      const rarity = Math.min(postings.rarity(term), postings.rarity(written));
+      const rarity = synonyms.includes(term)
+        ? shared
+        : Math.min(postings.rarity(term), postings.rarity(written));
       readings.push({ term, weight: emphasis * near * rarity });
       closeness.set(term, Math.max(near, closeness.get(term) ?? 0));
     }
     if (readings.length > 0) concepts.push(readings);
   }
   return { concepts, closeness, followers: followersIn(terms), intent: intentOfQuery(prose) };
+}
+
+/** A request names what it wants first and the circumstances later, and repeats what matters. */
+function emphasisOf(term: string, prose: readonly string[]): number {
+  const uses = prose.filter((other) => other === term).length;
+  if (uses === 0) return WEIGHTS.literal;
+  const lateness = prose.lastIndexOf(term) / prose.length;
+  return (1 + WEIGHTS.repetition * Math.log2(uses)) * (1 - (1 - WEIGHTS.lastWord) * lateness);
 }
 
 function withSynonyms(terms: readonly string[]): Alternatives {

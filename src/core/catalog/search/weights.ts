@@ -2,27 +2,28 @@
 export const WEIGHTS = {
   // What one occurrence of a word counts for, by where it stands.
   name: 2.5,
-  server: 1.5,
+  server: 1,
   summary: 1.5,
   details: 0.6,
   parameterNames: 0.4,
   parameterDetails: 0.2,
 
   // BM25's k1 and b.
-  saturation: 1.2,
+  saturation: 1,
   lengthPenalty: 0.5,
 
   // What a word of the query counts for, against 1 for a plain word found as written.
-  synonym: 0.6,
+  synonym: 0.7,
   compound: 0.8,
   completion: 0.7,
   literal: 0.5,
   repetition: 0.3,
+  lastWord: 0.75,
 
   // Shares by which a score grows or shrinks.
   nameCoverage: 0.2,
   serverFit: 0.4,
-  phrase: 0.12,
+  phrase: 0.08,
   sameAction: 0.15,
   sameNumber: 0.08,
   sameSubject: 0.1,
