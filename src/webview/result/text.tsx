@@ -1,0 +1,61 @@
+import { type ReactNode, useMemo, useState } from 'react';
+import { ViewSwitch } from '../view-switch';
+import { JsonTree } from './json-tree';
+import { Markdown } from './markdown';
+import { usePaging } from './paging';
+
+type View = 'Tree' | 'Markdown' | 'Text';
+
+const charactersAtOnce = 20_000;
+const markdownSigns =
+  /^#{2,6} \S|^# .+\n\n|^```|^\|? ?:?-{3,}:? ?\||\]\(https?:|(^|\s)\*\*\w[^*\n]{0,80}\*\*/m;
+const longInteger = /[:,[]\s{0,40}-?\d{16}/;
+
+interface Props {
+  text: string;
+  mimeType?: string;
+  caption: ReactNode;
+}
+
+export function TextBlock({ text, mimeType, caption }: Props): ReactNode {
+  const json = useMemo(() => jsonIn(text), [text]);
+  const [view, setView] = useState<View>(() => {
+    // Parsing rounds a long number, and a tree would show a wrong id as if it were right.
+    if (json !== undefined) return longInteger.test(text) ? 'Text' : 'Tree';
+    const isMarkdown = mimeType
+      ? mimeType.includes('markdown')
+      : markdownSigns.test(text.slice(0, charactersAtOnce));
+    return isMarkdown ? 'Markdown' : 'Text';
+  });
+  const [shown, more] = usePaging(text.length, charactersAtOnce, 'character');
+  return (
+    <div className="block">
+      <div className="bar">
+        <span className="caption">{caption}</span>
+        <ViewSwitch<View>
+          label="Show as"
+          views={[json === undefined ? 'Markdown' : 'Tree', 'Text']}
+          current={view}
+          onChange={setView}
+        />
+      </div>
+      {view === 'Tree' && <JsonTree value={json} />}
+      {view === 'Markdown' && <Markdown text={text.slice(0, shown)} />}
+      {view === 'Text' &&
+        (text ? <pre>{text.slice(0, shown)}</pre> : <p className="muted">The text is empty.</p>)}
+      {view !== 'Tree' && more}
+    </div>
+  );
+}
+
+export function looksLikeJson(text: string): boolean {
+  return /^\s*[[{]/.test(text);
+}
+
+function jsonIn(text: string): unknown {
+  try {
+    return looksLikeJson(text) ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
