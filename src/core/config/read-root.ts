@@ -8,18 +8,23 @@ import { inSteps } from './text';
 
 /** Checks what a `.mcp.json` holds around its servers. */
 export function checkRoot(root: JsonNode, map: ServerMap, reading: Reading): void {
-  if (root.type !== 'object') return reading.wrongType('The file', root, `an object with "${wrapperKey}"`);
+  if (root.type !== 'object') {
+    reading.wrongType('The file', root, `an object with "${wrapperKey}"`);
+    return;
+  }
   const first = root.members[0]?.key ?? root;
   if (map.node === root) {
     const server = root.members.find(({ value }) => looksLikeEntry(value))?.key ?? first;
     const message = `Outside a plugin, Claude Code reads servers only under "${wrapperKey}". Move them there.`;
-    return reading.warn('file.flat', server, message, () => [
+    reading.warn('file.flat', server, message, () => [
       editFix(`Wrap in "${wrapperKey}"`, [wrapObject(reading.text, root, wrapperKey)]),
     ]);
+    return;
   }
   if (!map.node && looksLikeEntry(root)) {
     const message = `This entry has no name. Write { "${wrapperKey}": { "name": { … } } }.`;
-    return reading.fail('file.wrapper', first, message);
+    reading.fail('file.wrapper', first, message);
+    return;
   }
   for (const property of reading.propertiesOf(root)) {
     const { key, value } = property;

@@ -47,6 +47,7 @@ function readDoubleQuoted(text: string): string {
 export function splitWords(line: string): Words {
   const words: string[] = [];
   let word: string | undefined;
+  let continued = false;
   for (const match of line.matchAll(piece)) {
     const { blank, single, double, variable, escaped, operator, open } = match.groups ?? {};
     if (open !== undefined) return { words, fault: `a ${open} quote is never closed` };
@@ -54,10 +55,14 @@ export function splitWords(line: string): Words {
     if (syntax !== undefined) return { words, fault: `"${syntax}" needs a shell` };
     if (word === undefined && match[0] === '#') break;
     if (blank !== undefined) {
+      // A line that starts with an option has only lost its continuation mark.
+      if (!continued && /^\s*\n/.test(blank) && /[^#-]/.test(line.charAt(match.index + blank.length)))
+        return { words, fault: 'it holds several commands' };
       if (word !== undefined) words.push(word);
       word = undefined;
     } else if (double !== undefined) word = (word ?? '') + readDoubleQuoted(double);
     else word = (word ?? '') + (variable === undefined ? (single ?? escaped ?? match[0]) : braced(variable));
+    continued = blank !== undefined && blank.trim() !== '';
   }
   return { words: word === undefined ? words : [...words, word] };
 }
