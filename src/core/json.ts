@@ -30,3 +30,20 @@ export function fingerprint(value: unknown): string {
   );
   return createHash('sha256').update(text).digest('hex');
 }
+
+/** The value of strict JSON, or undefined where the text is not that. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether the value is an object that has a string under each of the keys. */
+export function hasStrings<Key extends string>(
+  value: unknown,
+  ...keys: Key[]
+): value is JsonObject & Record<Key, string> {
+  return isObject(value) && keys.every((key) => typeof value[key] === 'string');
+}

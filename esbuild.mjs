@@ -1,0 +1,42 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { build } from 'esbuild';
+import { noticesOf } from './scripts/notices.mjs';
+
+const debug = process.argv.includes('--debug');
+const common = { bundle: true, minify: !debug, sourcemap: debug, metafile: true, legalComments: 'none' };
+// jsonc-parser's `main` is a UMD file whose own imports a bundler cannot follow.
+const node = { ...common, platform: 'node', format: 'cjs', target: 'node20', mainFields: ['module', 'main'] };
+
+// The SDK goes into files of its own, so that it is read only when a server is first used.
+const sdkFiles = {
+  'mcp-client.cjs': ['@modelcontextprotocol/client'],
+  'mcp-server.cjs': ['@modelcontextprotocol/server', '@modelcontextprotocol/node'],
+};
+const sdkApart = {
+  name: 'sdk-apart',
+  setup(builder) {
+    builder.onResolve({ filter: /^@modelcontextprotocol\// }, ({ path }) => {
+      const file = Object.keys(sdkFiles).find((name) => sdkFiles[name].includes(path));
+      return file && { path: `./${file}`, external: true };
+    });
+  },
+};
+
+rmSync('dist', { recursive: true, force: true });
+const ours = { ...node, plugins: [sdkApart], external: ['vscode'] };
+const results = await Promise.all([
+  build({ ...ours, entryPoints: ['src/extension.ts'], outfile: 'dist/extension.cjs' }),
+  build({ ...ours, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.cjs' }),
+  ...Object.entries(sdkFiles).map(([file, packages]) => {
+    const contents = packages.map((name) => `export * from '${name}';`).join('\n');
+    return build({ ...node, stdin: { contents, resolveDir: '.' }, outfile: `dist/${file}` });
+  }),
+  build({
+    ...common,
+    entryPoints: ['src/webview/main.tsx'],
+    outfile: 'dist/webview.js',
+    target: 'chrome130',
+  }),
+]);
+const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+writeFileSync('THIRD-PARTY-NOTICES.txt', noticesOf(inputs));

@@ -1,0 +1,50 @@
+import type { CatalogTool } from '../catalog/tool';
+import type { RequestOptions } from '../connection/session';
+import type { JsonObject } from '../json';
+import type { Decision } from '../policy/decision';
+import type { Server } from '../servers/server';
+
+/** Who makes a call. `user` is a gesture in our own interface, and a command that other code runs is `api`. */
+export type Caller = 'user' | 'cli' | 'model' | 'chat' | 'gateway' | 'api' | 'saved';
+
+export const callerLabels: Record<Caller, string> = {
+  user: 'You',
+  cli: 'The command line',
+  model: 'A model',
+  chat: '@mcp',
+  gateway: 'A model, through the gateway',
+  api: 'An extension',
+  saved: 'A saved call',
+};
+
+export interface CallRequest extends RequestOptions {
+  /** A full name, or a short one that only one tool has. */
+  name: string;
+  arguments: unknown;
+  caller: Caller;
+  /** Whether the user has answered this very question already, for a whole run of calls. */
+  isAgreed?: (prompt: CallPrompt) => boolean;
+}
+
+/** What the user is asked to agree to. */
+export interface CallPrompt {
+  server: Server;
+  /** Undefined when a resource or a prompt is read. */
+  tool: CatalogTool | undefined;
+  arguments: JsonObject;
+  caller: Caller;
+  decision: Decision;
+}
+
+/** A host that writes a lasting rule answers `once`. `unavailable` means that nobody is there to ask. */
+export type Answer = 'once' | 'window' | 'refuse' | 'unavailable';
+
+/** A call that gave no result. A tool's own failure is a result, with `isError`. */
+export class CallError extends Error {
+  constructor(
+    readonly kind: 'unknown' | 'refused' | 'arguments' | 'connection' | 'cancelled',
+    message: string,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,114 @@
+import { randomUUID } from 'node:crypto';
+import { coalesce, Emitter } from '../events';
+import { hasStrings, parseJson, type JsonObject } from '../json';
+import type { Decision } from '../policy/decision';
+import type { Verdict } from '../policy/rule';
+import type { Mask } from '../secrets/mask';
+import type { StoredMap } from '../stored-map';
+import { shorten } from '../text';
+import { CallError, type Caller } from './call';
+
+export interface FinishedCall {
+  caller: Caller;
+  server?: string;
+  tool?: string;
+  /** A tool's full name, or the method by which a resource or prompt was read. */
+  name: string;
+  args?: JsonObject;
+  decision?: Decision;
+  milliseconds: number;
+  outcome: object | CallError;
+}
+
+/** A call as the history keeps it: masked, and cut where it is long. */
+export interface PastCall extends Pick<FinishedCall, 'caller' | 'server' | 'tool' | 'name' | 'milliseconds'> {
+  id: string;
+  time: number;
+  verdict?: Verdict;
+  reason?: string;
+  outcome: 'ok' | 'tool-error' | CallError['kind'];
+  arguments: unknown;
+  /** Whether the arguments are whole and unmasked, so that the call can be repeated. */
+  isExact: boolean;
+  response: unknown;
+}
+
+export function isPastCall(value: unknown): value is PastCall {
+  return (
+    hasStrings(value, 'id', 'caller', 'name', 'outcome') &&
+    typeof value.time === 'number' &&
+    typeof value.milliseconds === 'number'
+  );
+}
+
+const maxCalls = 200;
+const maxTextLength = 16_000;
+
+/** The latest calls from every route. Masking and saving wait for a pause, to keep them out of the call's time. */
+export class History {
+  private readonly changed = new Emitter();
+  readonly onDidChange = this.changed.event;
+  private fresh: { call: FinishedCall; time: number }[] = [];
+  private readonly sealSoon = coalesce(250, () => void this.flush());
+
+  constructor(
+    private readonly stored: StoredMap<PastCall>,
+    private readonly mask: Mask,
+  ) {}
+
+  /** Newest first. */
+  get calls(): PastCall[] {
+    this.seal();
+    return this.stored
+      .entries()
+      .map(([, call]) => call)
+      .reverse();
+  }
+
+  record(call: FinishedCall): void {
+    if (this.fresh.push({ call, time: Date.now() }) > maxCalls * 2) this.fresh = this.fresh.slice(-maxCalls);
+    this.sealSoon();
+  }
+
+  async clear(): Promise<void> {
+    this.fresh = [];
+    for (const [id] of this.stored.entries()) this.stored.put(id, undefined);
+    await this.flush();
+  }
+
+  async flush(): Promise<void> {
+    this.seal();
+    this.changed.fire();
+    // A full disk must not turn a call that worked into an error.
+    await this.stored.flush().catch(() => undefined);
+  }
+
+  private seal(): void {
+    for (const { call, time } of this.fresh.splice(0).slice(-maxCalls)) {
+      const past = this.toPast(call, time);
+      this.stored.put(past.id, past);
+    }
+    for (const [id] of this.stored.entries().slice(0, -maxCalls)) this.stored.put(id, undefined);
+  }
+
+  private toPast({ args = {}, decision, outcome, name, ...call }: FinishedCall, time: number): PastCall {
+    const keep = (value: unknown): { value: unknown; text: string } => {
+      const text = this.mask.stringify(value, maxTextLength / 2);
+      return { text, value: text.length > maxTextLength ? shorten(text, maxTextLength) : parseJson(text) };
+    };
+    const kept = keep(args);
+    const failed = outcome instanceof CallError;
+    return {
+      ...call,
+      id: randomUUID(),
+      time,
+      name: this.mask.apply(shorten(name, 300)),
+      verdict: decision?.verdict,
+      reason: decision?.reason,
+      outcome: failed ? outcome.kind : 'isError' in outcome && outcome.isError === true ? 'tool-error' : 'ok',
+      arguments: kept.value,
+      isExact: kept.text.length <= maxTextLength && kept.text === JSON.stringify(args),
+      response: keep(failed ? outcome.message : outcome).value,
+    };
+  }
+}

@@ -1,0 +1,35 @@
+import { Failure } from '../connection/failure';
+import type { Session } from '../connection/session';
+import { messageOf } from '../errors';
+import type { Mask } from '../secrets/mask';
+import type { Server } from '../servers/server';
+import { CallError } from './call';
+
+/** Sends a request, and sends it a second time only when the server has said that it never read the first. */
+export async function useServer<T>(
+  server: Server,
+  send: (session: Session) => Promise<T>,
+  signal: AbortSignal | undefined,
+): Promise<T> {
+  if (server.hold) throw new CallError('refused', `${server.id}: ${server.hold.reason}`);
+  try {
+    return await server.connection.use(send, signal);
+  } catch (error) {
+    if (error instanceof Failure && error.undelivered) return server.connection.use(send, signal);
+    throw error;
+  }
+}
+
+export function toCallError(
+  error: unknown,
+  server: Server | undefined,
+  signal: AbortSignal | undefined,
+  mask: Mask,
+): CallError {
+  if (signal?.aborted) return new CallError('cancelled', 'The call was cancelled.');
+  if (error instanceof CallError) return error;
+  return new CallError(
+    'connection',
+    mask.apply(server ? `${server.id}: ${messageOf(error)}` : messageOf(error)),
+  );
+}

@@ -1,0 +1,33 @@
+import type { Prompt, Resource, ResourceTemplateType, Tool } from '@modelcontextprotocol/client';
+import { hasStrings, isArray, isObject } from '../json';
+
+export type Era = 'legacy' | 'modern';
+
+/** All that a server offers. */
+export interface Catalog {
+  era?: Era;
+  instructions?: string;
+  tools: Tool[];
+  resources: Resource[];
+  templates: ResourceTemplateType[];
+  prompts: Prompt[];
+}
+
+export function isCatalog(value: unknown): value is Catalog {
+  const all = (list: unknown, check: (item: unknown) => boolean): boolean =>
+    isArray(list) && list.every(check);
+  return (
+    isObject(value) &&
+    ['undefined', 'string'].includes(typeof value.instructions) &&
+    all(
+      value.tools,
+      (tool) =>
+        hasStrings(tool, 'name') &&
+        isObject(tool.inputSchema) &&
+        typeof (tool.description ?? '') === 'string',
+    ) &&
+    all(value.resources, (resource) => hasStrings(resource, 'name', 'uri')) &&
+    all(value.templates, (template) => hasStrings(template, 'name', 'uriTemplate')) &&
+    all(value.prompts, (prompt) => hasStrings(prompt, 'name'))
+  );
+}

@@ -1,0 +1,65 @@
+import { normaliseName } from '../config/names';
+import { fingerprint } from '../json';
+
+/** The longest name of a gateway tool. VS Code puts `mcp_patchbay_` before it, and model APIs stop at 64. */
+const maxGatewayName = 51;
+
+export function fullName(prefix: string, tool: string): string {
+  return `mcp__${prefix}__${tool}`;
+}
+
+function tag(name: string): string {
+  return fingerprint(name).slice(0, 6);
+}
+
+/**
+ * Gives each name its normalised form, or that form with a tag where another has it already. A name that
+ * needs no normalising always keeps its own.
+ */
+function assign(names: readonly string[], claimOf: (form: string) => string): Map<string, string> {
+  const isPlain = (name: string): boolean => normaliseName(name) === name;
+  const claimed = new Set<string>();
+  const forms = new Map<string, string>();
+  for (const name of new Set([...names.filter(isPlain), ...names])) {
+    let form = normaliseName(name);
+    while (claimed.has(claimOf(form)))
+      form = `${form.replace(/_+/g, '_').replace(/^_|_$/g, '') || 'x'}-${tag(name)}`;
+    claimed.add(claimOf(form));
+    forms.set(name, form);
+  }
+  return forms;
+}
+
+/** The server part of full names. What stands before the first `__` is unique, so full names are too. */
+export function serverPrefixes(ids: readonly string[]): Map<string, string> {
+  return assign(ids, (form) => `${form}__`.slice(0, `${form}__`.indexOf('__')));
+}
+
+/** The tool part of full names, for the tools of one server. */
+export function toolSuffixes(names: readonly string[]): Map<string, string> {
+  return assign(names, (form) => form);
+}
+
+/** `<server>_<tool>` for each tool, with a tag where that is too long or where two tools would share it. */
+export function gatewayNames<T extends { fullName: string; prefix: string }>(
+  tools: readonly T[],
+): Map<string, T> {
+  const plainName = (tool: T): string =>
+    `${tool.prefix}_${tool.fullName.slice(fullName(tool.prefix, '').length)}`;
+  const uses = new Map<string, number>();
+  for (const tool of tools) uses.set(plainName(tool), (uses.get(plainName(tool)) ?? 0) + 1);
+  const named = new Map<string, T>();
+  for (const tool of tools) {
+    const plain = plainName(tool);
+    let name = plain;
+    for (
+      let seed = tool.fullName;
+      name.length > maxGatewayName || named.has(name) || (uses.get(name) ?? 0) > Number(name === plain);
+      seed += '+'
+    ) {
+      name = `${plain.slice(0, maxGatewayName - 7)}_${tag(seed)}`;
+    }
+    named.set(name, tool);
+  }
+  return named;
+}

@@ -1,0 +1,70 @@
+import type { Tool, ToolAnnotations } from '@modelcontextprotocol/client';
+import { fullName, toolSuffixes } from './names';
+import { definitionTokens } from './tokens';
+
+/** A tool of one server. The object is replaced only when the tool changes, so it can key a cache. */
+export interface CatalogTool {
+  /** As their owners wrote them. */
+  server: string;
+  name: string;
+  serverId: string;
+  prefix: string;
+  fullName: string;
+  title?: string;
+  description?: string;
+  inputSchema: Tool['inputSchema'];
+  annotations?: ToolAnnotations;
+  definition: Tool;
+}
+
+export function nameTools(
+  server: { id: string; name: string; prefix: string },
+  definitions: readonly Tool[],
+  earlier: readonly CatalogTool[],
+): CatalogTool[] {
+  const suffixes = toolSuffixes(definitions.map(({ name }) => name));
+  const before = new Map(earlier.map((tool) => [tool.fullName, tool]));
+  const unique = new Map(definitions.map((definition) => [definition.name, definition]));
+  return [...unique.values()].map((definition) => {
+    const { name, title, description, inputSchema, annotations } = definition;
+    const full = fullName(server.prefix, suffixes.get(name) ?? name);
+    const same = before.get(full);
+    if (same && JSON.stringify(same.definition) === JSON.stringify(definition)) return same;
+    const names = { server: server.name, name, serverId: server.id, prefix: server.prefix, fullName: full };
+    return {
+      ...names,
+      title: title ?? annotations?.title,
+      description,
+      inputSchema,
+      annotations,
+      definition,
+    };
+  });
+}
+
+export function isDestructive({ annotations }: Pick<CatalogTool, 'annotations'>): boolean {
+  return annotations?.destructiveHint === true && annotations.readOnlyHint !== true;
+}
+
+/** What the server claims about the tool. None of it is checked, and none of it grants anything. */
+export function annotationLabels(tool: Pick<CatalogTool, 'annotations'>): string[] {
+  const { readOnlyHint, idempotentHint, openWorldHint } = tool.annotations ?? {};
+  const labels = {
+    'read-only': readOnlyHint,
+    destructive: isDestructive(tool),
+    idempotent: idempotentHint,
+    'open-world': openWorldHint,
+  };
+  return Object.entries(labels).flatMap(([label, holds]) => (holds ? [label] : []));
+}
+
+const costs = new WeakMap<CatalogTool, number>();
+
+/** An estimate of what the tools' definitions cost a model. */
+export function tokensOf(tools: readonly CatalogTool[]): number {
+  return tools.reduce((sum, tool) => {
+    const cost = costs.get(tool) ?? definitionTokens(tool);
+    costs.set(tool, cost);
+    return sum + cost;
+  }, 0);
+}

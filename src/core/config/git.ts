@@ -1,0 +1,24 @@
+import { execFile } from 'node:child_process';
+import { lstat } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
+import { promisify } from 'node:util';
+import which from 'which';
+import { isInside } from './sources';
+
+/** Whether git says that it ignores the file and does not track it. Without git, or on any doubt, it does not. */
+export async function isPrivateToUser(path: string, folder: string): Promise<boolean> {
+  // A tracked link could lead to an ignored name, and Windows would run a git.exe from the current folder.
+  const parent = await lstat(dirname(path)).catch(() => undefined);
+  const git = (await which('git', { all: true, nothrow: true }))?.find((found) => !isInside(folder, found));
+  if (!parent?.isDirectory() || git === undefined) return false;
+  const ask = (...args: string[]): Promise<{ stdout: string }> =>
+    promisify(execFile)(git, ['-c', 'core.fsmonitor=false', ...args], { cwd: folder, timeout: 10_000 });
+  try {
+    await ask('check-ignore', '--quiet', '--', path);
+    // On a disk that ignores letter case, a tracked `Settings.Local.json` is this file too.
+    const pattern = `:(icase)${basename(dirname(path))}/${basename(path)}`;
+    return (await ask('ls-files', '--', pattern)).stdout === '';
+  } catch {
+    return false;
+  }
+}

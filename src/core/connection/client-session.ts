@@ -1,0 +1,214 @@
+import {
+  LOG_LEVEL_META_KEY,
+  ProtocolError,
+  SdkError,
+  SdkErrorCode,
+  SseError,
+  UrlElicitationRequiredError,
+  type CallToolResult,
+  type Client,
+  type CompleteRequestParams,
+  type GetPromptResult,
+  type McpSubscription,
+  type ReadResourceResult,
+} from '@modelcontextprotocol/client';
+import type { Catalog } from '../catalog/catalog';
+import { messageOf } from '../errors';
+import { Emitter, type Disposable } from '../events';
+import type { JsonObject } from '../json';
+import { shorten } from '../text';
+import type { ClientContext } from './client';
+import { Failure, tooLarge } from './failure';
+import type { Link } from './link';
+import type { RequestOptions, Session } from './session';
+import { lostReply } from './watched-transport';
+
+const methodNotFound = -32601;
+
+/** A session through the SDK's client, which hides the differences between the two protocol eras. */
+export class ClientSession implements Session {
+  private readonly updated = new Emitter<string>();
+  private readonly modern: boolean;
+  private ended = false;
+  private dropCause: Failure | undefined;
+
+  constructor(
+    private readonly client: Client,
+    private readonly link: Link,
+    private readonly context: ClientContext,
+  ) {
+    this.modern = client.getProtocolEra() === 'modern';
+    client.onclose = () => this.drop(link.closeCause() ?? new Failure('The server closed the connection.'));
+    client.onerror = (error) => this.onStreamError(error);
+    client.setNotificationHandler('notifications/resources/updated', ({ params }) =>
+      this.updated.fire(params.uri),
+    );
+    if (client.autoOpenedSubscription) this.keepListening(client.autoOpenedSubscription);
+  }
+
+  async list({ signal }: RequestOptions = {}): Promise<Catalog> {
+    const { client, context } = this;
+    const options = { signal, timeout: context.startTimeout, cacheMode: 'refresh' } as const;
+    // Tools are what most servers are for, so a broken list of anything else must not take them down.
+    const optional = (error: unknown): undefined => {
+      if (error instanceof ProtocolError && error.code === methodNotFound) return;
+      if (!this.ended)
+        context.events.onNotice(
+          `Its resources or prompts could not be listed: ${shorten(messageOf(error), 300)}`,
+        );
+    };
+    const [{ tools }, resources, templates, prompts] = await Promise.all([
+      this.request(client.listTools(undefined, options), options),
+      client.listResources(undefined, options).catch(optional),
+      client.listResourceTemplates(undefined, options).catch(optional),
+      client.listPrompts(undefined, options).catch(optional),
+    ]);
+    return {
+      era: this.modern ? 'modern' : 'legacy',
+      instructions: client.getInstructions(),
+      tools,
+      resources: resources?.resources ?? [],
+      templates: templates?.resourceTemplates ?? [],
+      prompts: prompts?.prompts ?? [],
+    };
+  }
+
+  async sendToolCall(
+    name: string,
+    args: JsonObject,
+    { signal, onProgress }: RequestOptions,
+  ): Promise<CallToolResult> {
+    const params = { name, arguments: args, ...(this.modern && { _meta: { [LOG_LEVEL_META_KEY]: 'info' } }) };
+    const options = { signal, onprogress: onProgress, timeout: this.context.callTimeout };
+    try {
+      return await this.client.callTool(params, options);
+    } catch (error) {
+      if (error instanceof UrlElicitationRequiredError) return this.sendUserToPages(error, signal);
+      const failure = this.explain(error, options);
+      // The server read the call and refused it, which a model can correct like any other error of the tool.
+      if (
+        error instanceof ProtocolError &&
+        !(failure.message === tooLarge || failure.message === lostReply) &&
+        !this.ended
+      ) {
+        return { isError: true, content: [{ type: 'text', text: error.message }] };
+      }
+      throw failure;
+    }
+  }
+
+  readResource(uri: string, { signal }: RequestOptions): Promise<ReadResourceResult> {
+    const options = { signal, timeout: this.context.callTimeout };
+    return this.request(this.client.readResource({ uri }, options), options);
+  }
+
+  async watchResource(uri: string, onUpdate: () => void): Promise<Disposable> {
+    const { client } = this;
+    if (!client.getServerCapabilities()?.resources?.subscribe) return { dispose: () => undefined };
+    const subscription = this.modern ? await client.listen({ resourceSubscriptions: [uri] }) : undefined;
+    if (!subscription) await client.subscribeResource({ uri });
+    const listener = this.updated.event((changed) => {
+      if (changed === uri) onUpdate();
+    });
+    return {
+      dispose() {
+        listener.dispose();
+        (subscription?.close() ?? client.unsubscribeResource({ uri })).catch(() => undefined);
+      },
+    };
+  }
+
+  getPrompt(
+    name: string,
+    args: Record<string, string>,
+    { signal }: RequestOptions,
+  ): Promise<GetPromptResult> {
+    const options = { signal, timeout: this.context.callTimeout };
+    return this.request(this.client.getPrompt({ name, arguments: args }, options), options);
+  }
+
+  async complete(request: CompleteRequestParams, { signal }: RequestOptions): Promise<string[]> {
+    if (!this.client.getServerCapabilities()?.completions) return [];
+    const options = { signal, timeout: this.context.startTimeout };
+    return (await this.request(this.client.complete(request, options), options)).completion.values;
+  }
+
+  async close(): Promise<void> {
+    this.ended = true;
+    await this.link.end();
+    await this.client.close();
+  }
+
+  private request<T>(sent: Promise<T>, options: { signal?: AbortSignal; timeout: number }): Promise<T> {
+    return sent.catch((error: unknown) => {
+      throw this.explain(error, options);
+    });
+  }
+
+  private explain(error: unknown, { signal, timeout }: { signal?: AbortSignal; timeout: number }): Failure {
+    // The SDK reports a cancelled request as one that timed out.
+    if (signal?.aborted) return new Failure('Cancelled.');
+    const fault = this.link.explain(error);
+    if (fault) {
+      this.drop(fault);
+      return fault;
+    }
+    if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) {
+      return new Failure(
+        `It did not answer within ${timeout / 1000} s. If it needs longer, raise the entry's "timeout".`,
+      );
+    }
+    if (this.ended) return new Failure(this.dropCause?.message ?? 'It was stopped before it answered.');
+    const message = messageOf(error);
+    return new Failure(
+      [tooLarge, lostReply].find((known) => message.endsWith(known)) ?? shorten(message, 1000),
+    );
+  }
+
+  private async sendUserToPages(
+    { elicitations }: UrlElicitationRequiredError,
+    signal?: AbortSignal,
+  ): Promise<CallToolResult> {
+    const { user, server } = this.context;
+    for (const request of elicitations)
+      await user.elicit?.(server, request, signal ?? new AbortController().signal);
+    const steps = elicitations.map(({ message }) => message).join(' ');
+    const text = `The user must first finish a step in the browser: ${steps} Call the tool again when that is done.`;
+    return { isError: true, content: [{ type: 'text', text }] };
+  }
+
+  private onStreamError(error: Error): void {
+    if (this.ended) return;
+    if (this.context.isTracing()) this.context.log.append('patchbay', error.message);
+    // An SSE stream that reconnected by itself would belong to a session that was never initialised.
+    if (error instanceof SseError)
+      this.drop(new Failure('The server closed the connection.', { field: ['url'] }));
+    else if (error.message.startsWith('Maximum reconnection attempts') && !this.modern) {
+      this.request(this.client.ping(), { timeout: this.context.startTimeout }).catch(() => undefined);
+    }
+  }
+
+  /** Proxies cut a quiet stream. Opening it again keeps change notifications coming, and finds a server that is gone. */
+  private keepListening(subscription: McpSubscription): void {
+    const reopen = (): void => {
+      if (this.ended) return;
+      this.request(this.client.listen(subscription.honoredFilter), {
+        timeout: this.context.startTimeout,
+      }).then(
+        (next) => {
+          this.keepListening(next);
+          this.context.events.onListChange();
+        },
+        () => undefined,
+      );
+    };
+    void subscription.closed.then((cause) => cause === 'remote' && setTimeout(reopen, 2000).unref());
+  }
+
+  private drop(failure: Failure): void {
+    if (this.ended) return;
+    this.ended = true;
+    this.dropCause = failure;
+    this.context.events.onDrop(failure);
+  }
+}

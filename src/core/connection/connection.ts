@@ -1,0 +1,173 @@
+import { messageOf } from '../errors';
+import { abortable } from '../events';
+import { Failure } from './failure';
+import type { Session } from './session';
+
+export type ConnectionState =
+  | { kind: 'idle' }
+  | { kind: 'connecting'; cancel: AbortController; session: Promise<Session> }
+  | { kind: 'connected'; session: Session; since: number }
+  | { kind: 'waiting'; failure: Failure; timer: NodeJS.Timeout }
+  | { kind: 'failed'; failure: Failure; gaveUp: boolean };
+
+export interface Attempt {
+  signal: AbortSignal;
+  /** Whether someone is waiting for it who can be asked for what is missing. */
+  interactive: boolean;
+  onDrop: (failure: Failure) => void;
+}
+
+export interface ConnectionOptions {
+  /** Leaves nothing running when it rejects, also after an abort. */
+  open(attempt: Attempt): Promise<Session>;
+  onChange(): void;
+  retryDelay: number;
+  /** Zero for never. */
+  idleStopMilliseconds(): number;
+}
+
+const maxRetries = 5;
+/** A connection that lasts this long has recovered, and its next drop starts a new count. */
+const stableMilliseconds = 60_000;
+
+/**
+ * The life cycle of one server. Every attempt first waits until the one before has left nothing behind,
+ * so no race of starts and stops gives two processes.
+ *
+ *     idle ──► connecting ──► connected ──drop──► waiting ──► connecting
+ *                  └──► failed ◄──too many drops──────┘          stop: any ──► idle
+ */
+export class Connection {
+  state: ConnectionState = { kind: 'idle' };
+  private teardown: Promise<unknown> = Promise.resolve();
+  private retries = 0;
+  private requests = 0;
+  private inDemand = false;
+  private idleTimer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly options: ConnectionOptions) {}
+
+  /** Whether it is up, or on its way there, because someone asked for it. */
+  get isWanted(): boolean {
+    return this.inDemand && this.state.kind !== 'idle';
+  }
+
+  /** Does some work with the session, connecting first where needed. */
+  async use<T>(work: (session: Session) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    this.inDemand = true;
+    this.requests++;
+    try {
+      const { state } = this;
+      if (state.kind === 'failed' && state.gaveUp) throw state.failure;
+      return await work(
+        state.kind === 'connected' ? state.session : await abortable(this.connect(true), signal),
+      );
+    } finally {
+      this.requests--;
+      this.armIdleStop();
+    }
+  }
+
+  /** Connects, and stops again unless someone has come to use the server meanwhile. */
+  async visit(interactive: boolean): Promise<void> {
+    const session = await this.connect(interactive);
+    if (!this.inDemand && this.state.kind === 'connected' && this.state.session === session)
+      await this.stop();
+  }
+
+  async restart(interactive: boolean): Promise<void> {
+    void this.stop();
+    this.inDemand = true;
+    await this.connect(interactive);
+    this.armIdleStop();
+  }
+
+  async stop(): Promise<void> {
+    this.inDemand = false;
+    this.retries = 0;
+    if (this.state.kind !== 'idle') this.enter({ kind: 'idle' });
+    await this.teardown;
+  }
+
+  private connect(interactive: boolean): Promise<Session> {
+    const { state } = this;
+    if (state.kind === 'connected' || state.kind === 'connecting') return Promise.resolve(state.session);
+    const cancel = new AbortController();
+    const session = this.attempt(cancel.signal, interactive);
+    this.enter({ kind: 'connecting', cancel, session });
+    return session;
+  }
+
+  private async attempt(signal: AbortSignal, interactive: boolean): Promise<Session> {
+    let session: Session | undefined;
+    let earlyDrop: Failure | undefined;
+    const onDrop = (failure: Failure): void => {
+      const { state } = this;
+      if (state.kind !== 'connected' || state.session !== session) {
+        earlyDrop = failure;
+        return;
+      }
+      if (Date.now() - state.since > stableMilliseconds) this.retries = 0;
+      this.fail(failure, true);
+    };
+    try {
+      await this.teardown;
+      signal.throwIfAborted();
+      session = await this.options.open({ signal, interactive, onDrop });
+      signal.throwIfAborted();
+      if (earlyDrop) throw earlyDrop;
+    } catch (error) {
+      await session?.close();
+      signal.throwIfAborted();
+      const failure = error instanceof Failure ? error : new Failure(messageOf(error));
+      this.fail(failure, this.retries > 0);
+      throw failure;
+    }
+    this.enter({ kind: 'connected', session, since: Date.now() });
+    return session;
+  }
+
+  private fail(failure: Failure, mayRetry: boolean): void {
+    if (!mayRetry || failure.needs) {
+      this.retries = 0;
+      this.enter({ kind: 'failed', failure, gaveUp: false });
+    } else if (this.retries < maxRetries) {
+      const retry = (): void =>
+        void this.connect(false).then(
+          () => this.armIdleStop(),
+          () => undefined,
+        );
+      this.enter({
+        kind: 'waiting',
+        failure,
+        timer: setTimeout(retry, this.options.retryDelay * 2 ** this.retries++),
+      });
+    } else {
+      const message = `Gave up after ${maxRetries} tries to bring it back; restart it when it is fixed. ${failure.message}`;
+      this.enter({ kind: 'failed', failure: new Failure(message, failure), gaveUp: true });
+    }
+  }
+
+  /** The only place where the state changes, and so the only one that releases what a state holds. */
+  private enter(next: ConnectionState): void {
+    const left = this.state;
+    this.state = next;
+    clearTimeout(this.idleTimer);
+    if (left.kind === 'waiting') clearTimeout(left.timer);
+    if (left.kind === 'connected') this.teardown = left.session.close();
+    if (left.kind === 'connecting' && next.kind === 'idle') {
+      left.cancel.abort(new Failure('It was stopped while it was starting.'));
+      this.teardown = left.session.catch(() => undefined);
+    }
+    this.options.onChange();
+  }
+
+  private armIdleStop(): void {
+    clearTimeout(this.idleTimer);
+    const wait = this.options.idleStopMilliseconds();
+    if (wait <= 0 || this.state.kind !== 'connected') return;
+    this.idleTimer = setTimeout(() => {
+      if (this.requests === 0) void this.stop();
+    }, wait).unref();
+  }
+}

@@ -1,0 +1,22 @@
+import type { FieldPath } from '../config/entry';
+
+/** Something that went wrong with a server, in the user's words: the cause, then the next step. */
+export class Failure extends Error {
+  /** The part of the entry that causes it. */
+  readonly field: FieldPath;
+  /** What the user has to give before another try makes sense. */
+  readonly needs: 'sign-in' | 'value' | undefined;
+  /** The server turned the request away unread, so sending it again cannot run it twice. */
+  readonly undelivered: boolean;
+
+  constructor(message: string, details: Partial<Pick<Failure, 'field' | 'needs' | 'undelivered'>> = {}) {
+    super(message);
+    this.field = details.field ?? [];
+    this.needs = details.needs;
+    this.undelivered = details.undelivered ?? false;
+  }
+}
+
+export const maxMessageBytes = 64 * 1024 * 1024;
+export const tooLarge =
+  'The server sent a message larger than the limit of 64 MB. Ask it for less at a time.';

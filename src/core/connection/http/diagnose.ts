@@ -1,0 +1,105 @@
+import { SdkError, SdkErrorCode, SdkHttpError, SseError, type FetchLike } from '@modelcontextprotocol/client';
+import type { RemoteEntry } from '../../config/entry';
+import { messageOf, systemCodeOf } from '../../errors';
+import { oneLine } from '../../text';
+import { Failure } from '../failure';
+
+export function statusOf(error: unknown): number | undefined {
+  if (error instanceof SdkHttpError) return error.status;
+  if (error instanceof SseError) return error.code;
+  // The SSE transport gives the status of a refused POST only in its message.
+  const status = /^Error POSTing to endpoint \(HTTP (\d+)\)/.exec(messageOf(error))?.[1];
+  return status === undefined ? undefined : Number(status);
+}
+
+export function bodyOf(error: unknown): string {
+  return error instanceof SdkHttpError && typeof error.data.text === 'string' ? error.data.text : '';
+}
+
+/** A failure for an error below HTTP, or undefined when the server did answer. */
+export function diagnoseNetwork(error: unknown, url: string): Failure | undefined {
+  const { host } = new URL(url);
+  const fail = (message: string): Failure => new Failure(message, { field: ['url'] });
+  // The SSE transport keeps the cause as text alone.
+  const clues = `${systemCodeOf(error) ?? ''} ${error instanceof SseError ? error.message : ''}`;
+  if (clues.includes('ECONNREFUSED'))
+    return fail(`${host} refused the connection. Start the server, or check the port.`);
+  if (/ENOTFOUND|EAI_AGAIN/.test(clues))
+    return fail(`The host ${host} was not found. Check its spelling and your network.`);
+  if (/WRONG_VERSION_NUMBER|wrong version number|PACKET_LENGTH/.test(clues)) {
+    return fail(`${host} does not speak TLS. Try http:// in place of https://.`);
+  }
+  const tls = /\w*(?:CERT|SSL|TLS|UNABLE_TO_VERIFY)\w*|[\w -]*certificate[\w ]*/.exec(clues)?.[0];
+  if (tls !== undefined) {
+    return fail(
+      `The TLS certificate of ${host} was not accepted (${tls.trim()}). For a private authority, set NODE_EXTRA_CA_CERTS.`,
+    );
+  }
+  const broken = /ECONNRESET|EPIPE|ETIMEDOUT|E(?:HOST|NET)UNREACH|UND_ERR_\w+/.exec(clues)?.[0];
+  return broken === undefined
+    ? undefined
+    : fail(`The connection to ${host} broke (${broken}). Check the server and your network.`);
+}
+
+export function diagnoseAnswer(error: unknown, entry: RemoteEntry): Failure {
+  const status = statusOf(error);
+  const body = bodyOf(error);
+  const fail = (message: string, field = 'url'): Failure => new Failure(message, { field: [field] });
+  if (status === 401 || status === 403) {
+    const field = entry.headersHelper === undefined ? 'headers' : 'headersHelper';
+    const cause = status === 401 ? 'rejected the credentials (401)' : 'denied access (403)';
+    return fail(`The server ${cause}. Check that the token is current and has the rights it needs.`, field);
+  }
+  if (status === 404)
+    return fail(`Nothing is served at this URL (404). Check its path, which often ends in /mcp.`);
+  const wrongType =
+    error instanceof SdkError && error.code === SdkErrorCode.EraNegotiationFailed ? error.cause : error;
+  if (/text\/html/.test(messageOf(wrongType)) || (status === 200 && error instanceof SseError))
+    return htmlPage();
+  if (status === undefined)
+    return fail(`It did not answer as an MCP server: ${oneLine(messageOf(error), 300)}`);
+  const detail = oneLine(/^\s*</.test(body) ? '' : status < 400 ? messageOf(error) : body, 200);
+  return fail(
+    `The server answered ${status}${detail && `: ${detail}`}. Check the URL and the server's own log.`,
+  );
+}
+
+function htmlPage(): Failure {
+  const message =
+    'This URL gives a web page, not MCP. Use the address of the MCP endpoint, which often ends in /mcp.';
+  return new Failure(message, { field: ['url'] });
+}
+
+/** After a refused start, looks at what the URL does serve: the other transport, or a web page. */
+export async function diagnoseEndpoint(
+  error: unknown,
+  entry: RemoteEntry,
+  fetch: FetchLike,
+): Promise<Failure | undefined> {
+  const status = statusOf(error) ?? 0;
+  if (![400, 404, 405, 406].includes(status)) return undefined;
+  const done = new AbortController();
+  const timer = setTimeout(() => done.abort(), 3000);
+  const use = (type: string, label: string): Failure =>
+    new Failure(`This URL speaks ${label}. Set "type" to "${type}".`, { field: ['type'] });
+  const init = { signal: done.signal, redirect: 'manual' } as const;
+  try {
+    if (entry.type === 'sse') {
+      const headers = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
+      const body = JSON.stringify({ jsonrpc: '2.0', id: 0, method: 'ping' });
+      const response = await fetch(entry.url, { ...init, method: 'POST', headers, body });
+      return (await response.text()).includes('"jsonrpc"') ? use('http', 'Streamable HTTP') : undefined;
+    }
+    const response = await fetch(entry.url, { ...init, headers: { accept: 'text/event-stream' } });
+    const type = response.ok ? (response.headers.get('content-type') ?? '') : '';
+    if (type.includes('text/html')) return htmlPage();
+    return type.includes('text/event-stream') && status !== 400
+      ? use('sse', 'the older SSE transport')
+      : undefined;
+  } catch {
+    return undefined;
+  } finally {
+    clearTimeout(timer);
+    done.abort();
+  }
+}

@@ -1,0 +1,116 @@
+import {
+  InsufficientScopeError,
+  SSEClientTransport,
+  StreamableHTTPClientTransport,
+  type FetchLike,
+} from '@modelcontextprotocol/client';
+import type { Authorization } from '../../auth/authorization';
+import type { RemoteEntry } from '../../config/entry';
+import { abortable } from '../../events';
+import { Failure } from '../failure';
+import type { Link, Route } from '../link';
+import { bodyOf, diagnoseAnswer, diagnoseEndpoint, diagnoseNetwork, statusOf } from './diagnose';
+import { createServerFetch } from './fetch';
+
+export interface HttpContext {
+  authorization: Authorization;
+  /** Runs the entry's `headersHelper`. */
+  helpHeaders?: () => Promise<Record<string, string>>;
+}
+
+function checkRequest({ url, headers }: RemoteEntry): void {
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
+    throw new Failure('With its variables filled in, "url" is not an http:// or https:// address.', {
+      field: ['url'],
+    });
+  }
+  for (const [name, value] of Object.entries(headers)) {
+    try {
+      new Headers([[name, value]]);
+    } catch {
+      throw new Failure(`The header "${name}" holds a character that HTTP forbids. Remove it.`, {
+        field: ['headers', name],
+      });
+    }
+  }
+}
+
+export function httpRoute(
+  entry: RemoteEntry,
+  context: HttpContext,
+  kind = entry.type === 'sse' ? ('sse' as const) : ('http' as const),
+): Route {
+  const { authorization, helpHeaders } = context;
+  let latestFetch: FetchLike | undefined;
+
+  async function allHeaders(): Promise<Record<string, string>> {
+    const helped = (await helpHeaders?.()) ?? {};
+    checkRequest({ ...entry, headers: { ...entry.headers, ...helped } });
+    const pairs = [...Object.entries(entry.headers), ...Object.entries(helped)];
+    return Object.fromEntries(pairs.map(([name, value]) => [name.toLowerCase(), value]));
+  }
+
+  function explain(error: unknown): Failure | undefined {
+    if (error instanceof Failure) return error;
+    if (error instanceof InsufficientScopeError)
+      return authorization.needsScope(error.requiredScope, error.resourceMetadataUrl);
+    return diagnoseNetwork(error, entry.url);
+  }
+
+  async function link(): Promise<Link> {
+    const headers = await allHeaders();
+    let cause: Failure | undefined;
+    const onOverflow = (failure: Failure): void => {
+      cause = failure;
+      void transport.close();
+    };
+    const fetch = (latestFetch = createServerFetch({
+      headers,
+      renewHeaders: helpHeaders && allHeaders,
+      onOverflow,
+    }));
+    // As in Claude Code, an entry that brings its own Authorization header has no OAuth to fall back on.
+    const options = { fetch, authProvider: 'authorization' in headers ? undefined : authorization.provider };
+    const url = new URL(entry.url);
+    const transport =
+      kind === 'sse' ? new SSEClientTransport(url, options) : new StreamableHTTPClientTransport(url, options);
+    const streamable = transport instanceof StreamableHTTPClientTransport ? transport : undefined;
+    return {
+      transport,
+      closeCause: () => cause,
+      explain(error) {
+        const status = statusOf(error);
+        // The specification says 404 for a forgotten session. Servers built on the SDK's examples say 400.
+        const forgotten = status === 404 || (status === 400 && /session/i.test(bodyOf(error)));
+        if (forgotten && streamable?.sessionId !== undefined)
+          return new Failure('The session expired.', { undelivered: true });
+        return cause ?? explain(error) ?? (status === 401 ? diagnoseAnswer(error, entry) : undefined);
+      },
+      async end() {
+        if (streamable)
+          await abortable(streamable.terminateSession(), AbortSignal.timeout(1000)).catch(() => undefined);
+        await transport.close();
+      },
+    };
+  }
+
+  return {
+    kind,
+    link,
+    async explainStart(error) {
+      const known = explain(error) ?? (latestFetch && (await diagnoseEndpoint(error, entry, latestFetch)));
+      return known ?? diagnoseAnswer(error, entry);
+    },
+    explainTimeout: (seconds) =>
+      new Failure(
+        `It did not answer within ${seconds} s. Check the URL and your network, or raise MCP_TIMEOUT.`,
+        { field: ['url'] },
+      ),
+    fallback(error) {
+      const refused = [400, 404, 405].includes(statusOf(error) ?? 0);
+      return entry.type === 'auto' && kind === 'http' && refused
+        ? httpRoute(entry, context, 'sse')
+        : undefined;
+    },
+  };
+}

@@ -1,0 +1,112 @@
+import { readFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { parseEnv } from 'node:util';
+import type { Definition } from '../config/definition';
+import { destinationOf, mapTexts, textsOf, type Entry, type StdioEntry } from '../config/entry';
+import {
+  findVariables,
+  lookUpVariable,
+  replaceVariables,
+  type Environment,
+  type Places,
+} from '../config/variables';
+import type { User } from '../host';
+import { couldBeSecret, isSecretField, literalSecrets, maskEntry, type Mask } from '../secrets/mask';
+import { isSecretName } from '../secrets/patterns';
+import type { StoredValues } from '../secrets/stored-values';
+import { Failure } from './failure';
+
+export interface LaunchContext {
+  places: Places;
+  env: Environment;
+  values: StoredValues;
+  mask: Mask;
+  /** Undefined when nobody is there to ask. */
+  user: User | undefined;
+}
+
+/** The entry with every variable expanded, ready to run. Each secret that goes into it is given to the mask. */
+export async function expandEntry(owner: Definition, entry: Entry, context: LaunchContext): Promise<Entry> {
+  const { places, env, values, mask, user } = context;
+  const remote = entry.type !== 'stdio';
+  const stored = await readStoredValues(owner, entry, context);
+  for (const secret of literalSecrets(entry)) mask.add(secret);
+
+  for (const { text, path } of textsOf(entry)) {
+    for (const variable of findVariables(text)) {
+      const { name } = variable;
+      const found = stored.has(name) ? undefined : lookUpVariable(variable, { places, env, remote });
+      if (
+        found?.origin === 'environment' &&
+        (isSecretName(name) || isSecretField(entry, path) || path[0] === 'headers')
+      ) {
+        if (couldBeSecret(found.value)) mask.add(found.value, `\${${name}}`);
+      }
+      if (found || stored.has(name)) continue;
+      const typed = await user?.askValue?.(owner.name, name);
+      if (typed === undefined) {
+        const message = `\${${name}} is not set. Export it, give it a stored value, or write a default as \${${name}:-value}.`;
+        throw new Failure(message, { field: path, needs: 'value' });
+      }
+      await values.store(owner, entry, name, typed);
+      stored.set(name, typed);
+    }
+  }
+  for (const [name, value] of stored) mask.add(value, `\${${name}}`);
+
+  const expanded = mapTexts(entry, (text) =>
+    replaceVariables(
+      text,
+      (variable) => stored.get(variable.name) ?? lookUpVariable(variable, { places, env, remote })?.value,
+    ),
+  );
+  const ready = expanded.type === 'stdio' ? await withEnvFile(expanded, places) : expanded;
+  for (const secret of literalSecrets(ready)) mask.add(secret);
+  return ready;
+}
+
+async function readStoredValues(
+  owner: Definition,
+  entry: Entry,
+  { values, user }: LaunchContext,
+): Promise<Map<string, string>> {
+  const used = new Set(textsOf(entry).flatMap(({ text }) => findVariables(text).map(({ name }) => name)));
+  const wanted = values.list(owner).filter(({ variable }) => used.has(variable));
+  const moved = wanted.filter((stored) => !values.isBoundTo(stored, entry));
+  if (moved[0]) {
+    const variables = moved.map(({ variable }) => variable);
+    const change = {
+      server: owner.name,
+      variables,
+      before: moved[0].destination,
+      after: destinationOf(maskEntry(entry)),
+    };
+    if (!(await user?.confirmDestination?.(change))) {
+      const field = entry.type === 'stdio' ? 'command' : 'url';
+      const message = `The stored value of ${variables.join(', ')} was given to another ${field}. Start the server to confirm the new one, or clear the value.`;
+      throw new Failure(message, { field: [field], needs: 'value' });
+    }
+  }
+  const found = new Map<string, string>();
+  for (const stored of wanted) {
+    const value = await values.read(stored);
+    if (value === undefined) continue;
+    if (moved.includes(stored)) await values.store(owner, entry, stored.variable, value);
+    found.set(stored.variable, value);
+  }
+  return found;
+}
+
+async function withEnvFile(entry: StdioEntry, { folder }: Places): Promise<StdioEntry> {
+  if (entry.envFile === undefined) return entry;
+  const path = resolve(folder, entry.envFile);
+  const content = await readFile(path).catch(() => {
+    throw new Failure(`The file ${path} cannot be read. Create it, or remove "envFile".`, {
+      field: ['envFile'],
+    });
+  });
+  const fromFile = Object.entries(parseEnv(new TextDecoder().decode(content))).map(
+    ([name, value]) => [name, String(value)] as const,
+  );
+  return { ...entry, env: { ...Object.fromEntries(fromFile), ...entry.env } };
+}

@@ -1,0 +1,83 @@
+import { isSpecType, type Tool } from '@modelcontextprotocol/client';
+import { isArray, isObject, type JsonObject } from '../json';
+import { oneLine } from '../text';
+
+type Notify = (notice: string) => void;
+
+/** Many serialisers write null for what is absent, and the SDK refuses that. */
+function withoutNulls(item: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(item).filter(([, value]) => value !== null));
+}
+
+function mendTool(raw: unknown, legacy: boolean): Tool | undefined {
+  if (!isObject(raw)) return undefined;
+  const { inputSchema = {}, outputSchema, annotations, ...rest } = withoutNulls(raw);
+  if (!isObject(inputSchema)) return undefined;
+  const keepsOutput = isObject(outputSchema) && (!legacy || outputSchema.type === 'object');
+  const tool = {
+    ...rest,
+    inputSchema: { type: 'object', ...withoutNulls(inputSchema) },
+    ...(keepsOutput && { outputSchema }),
+    ...(isObject(annotations) && { annotations: withoutNulls(annotations) }),
+  };
+  return isSpecType.Tool(tool) ? tool : undefined;
+}
+
+function mendList(
+  result: JsonObject,
+  key: string,
+  mend: (item: unknown) => unknown,
+  notify: Notify,
+): JsonObject {
+  const items = result[key];
+  if (!isArray(items)) return result;
+  const kept = items.flatMap((item) => {
+    const mended = mend(item);
+    if (mended !== undefined) return [mended];
+    const name =
+      isObject(item) && typeof item.name === 'string' ? `"${oneLine(item.name, 80)}"` : 'One without a name';
+    notify(
+      `${name} is malformed, and was left out of its ${key}. Turn on patchbay.traceMessages to see what it sent.`,
+    );
+    return [];
+  });
+  return { ...withoutNulls(result), [key]: kept };
+}
+
+function mendContent(block: unknown): unknown {
+  if (
+    isObject(block) &&
+    block.type === 'text' &&
+    typeof block.text === 'string' &&
+    Object.keys(block).length === 2
+  )
+    return block;
+  const mended = isObject(block) ? withoutNulls(block) : block;
+  return isSpecType.ContentBlock(mended)
+    ? mended
+    : { type: 'text', text: `Content of an unknown kind: ${JSON.stringify(block)}` };
+}
+
+/** One bad item makes the SDK refuse a whole result. This repairs the item, or leaves it out and says so. */
+export function mendResult(method: string, result: JsonObject, legacy: boolean, notify: Notify): JsonObject {
+  const keepIf = (isValid: (item: unknown) => boolean) => (item: unknown) => {
+    const mended = isObject(item) ? withoutNulls(item) : item;
+    return isValid(mended) ? mended : undefined;
+  };
+  switch (method) {
+    case 'tools/call': {
+      const mended = legacy && Object.values(result).includes(null) ? withoutNulls(result) : result;
+      return isArray(mended.content) ? { ...mended, content: mended.content.map(mendContent) } : mended;
+    }
+    case 'tools/list':
+      return mendList(result, 'tools', (tool) => mendTool(tool, legacy), notify);
+    case 'prompts/list':
+      return mendList(result, 'prompts', keepIf(isSpecType.Prompt), notify);
+    case 'resources/list':
+      return mendList(result, 'resources', keepIf(isSpecType.Resource), notify);
+    case 'resources/templates/list':
+      return mendList(result, 'resourceTemplates', keepIf(isSpecType.ResourceTemplate), notify);
+    default:
+      return result;
+  }
+}

@@ -1,0 +1,94 @@
+import { ProtocolError, SdkError, SdkErrorCode, type Client } from '@modelcontextprotocol/client';
+import type { Era } from '../catalog/catalog';
+import { abortable } from '../events';
+import { createClient, type ClientContext } from './client';
+import { ClientSession } from './client-session';
+import { Failure } from './failure';
+import type { Link, Route } from './link';
+import type { Session } from './session';
+import { WatchedTransport } from './watched-transport';
+
+/** `probe` asks the server which era it speaks, and takes silence for legacy. `modern` waits for the answer. */
+type Approach = 'probe' | 'legacy' | 'modern';
+
+const probeMilliseconds = 3000;
+const unsupportedVersion = -32022;
+
+function nextApproach(approach: Approach, error: unknown, link: Link): Approach | undefined {
+  // A modern-only server that started slowly, or one that has been upgraded since we remembered it.
+  const refusedLegacy =
+    (error instanceof ProtocolError && error.code === unsupportedVersion) ||
+    String(error).includes(`${unsupportedVersion}`);
+  if (refusedLegacy) return 'modern';
+  // Some legacy servers exit, or answer 500, when they meet the probe.
+  const brokenByProbe = error instanceof SdkError && error.code === SdkErrorCode.EraNegotiationFailed;
+  return approach === 'probe' && brokenByProbe && link.explain(error)?.field[0] !== 'url'
+    ? 'legacy'
+    : undefined;
+}
+
+async function handshake(
+  route: Route,
+  link: Link,
+  approach: Approach,
+  context: ClientContext,
+): Promise<Client> {
+  const timeoutMs = approach === 'probe' && route.kind === 'stdio' ? probeMilliseconds : context.startTimeout;
+  const client = createClient(
+    context,
+    approach === 'legacy' ? { mode: 'legacy' } : { mode: 'auto', probe: { timeoutMs } },
+  );
+  const transport = new WatchedTransport(link.transport, {
+    isLegacy: () => client.getProtocolEra() !== 'modern',
+    onNotice: (notice) => context.events.onNotice(notice),
+    onMessage(direction, message) {
+      if (context.isTracing()) context.log.trace(direction, message);
+    },
+  });
+  // By these two properties the SDK knows stdio, the one transport on which a silent server is a legacy one.
+  if (route.kind === 'stdio') Object.assign(transport, { pid: null, stderr: null });
+  await client.connect(transport, { timeout: context.startTimeout * 2 });
+  return client;
+}
+
+/** Connects in the newest revision that the server speaks, with one spawn in the usual case. */
+export async function negotiate(
+  route: Route,
+  era: Era | undefined,
+  context: ClientContext,
+  stop: AbortSignal,
+): Promise<Session> {
+  const deadline = AbortSignal.timeout(context.startTimeout);
+  const tried = new Set<Approach>();
+  let approach: Approach | undefined =
+    era === 'legacy' || route.kind === 'sse' || route.kind === 'in-process' ? 'legacy' : 'probe';
+  for (;;) {
+    tried.add(approach);
+    const link = await route.link();
+    try {
+      stop.throwIfAborted();
+      const client = await abortable(abortable(handshake(route, link, approach, context), deadline), stop);
+      context.log.append(
+        'patchbay',
+        `Connected over ${route.kind}, protocol ${client.getNegotiatedProtocolVersion() ?? 'unknown'}.`,
+      );
+      return new ClientSession(client, link, context);
+    } catch (error) {
+      const timedOut = deadline.aborted;
+      await link.end();
+      stop.throwIfAborted();
+      if (timedOut) throw route.explainTimeout(context.startTimeout / 1000);
+      if (error instanceof Failure) throw error;
+      approach = nextApproach(approach, error, link);
+      if (approach !== undefined && !tried.has(approach)) continue;
+      const fallback = route.fallback?.(error);
+      if (!fallback) throw await route.explainStart(error);
+      // When neither transport works, the first one's answer says more, unless the second asks for a sign-in.
+      return await negotiate(fallback, undefined, context, stop).catch(async (second: unknown) => {
+        throw stop.aborted || (second instanceof Failure && second.needs)
+          ? second
+          : await route.explainStart(error);
+      });
+    }
+  }
+}

@@ -1,0 +1,38 @@
+import type {
+  CallToolResult,
+  CompleteRequestParams,
+  GetPromptResult,
+  Progress,
+  ReadResourceResult,
+} from '@modelcontextprotocol/client';
+import type { Catalog } from '../catalog/catalog';
+import type { Disposable } from '../events';
+import type { JsonObject } from '../json';
+import type { Failure } from './failure';
+
+export interface RequestOptions {
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** One live connection to a server. Its requests reject with a `Failure`. */
+export interface Session {
+  list(options?: RequestOptions): Promise<Catalog>;
+  sendToolCall(name: string, args: JsonObject, options: RequestOptions): Promise<CallToolResult>;
+  readResource(uri: string, options: RequestOptions): Promise<ReadResourceResult>;
+  /** Does nothing where the server reports no updates. */
+  watchResource(uri: string, onUpdate: () => void): Promise<Disposable>;
+  getPrompt(name: string, args: Record<string, string>, options: RequestOptions): Promise<GetPromptResult>;
+  complete(request: CompleteRequestParams, options: RequestOptions): Promise<string[]>;
+  /** Resolves when nothing of it is left running. */
+  close(): Promise<void>;
+}
+
+/** What a session tells its owner. */
+export interface SessionEvents {
+  /** It ended without being asked to. */
+  onDrop(failure: Failure): void;
+  onListChange(): void;
+  /** Something is wrong, but the server still works. */
+  onNotice(notice: string): void;
+}

@@ -1,0 +1,40 @@
+import { resolve } from 'node:path';
+import type { StdioEntry } from '../../config/entry';
+import type { Environment } from '../../config/variables';
+import { messageOf } from '../../errors';
+import { Failure } from '../failure';
+import type { Route } from '../link';
+import { StdioTransport, type StdioContext } from './transport';
+
+export function stdioRoute(
+  entry: StdioEntry,
+  context: StdioContext & { folder: string; env: Environment },
+): Route {
+  const command = {
+    command: entry.command,
+    args: entry.args,
+    cwd: resolve(context.folder, entry.cwd ?? '.'),
+    env: { ...context.env, CLAUDE_PROJECT_DIR: context.folder, ...entry.env },
+  };
+  let latest: StdioTransport | undefined;
+  return {
+    kind: 'stdio',
+    link() {
+      const transport = (latest = new StdioTransport(command, context));
+      const cause = (): Failure | undefined => transport.failure;
+      return Promise.resolve({ transport, closeCause: cause, explain: cause, end: () => transport.close() });
+    },
+    explainStart: (error) =>
+      Promise.resolve(
+        latest?.failure ??
+          new Failure(`It did not answer as an MCP server: ${messageOf(error)}`, { field: ['command'] }),
+      ),
+    explainTimeout(seconds) {
+      const said = latest?.lastError === undefined ? '' : ` It said "${latest.lastError}".`;
+      const step = 'Check that the command serves MCP on stdio, or raise MCP_TIMEOUT if it is slow.';
+      return new Failure(`It did not answer within ${seconds} s of starting.${said} ${step}`, {
+        field: ['command'],
+      });
+    },
+  };
+}

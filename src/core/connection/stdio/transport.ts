@@ -1,0 +1,132 @@
+import { once } from 'node:events';
+import { stripVTControlCharacters } from 'node:util';
+import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
+import { isObject, parseJson } from '../../json';
+import { oneLine } from '../../text';
+import { Failure, maxMessageBytes, tooLarge } from '../failure';
+import type { ServerLog } from '../log';
+import { Child, type Command } from './child';
+import { diagnoseExit, diagnoseSpawn, errorLine } from './diagnose';
+import type { ProcessLedger } from './ledger';
+import { LineReader } from './lines';
+
+export interface StdioContext {
+  ledger: ProcessLedger;
+  log: ServerLog;
+  onNotice(notice: string): void;
+}
+
+/** The SDK checks the rest of a message's shape. */
+function isMessage(value: unknown): value is JSONRPCMessage {
+  return isObject(value) && value.jsonrpc === '2.0';
+}
+
+/** Unlike the SDK's own, this one spawns once, ends the whole process tree, and knows why a server left. */
+export class StdioTransport implements Transport {
+  onmessage?: (message: JSONRPCMessage) => void;
+  onclose?: () => void;
+  /** Why the server is gone, where we did not end it. */
+  failure: Failure | undefined;
+  private child: Child | undefined;
+  private stderr: string[] = [];
+  private closed = false;
+
+  constructor(
+    private readonly command: Command,
+    private readonly context: StdioContext,
+  ) {}
+
+  get lastError(): string | undefined {
+    return errorLine(this.stderr);
+  }
+
+  async start(): Promise<void> {
+    if (this.closed) throw new Failure('It was stopped while it was starting.');
+    try {
+      this.child = Child.start(this.command, this.context.ledger);
+      this.listen(this.child);
+      await once(this.child.process, 'spawn');
+    } catch (error) {
+      throw (this.failure ??= diagnoseSpawn(error, this.command));
+    }
+  }
+
+  send(message: JSONRPCMessage): Promise<void> {
+    this.child?.process.stdin?.write(`${JSON.stringify(message)}\n`);
+    return Promise.resolve();
+  }
+
+  async close(): Promise<void> {
+    this.finish(undefined);
+    await this.child?.end();
+  }
+
+  private listen({ process }: Child): void {
+    const output = new LineReader(maxMessageBytes, {
+      onLine: (line) => this.receive(line),
+      onOverflow: (start, end) => this.refuse(start, end),
+    });
+    const errors = new LineReader(64 * 1024, {
+      onLine: (line) => this.noteError(line),
+      onOverflow: (start) => this.noteError(`${start}…`),
+    });
+    process.stdout?.on('data', (chunk: Buffer) => output.push(chunk));
+    process.stderr?.on('data', (chunk: Buffer) => errors.push(chunk));
+    process.on('error', (error) => this.finish(diagnoseSpawn(error, this.command)));
+    process.once('exit', (code, signal) => {
+      const report = (): void => {
+        clearTimeout(timer);
+        output.flush();
+        errors.flush();
+        this.finish(diagnoseExit(code, signal, this.stderr, this.command));
+      };
+      // The last output can arrive after the exit, but a grandchild may hold the pipes open for ever.
+      const timer = setTimeout(report, 200);
+      process.once('close', report);
+    });
+  }
+
+  private finish(failure: Failure | undefined): void {
+    if (this.closed) return;
+    this.closed = true;
+    this.failure = failure;
+    this.onclose?.();
+  }
+
+  private receive(line: string): void {
+    if (this.closed) return;
+    let message = parseJson(line);
+    if (!isMessage(message)) {
+      // A banner without a line break runs into the first reply.
+      const start = line.search(/\{\s*"(?:jsonrpc|id|result|error|method)"/);
+      message = start > 0 ? parseJson(line.slice(start)) : undefined;
+      this.noteStrayText(isMessage(message) ? line.slice(0, start) : line);
+    }
+    if (isMessage(message)) this.onmessage?.(message);
+  }
+
+  private noteStrayText(text: string): void {
+    if (text.trim() === '') return;
+    this.context.log.append('stdout', text);
+    const quote = oneLine(stripVTControlCharacters(text.slice(0, 1000)), 200);
+    this.context.onNotice(
+      `It printed "${quote}" to stdout, which is for protocol messages. It should log to stderr.`,
+    );
+  }
+
+  private noteError(line: string): void {
+    const text = stripVTControlCharacters(line);
+    this.context.log.append('stderr', text);
+    if (this.stderr.push(text) > 400) this.stderr = this.stderr.slice(200);
+  }
+
+  /** Fails the one request that an oversized message answers. Serialisers put the id at either end. */
+  private refuse(start: string, end: string): void {
+    const id =
+      /^\{\s*(?:"jsonrpc":\s*"2.0",\s*)?"id":\s*(\d+)/.exec(start) ??
+      /"id":\s*(\d+)(?:,\s*"jsonrpc":\s*"2.0")?\s*\}\s*$/.exec(end);
+    if (id)
+      this.onmessage?.({ jsonrpc: '2.0', id: Number(id[1]), error: { code: -32603, message: tooLarge } });
+    else this.finish(new Failure(tooLarge));
+  }
+}

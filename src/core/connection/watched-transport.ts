@@ -1,0 +1,94 @@
+import type {
+  JSONRPCMessage,
+  RequestId,
+  Transport,
+  TransportSendOptions,
+} from '@modelcontextprotocol/client';
+import { isObject } from '../json';
+import { mendResult } from './mend';
+
+export interface Watcher {
+  isLegacy(): boolean;
+  onMessage(direction: 'sent' | 'received', message: JSONRPCMessage): void;
+  onNotice(notice: string): void;
+}
+
+export const lostReply = 'The connection ended before the reply came. The request may have run.';
+
+/** Stands between the SDK and any transport, to trace messages, mend results and fail requests whose reply is lost. */
+export class WatchedTransport implements Transport {
+  onmessage?: Transport['onmessage'];
+  onclose?: () => void;
+  onerror?: (error: Error) => void;
+  readonly hasPerRequestStream: boolean | undefined;
+  private readonly methods = new Map<RequestId, string>();
+
+  constructor(
+    private readonly inner: Transport,
+    private readonly watcher: Watcher,
+  ) {
+    this.hasPerRequestStream = inner.hasPerRequestStream;
+    inner.onmessage = (message) => this.receive(message);
+    inner.onclose = () => this.onclose?.();
+    inner.onerror = (error) => this.onerror?.(error);
+  }
+
+  get sessionId(): string | undefined {
+    return this.inner.sessionId;
+  }
+
+  start(): Promise<void> {
+    return this.inner.start();
+  }
+
+  close(): Promise<void> {
+    return this.inner.close();
+  }
+
+  setProtocolVersion(version: string): void {
+    this.inner.setProtocolVersion?.(version);
+  }
+
+  send(message: JSONRPCMessage, options?: TransportSendOptions): Promise<void> {
+    this.watcher.onMessage('sent', message);
+    if (!('method' in message)) return this.inner.send(message, options);
+    if (!('id' in message)) {
+      const cancelled = message.method === 'notifications/cancelled' ? message.params?.requestId : undefined;
+      if (typeof cancelled === 'number') this.methods.delete(cancelled);
+      return this.inner.send(message, options);
+    }
+    const { id } = message;
+    this.methods.set(id, message.method);
+    if (!this.hasPerRequestStream) return this.inner.send(message, options);
+
+    options?.requestSignal?.addEventListener('abort', () => this.methods.delete(id));
+    // Without this the SDK would wait for its timeout, which for a tool call is a day.
+    const onRequestStreamEnd = (): void => {
+      if (this.methods.has(id))
+        this.receive({ jsonrpc: '2.0', id, error: { code: -32603, message: lostReply } });
+    };
+    const watched = { ...options, onRequestStreamEnd: options?.onRequestStreamEnd ?? onRequestStreamEnd };
+    return this.inner.send(message, watched).catch((error: unknown) => {
+      this.methods.delete(id);
+      throw error;
+    });
+  }
+
+  private receive(message: JSONRPCMessage): void {
+    this.watcher.onMessage('received', message);
+    if ('method' in message || message.id === undefined) {
+      this.onmessage?.(message);
+      return;
+    }
+    const method = this.methods.get(message.id);
+    this.methods.delete(message.id);
+    if (method === undefined || !('result' in message) || !isObject(message.result)) {
+      this.onmessage?.(message);
+      return;
+    }
+    const result = mendResult(method, message.result, this.watcher.isLegacy(), (notice) =>
+      this.watcher.onNotice(notice),
+    );
+    this.onmessage?.({ ...message, result });
+  }
+}

@@ -1,0 +1,54 @@
+export interface Disposable {
+  dispose(): void;
+}
+
+/** Has the shape of VS Code's `Event`, so views can subscribe to the core directly. */
+export type Event<T> = (listener: (value: T) => void) => Disposable;
+
+export class Emitter<T = void> {
+  private readonly listeners = new Set<(value: T) => void>();
+
+  readonly event: Event<T> = (listener) => {
+    this.listeners.add(listener);
+    return { dispose: () => this.listeners.delete(listener) };
+  };
+
+  fire(value: T): void {
+    for (const listener of [...this.listeners]) listener(value);
+  }
+}
+
+/** Runs `action` once, `milliseconds` after the first of a burst of calls. */
+export function coalesce(milliseconds: number, action: () => void): (() => void) & Disposable {
+  let timer: NodeJS.Timeout | undefined;
+  const schedule = (): void => {
+    timer ??= setTimeout(() => {
+      timer = undefined;
+      action();
+    }, milliseconds).unref();
+  };
+  return Object.assign(schedule, { dispose: () => clearTimeout(timer) });
+}
+
+/** Stops waiting for the promise when the signal aborts. The work behind the promise goes on. */
+export function abortable<T>(promise: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  if (!signal) return promise;
+  return new Promise((resolve, reject) => {
+    const abort = (): void =>
+      reject(signal.reason instanceof Error ? signal.reason : new Error('Cancelled.'));
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort, { once: true });
+    void promise.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}
+
+/** Runs tasks one after another. One that fails does not hold up the next. */
+export class Queue {
+  private last: Promise<unknown> = Promise.resolve();
+
+  run<T>(task: () => Promise<T>): Promise<T> {
+    const result = this.last.then(task);
+    this.last = result.catch(() => undefined);
+    return result;
+  }
+}

@@ -1,0 +1,61 @@
+import type {
+  CreateMessageRequestParams,
+  CreateMessageResult,
+  ElicitRequestParams,
+  ElicitResult,
+} from '@modelcontextprotocol/client';
+import type { Answer, CallPrompt } from './calls/call';
+import type { SettingsLevel } from './config/settings';
+import type { Environment } from './config/variables';
+
+/** All that the core needs from the program around it: the editor, the command line or a test. */
+export interface Host {
+  version: string;
+  home: string;
+  env: Environment;
+  /** Folders for what is kept across restarts: for all workspaces, and for this one. Without them nothing is. */
+  storage?: { global: string; workspace: string };
+  secrets: SecretStore;
+  user: User;
+  /** Read anew at each reload of the configuration. */
+  workspace(): Workspace;
+  /** The first wait before a dropped server is connected again, in milliseconds. Each later one doubles. */
+  retryDelay?: number;
+}
+
+export interface Workspace {
+  folders: readonly string[];
+  trusted: boolean;
+  /** The user approved all of the repository's servers for this run. */
+  approveAll?: boolean;
+  /** Broadest first. */
+  settings: readonly SettingsLevel[];
+}
+
+export interface SecretStore {
+  get(key: string): PromiseLike<string | undefined>;
+  store(key: string, value: string): PromiseLike<void>;
+  delete(key: string): PromiseLike<void>;
+}
+
+/** The questions that the core puts to the user. A host leaves out those that it cannot ask. */
+export interface User {
+  confirmCall(prompt: CallPrompt): Promise<Answer>;
+  /** Undefined when the user declines. */
+  askValue?(server: string, variable: string): Promise<string | undefined>;
+  /** Whether values stored for one command or URL may go to another. */
+  confirmDestination?(change: DestinationChange): Promise<boolean>;
+  elicit?(server: string, request: ElicitRequestParams, signal: AbortSignal): Promise<ElicitResult>;
+  sample?(
+    server: string,
+    request: CreateMessageRequestParams,
+    signal: AbortSignal,
+  ): Promise<CreateMessageResult>;
+}
+
+export interface DestinationChange {
+  server: string;
+  variables: string[];
+  before: string;
+  after: string;
+}

@@ -1,0 +1,53 @@
+import { entryKey, type Definition } from '../config/definition';
+import type { Config } from '../config/store';
+import { fingerprint, hasStrings, isObject, type JsonObject } from '../json';
+import { maskEntry } from '../secrets/mask';
+import type { StoredMap } from '../stored-map';
+
+export interface Approval {
+  fingerprint: string;
+  /** With its secrets masked. It serves only to show what has changed. */
+  entry: JsonObject;
+}
+
+export function isApproval(value: unknown): value is Approval {
+  return hasStrings(value, 'fingerprint') && isObject(value.entry);
+}
+
+/** Which of the repository's entries the user has agreed to run. */
+export class Approvals {
+  constructor(private readonly stored: StoredMap<Approval>) {}
+
+  covers(definition: Definition, { claude, workspace }: Config): boolean {
+    const { name, source, entry } = definition;
+    if (workspace.approveAll || this.earlier(definition)?.fingerprint === fingerprint(entry)) return true;
+    // The user's standing approval in Claude Code's files goes by name, and covers `.mcp.json` alone.
+    return (
+      source.scope === 'project' &&
+      source.format === 'mcp-json' &&
+      claude.some(
+        ({ source: file, approveAll, approved }) =>
+          !file.shared &&
+          (file.folder ?? source.folder) === source.folder &&
+          (approveAll || approved.includes(name)),
+      )
+    );
+  }
+
+  earlier(definition: Definition): Approval | undefined {
+    return this.stored.get(entryKey(definition));
+  }
+
+  async approve(definition: Definition): Promise<void> {
+    const { entry } = definition;
+    if (entry)
+      await this.stored.set(entryKey(definition), {
+        fingerprint: fingerprint(entry),
+        entry: { ...maskEntry(entry) },
+      });
+  }
+
+  revoke(definition: Definition): Promise<void> {
+    return this.stored.set(entryKey(definition), undefined);
+  }
+}

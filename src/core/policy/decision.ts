@@ -1,0 +1,31 @@
+import type { Rule, RuleOrigin, Verdict } from './rule';
+
+export interface Decision {
+  verdict: Verdict;
+  cause:
+    | 'rule'
+    | 'not-exposed'
+    | 'no-rule'
+    | 'unreadable-rules'
+    | 'changed'
+    | 'needs-interaction'
+    | 'destructive'
+    | 'window'
+    | 'by-hand'
+    | 'bypass';
+  /** One or two sentences for people and models alike. */
+  reason: string;
+  rule?: Rule;
+  /** Where the cause is written, if it is. */
+  origin?: RuleOrigin;
+}
+
+export function decidedBy(rule: Rule): Decision {
+  const reason = `The ${rule.list} rule "${rule.text}" in ${rule.origin.label} matches.`;
+  return { verdict: rule.list, cause: 'rule', reason, rule, origin: rule.origin };
+}
+
+/** Whether an allow rule would settle this question for good. */
+export function canBeAllowed({ cause }: Decision): boolean {
+  return cause === 'no-rule' || cause === 'destructive';
+}

@@ -1,0 +1,76 @@
+import { basename, relative } from 'node:path';
+import type { Source } from '../config/source';
+import type { Config } from '../config/store';
+import { isObject, stringsOf } from '../json';
+import { readRule, type Rule, type RuleOrigin, type Verdict } from './rule';
+
+export const verdicts = ['deny', 'ask', 'allow'] as const;
+
+export const ruleSettings: Record<Verdict, string> = {
+  allow: 'allowedTools',
+  ask: 'askTools',
+  deny: 'disallowedTools',
+};
+
+/** One level's `patchbay.exposedTools` for one server. */
+export interface Exposure {
+  server: string;
+  globs: string[];
+  origin: RuleOrigin;
+}
+
+/** A short name for a source's file. */
+export function labelOf(
+  { path, folder }: Pick<Source, 'path' | 'folder'>,
+  folders: readonly string[],
+): string {
+  const way = folder === undefined ? '..' : relative(folder, path);
+  if (way.startsWith('..')) return path;
+  return (folders.length > 1 ? `${basename(folder ?? '')}/${way}` : way).replaceAll('\\', '/');
+}
+
+/** Every rule of Claude Code's settings files and of all levels of ours. */
+export function collectRules({ claude, workspace }: Config): Rule[] {
+  const read = (texts: string[], list: Verdict, file: 'claude' | 'patchbay', origin: RuleOrigin): Rule[] =>
+    texts.flatMap((text) => {
+      const reading = readRule(text, list, file);
+      return 'pattern' in reading && reading.pattern ? [{ ...reading.pattern, text, origin }] : [];
+    });
+  return verdicts.flatMap((list) => [
+    ...claude.flatMap((file) => {
+      const { path, folder, shared } = file.source;
+      const label = labelOf(file.source, workspace.folders);
+      return read(file[list], list, 'claude', {
+        label,
+        path,
+        pointer: ['permissions', list],
+        folder,
+        shared,
+      });
+    }),
+    ...workspace.settings.flatMap(({ values, pointer, ...level }) =>
+      read(stringsOf(values[ruleSettings[list]]), list, 'patchbay', {
+        ...level,
+        pointer: [...pointer, `patchbay.${ruleSettings[list]}`],
+      }),
+    ),
+  ]);
+}
+
+export function collectExposures({ workspace }: Config): Exposure[] {
+  return workspace.settings.flatMap(({ values: { exposedTools }, pointer, ...level }) =>
+    Object.entries(isObject(exposedTools) ? exposedTools : {}).map(([server, globs]) => ({
+      server,
+      globs: stringsOf(globs),
+      origin: { ...level, pointer: [...pointer, 'patchbay.exposedTools'] },
+    })),
+  );
+}
+
+/** Any rule may restrict any server. A repository's allow rule reaches only that repository's servers. */
+export function reaches({ list, origin }: Rule, source: Source | undefined): boolean {
+  if (list !== 'allow') return true;
+  if (origin.shared)
+    return source?.shared === true && (origin.folder === undefined || origin.folder === source.folder);
+  return origin.folder === undefined || (source?.folder ?? origin.folder) === origin.folder;
+}

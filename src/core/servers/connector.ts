@@ -1,0 +1,112 @@
+import { Accounts } from '../auth/accounts';
+import type { Authorization } from '../auth/authorization';
+import { placesOf, type Definition } from '../config/definition';
+import type { Entry } from '../config/entry';
+import type { ConfigStore } from '../config/store';
+import type { Places } from '../config/variables';
+import type { ClientContext } from '../connection/client';
+import type { Attempt } from '../connection/connection';
+import { Failure } from '../connection/failure';
+import { expandEntry } from '../connection/launch';
+import type { Session, SessionEvents } from '../connection/session';
+import type { ProcessLedger } from '../connection/stdio/ledger';
+import { abortable } from '../events';
+import type { Host } from '../host';
+import type { Mask } from '../secrets/mask';
+import type { StoredValues } from '../secrets/stored-values';
+import { handlerSession } from './in-process';
+import type { Server } from './server';
+
+const defaultStartMilliseconds = 30_000;
+/** In effect no limit: a call can be cancelled, and some tools run for hours. */
+const defaultCallMilliseconds = 24 * 60 * 60_000;
+const longestTimer = 2 ** 30 - 1;
+
+/** Turns a server's definition into a live session, with everything that the host has to supply. */
+export class Connector {
+  private readonly accounts: Accounts;
+
+  constructor(
+    private readonly host: Host,
+    private readonly config: ConfigStore,
+    private readonly values: StoredValues,
+    private readonly ledger: ProcessLedger,
+    private readonly mask: Mask,
+  ) {
+    this.accounts = new Accounts(host.secrets, mask);
+  }
+
+  async open(server: Server, { signal, interactive }: Attempt, events: SessionEvents): Promise<Session> {
+    const { origin, catalog } = server;
+    if ('tools' in origin && catalog) return handlerSession(origin.tools, catalog);
+    const { openEntry, openServerObject } = await import('../connection/open');
+    if ('server' in origin)
+      return openServerObject(origin.server, this.clientContext(server, events), signal);
+    if (!('entry' in origin) || !origin.entry) throw new Failure('Its entry cannot be loaded.');
+
+    const [entry] = await abortable(
+      Promise.all([this.expand(origin, origin.entry, interactive), this.ledger.sweep()]),
+      signal,
+    );
+    if (entry.type !== 'stdio') server.authorization = this.accounts.for(entry);
+    const { ledger, mask, accounts } = this;
+    const context = {
+      ...this.clientContext(server, events),
+      places: this.places(origin),
+      env: this.host.env,
+    };
+    return openEntry(
+      entry,
+      { ...context, shared: origin.source.shared, era: catalog?.era, ledger, mask, accounts },
+      signal,
+    );
+  }
+
+  /** A remote server's sign-in, found without connecting to it. */
+  async authorizationOf({ definition }: Server): Promise<Authorization | undefined> {
+    if (!definition?.entry || definition.entry.type === 'stdio') return undefined;
+    const entry = await this.expand(definition, definition.entry, false);
+    return entry.type === 'stdio' ? undefined : this.accounts.for(entry);
+  }
+
+  private expand(definition: Definition, entry: Entry, interactive: boolean): Promise<Entry> {
+    const { values, mask, host } = this;
+    const user = interactive ? host.user : undefined;
+    return expandEntry(definition, entry, {
+      places: this.places(definition),
+      env: host.env,
+      values,
+      mask,
+      user,
+    });
+  }
+
+  private places({ source }: Definition): Places {
+    const { folders, trusted } = this.config.current.workspace;
+    // In an untrusted folder even the user's own `npx` or `python -m` would pick up the repository's code.
+    return trusted
+      ? placesOf(source, folders, this.host.home)
+      : placesOf({ ...source, folder: undefined }, [], this.host.home);
+  }
+
+  private clientContext(server: Server, events: SessionEvents): ClientContext {
+    const { env, version, user } = this.host;
+    const milliseconds = (value: unknown, fallback: number): number =>
+      Math.min(Number(value) > 0 ? Number(value) : fallback, longestTimer);
+    const folder = server.definition?.source.folder;
+    return {
+      server: server.id,
+      version,
+      user,
+      events,
+      log: server.log,
+      roots: folder === undefined ? this.config.current.workspace.folders : [folder],
+      isTracing: () => this.config.current.settings.traceMessages,
+      startTimeout: milliseconds(env.MCP_TIMEOUT, defaultStartMilliseconds),
+      callTimeout: milliseconds(
+        server.definition?.entry?.timeout ?? env.MCP_TOOL_TIMEOUT,
+        defaultCallMilliseconds,
+      ),
+    };
+  }
+}

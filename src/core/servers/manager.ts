@@ -1,0 +1,278 @@
+import { basename } from 'node:path';
+import pLimit from 'p-limit';
+import type { CatalogCache } from '../catalog/cache';
+import { serverPrefixes } from '../catalog/names';
+import type { CatalogTool } from '../catalog/tool';
+import { entryKey, placesOf, type Definition } from '../config/definition';
+import { gatewayName, serverNameFault } from '../config/names';
+import type { ConfigStore } from '../config/store';
+import { Failure } from '../connection/failure';
+import { Emitter, type Disposable } from '../events';
+import type { Host } from '../host';
+import { fingerprint, isObject } from '../json';
+import type { Approvals } from '../policy/approvals';
+import type { Mask } from '../secrets/mask';
+import type { StoredMap } from '../stored-map';
+import type { Connector } from './connector';
+import { holdOf } from './hold';
+import { catalogOfHandlers, type InProcessServer } from './in-process';
+import { Server, type ServerContext } from './server';
+
+export interface ManagerParts {
+  host: Host;
+  config: ConfigStore;
+  approvals: Approvals;
+  /** The user's choice of enabled or disabled, by entry. */
+  switches: StoredMap<boolean>;
+  cache: CatalogCache;
+  connector: Connector;
+  mask: Mask;
+}
+
+const listedAtOnce = 3;
+
+function keyOf(origin: Definition | InProcessServer): string {
+  return 'source' in origin ? entryKey(origin) : JSON.stringify(['in-process', origin.name]);
+}
+
+/** Keeps one `Server` for each winning entry and each in-process server, in step with the configuration. */
+export class ServerManager {
+  /** Goes up with every change to any server. */
+  revision = 0;
+  private readonly changed = new Emitter<Server>();
+  /** Also fires for a server that has just been removed. */
+  readonly onDidChange = this.changed.event;
+  private readonly listed = new Emitter<Server>();
+  readonly onDidList = this.listed.event;
+
+  private byKey = new Map<string, Server>();
+  private readonly inProcess = new Map<string, InProcessServer>();
+  /** Servers that were in use when their entry changed, and start again as soon as they may. */
+  private readonly interrupted = new WeakSet<Server>();
+  private readonly pending = new Set<Promise<unknown>>();
+  private readonly leaving = new Map<string, Promise<void>>();
+  private readonly limitListing = pLimit(listedAtOnce);
+  private index: { revision: number; tools: Map<string, { server: Server; tool: CatalogTool }> } | undefined;
+  private closed = false;
+  private readonly context: ServerContext;
+
+  constructor(private readonly parts: ManagerParts) {
+    this.context = {
+      mask: parts.mask,
+      retryDelay: parts.host.retryDelay ?? 1000,
+      idleStopMilliseconds: () => parts.config.current.settings.idleStopMinutes * 60_000,
+      open: async (server, attempt, events) => {
+        await this.leaving.get(keyOf(server.origin));
+        if (this.closed || !this.has(server)) throw new Failure('It has been removed.');
+        return parts.connector.open(server, attempt, events);
+      },
+      onChange: (server) => this.announce(server),
+      onListed: (server, catalog) => {
+        if (server.definition) this.track(parts.cache.write(this.cacheKey(server.definition), catalog));
+        this.listed.fire(server);
+        this.announce(server);
+      },
+    };
+  }
+
+  get all(): Server[] {
+    return [...this.byKey.values()];
+  }
+
+  has(server: Server): boolean {
+    return this.byKey.get(keyOf(server.origin)) === server;
+  }
+
+  find(id: string): Server | undefined {
+    return this.all.find((server) => server.id === id) ?? this.all.find((server) => server.prefix === id);
+  }
+
+  get(id: string): Server {
+    const server = this.find(id);
+    if (server) return server;
+    throw new Error(
+      `There is no server "${id}". The servers are: ${this.all.map((known) => known.id).join(', ') || 'none'}.`,
+    );
+  }
+
+  findTool(fullName: string): { server: Server; tool: CatalogTool } | undefined {
+    if (this.index?.revision !== this.revision) {
+      const tools = this.all.flatMap((server) =>
+        server.tools.map((tool) => [tool.fullName, { server, tool }] as const),
+      );
+      this.index = { revision: this.revision, tools: new Map(tools) };
+    }
+    return this.index.tools.get(fullName);
+  }
+
+  /** Resolves when the catalogues on disk have been read and written. */
+  async settled(): Promise<void> {
+    await Promise.all(this.pending);
+  }
+
+  /** Follows the configuration. Only a server whose own entry changed is stopped. */
+  reconcile(): void {
+    const definitions = this.parts.config.current.definitions.filter(({ name }) => !this.inProcess.has(name));
+    const before = this.byKey;
+    const origins = [...this.inProcess.values(), ...definitions];
+    this.byKey = new Map(
+      origins.map((origin) => [
+        keyOf(origin),
+        before.get(keyOf(origin)) ?? new Server('', origin, this.context),
+      ]),
+    );
+
+    const touched = new Set<Server>();
+    const ids = new Map<string, Server>();
+    for (const origin of origins) {
+      const server = this.byKey.get(keyOf(origin));
+      if (!server) continue;
+      if (this.follow(server, origin, !before.has(keyOf(origin)))) touched.add(server);
+      let id = origin.name;
+      while (ids.has(id)) id += `-${basename(server.definition?.source.folder ?? 'x')}`;
+      ids.set(id, server);
+    }
+    const prefixes = serverPrefixes([...ids.keys()]);
+    for (const [id, server] of ids) {
+      if (server.id !== id || server.prefix !== prefixes.get(id)) touched.add(server);
+      server.rename(id, prefixes.get(id) ?? id);
+    }
+    for (const [key, server] of before) {
+      if (this.byKey.has(key)) continue;
+      this.leaving.set(key, server.connection.stop());
+      touched.add(server);
+    }
+    for (const server of touched) this.announce(server);
+    for (const server of touched) {
+      if (!server.hold && this.interrupted.delete(server))
+        server.connection.restart(true).catch(() => undefined);
+    }
+  }
+
+  /** Connects, or connects again. Rejects with the reason when it cannot. */
+  async start(server: Server): Promise<void> {
+    await this.parts.config.settle();
+    if (server.hold) throw new Failure(server.hold.reason);
+    await server.connection.restart(true);
+  }
+
+  async setEnabled(server: Server, enabled: boolean): Promise<void> {
+    if (enabled && server.hold?.kind === 'disabled-elsewhere') throw new Failure(server.hold.reason);
+    const isAsWritten = enabled !== (server.definition?.entry?.disabled ?? false);
+    const saved = this.parts.switches.set(keyOf(server.origin), isAsWritten ? undefined : enabled);
+    this.reconcile();
+    await Promise.all([saved, enabled ? undefined : server.connection.stop()]);
+  }
+
+  /** Approves the entries as the user saw them, and lists their tools. One that has changed since stays pending. */
+  async approve(definitions: readonly Definition[]): Promise<void> {
+    await Promise.all(definitions.map((definition) => this.parts.approvals.approve(definition)));
+    this.reconcile();
+    const servers = definitions.flatMap((definition) => this.byKey.get(keyOf(definition)) ?? []);
+    await Promise.allSettled(
+      servers.map((server) =>
+        this.limitListing(() => (server.hold ? undefined : server.connection.visit(true))),
+      ),
+    );
+  }
+
+  /** Lists each usable server that has no catalogue, a few at a time. One that fails is not tried again here. */
+  async listUnlisted(isWanted: (server: Server) => boolean): Promise<void> {
+    await this.parts.config.settle();
+    await this.settled();
+    const isDue = (server: Server): boolean =>
+      !server.catalog && !server.hold && !server.failure && isWanted(server);
+    const list = (server: Server): Promise<void> | undefined =>
+      isDue(server) ? server.connection.visit(false) : undefined;
+    await Promise.allSettled(this.all.filter(isDue).map((server) => this.limitListing(list, server)));
+  }
+
+  register(definition: InProcessServer): Disposable {
+    const { name } = definition;
+    const isTaken =
+      name === gatewayName || this.inProcess.has(name) || this.all.some((server) => server.id === name);
+    const fault =
+      serverNameFault(typeof name === 'string' ? name : '') ??
+      (isTaken ? `The server name "${name}" is taken.` : undefined);
+    if (fault !== undefined) throw new Error(fault);
+    const offer: unknown = 'tools' in definition ? definition.tools : definition.server;
+    if (!isObject(offer)) throw new Error(`The server "${name}" needs either "tools" or "server".`);
+    const origin =
+      'tools' in definition ? { name, tools: { ...definition.tools } } : { name, server: definition.server };
+    const server = new Server('', origin, this.context);
+    if (origin.tools) server.setCatalog(catalogOfHandlers(origin.tools));
+
+    this.inProcess.set(name, origin);
+    this.byKey.set(keyOf(origin), server);
+    this.interrupted.add(server);
+    this.reconcile();
+    return {
+      dispose: () => {
+        if (this.inProcess.get(name) !== origin) return;
+        this.inProcess.delete(name);
+        this.reconcile();
+      },
+    };
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await Promise.all([
+      ...this.all.map((server) => server.connection.stop()),
+      ...this.leaving.values(),
+      ...this.pending,
+    ]);
+  }
+
+  /** Brings one server up to date, and tells whether anything about it changed. */
+  private follow(server: Server, origin: Definition | InProcessServer, isNew: boolean): boolean {
+    const { config, approvals, switches } = this.parts;
+    const earlier = { origin: server.origin, entry: server.definition?.entry, hold: server.hold };
+    const switchedOn = switches.get(keyOf(origin));
+    server.origin = origin;
+    server.hold = holdOf(server.definition, config.current, approvals, switchedOn);
+
+    const { definition, connection, hold } = server;
+    const edited = earlier.origin !== origin && fingerprint(earlier.entry) !== fingerprint(definition?.entry);
+    if (edited || hold) {
+      const isOff = server.status === 'disabled';
+      if (isOff) this.interrupted.delete(server);
+      else if (connection.isWanted) this.interrupted.add(server);
+      void connection.stop();
+    }
+    if (definition && (isNew || edited)) {
+      server.setCatalog(undefined);
+      server.notices = [];
+      server.authorization = undefined;
+      this.track(this.readCatalog(server, definition));
+    }
+    return isNew || earlier.origin !== origin || earlier.hold?.reason !== hold?.reason;
+  }
+
+  private async readCatalog(server: Server, definition: Definition): Promise<void> {
+    const key = this.cacheKey(definition);
+    const catalog = await this.parts.cache.read(key);
+    if (!catalog || server.catalog || !server.definition || this.cacheKey(server.definition) !== key) return;
+    server.setCatalog(catalog);
+    this.announce(server);
+  }
+
+  /** Relative paths and variables make one entry a different server in another folder. */
+  private cacheKey({ name, entry, source }: Definition): string {
+    return fingerprint([
+      name,
+      entry,
+      placesOf(source, this.parts.config.current.workspace.folders, this.parts.host.home),
+    ]);
+  }
+
+  private track(work: Promise<unknown>): void {
+    this.pending.add(work);
+    void work.finally(() => this.pending.delete(work));
+  }
+
+  private announce(server: Server): void {
+    this.revision++;
+    this.changed.fire(server);
+  }
+}

@@ -1,0 +1,157 @@
+import type { Authorization } from '../auth/authorization';
+import { isCatalog, type Catalog } from '../catalog/catalog';
+import { nameTools, type CatalogTool } from '../catalog/tool';
+import type { Definition } from '../config/definition';
+import { Connection, type Attempt } from '../connection/connection';
+import { Failure } from '../connection/failure';
+import { ServerLog } from '../connection/log';
+import type { Session, SessionEvents } from '../connection/session';
+import { messageOf } from '../errors';
+import { Queue } from '../events';
+import { parseJson } from '../json';
+import type { Mask } from '../secrets/mask';
+import type { Hold } from './hold';
+import type { InProcessServer } from './in-process';
+
+export interface ServerContext {
+  mask: Mask;
+  retryDelay: number;
+  idleStopMilliseconds(): number;
+  open(server: Server, attempt: Attempt, events: SessionEvents): Promise<Session>;
+  onChange(server: Server): void;
+  /** It has just listed a catalogue that differs from the one it had. */
+  onListed(server: Server, catalog: Catalog): void;
+}
+
+export type Status =
+  'pending-approval' | 'disabled' | 'disconnected' | 'connecting' | 'connected' | 'needs-auth' | 'error';
+
+const statusOfHold: Record<Hold['kind'], Status> = {
+  invalid: 'error',
+  disabled: 'disabled',
+  'disabled-elsewhere': 'disabled',
+  'not-configured': 'disabled',
+  unsupported: 'error',
+  untrusted: 'pending-approval',
+  unapproved: 'pending-approval',
+};
+
+const maxNotices = 5;
+
+/** One server: where it is defined, whether it may run, its connection, and what it offers. */
+export class Server {
+  hold: Hold | undefined;
+  catalog: Catalog | undefined;
+  tools: CatalogTool[] = [];
+  /** What is wrong with a server that works all the same. */
+  notices: string[] = [];
+  authorization: Authorization | undefined;
+  readonly log: ServerLog;
+  readonly connection: Connection;
+  /** The server part of its tools' full names. */
+  prefix = '';
+
+  /** `id` is the name, with the folder's added where another folder has a server of that name. */
+  constructor(
+    public id: string,
+    public origin: Definition | InProcessServer,
+    private readonly context: ServerContext,
+  ) {
+    this.log = new ServerLog(context.mask);
+    this.connection = new Connection({
+      retryDelay: context.retryDelay,
+      idleStopMilliseconds: () => (this.definition ? context.idleStopMilliseconds() : 0),
+      open: (attempt) => this.open(attempt),
+      onChange: () => {
+        const { state } = this.connection;
+        if ('failure' in state) this.log.append('patchbay', state.failure.message);
+        if (state.kind === 'idle') this.log.append('patchbay', 'Stopped.');
+        context.onChange(this);
+      },
+    });
+  }
+
+  get name(): string {
+    return this.origin.name;
+  }
+
+  /** Undefined for an in-process server. */
+  get definition(): Definition | undefined {
+    return 'source' in this.origin ? this.origin : undefined;
+  }
+
+  get failure(): Failure | undefined {
+    return 'failure' in this.connection.state ? this.connection.state.failure : undefined;
+  }
+
+  get status(): Status {
+    if (this.hold) return statusOfHold[this.hold.kind];
+    const { state } = this.connection;
+    if (state.kind === 'failed') return state.failure.needs === 'sign-in' ? 'needs-auth' : 'error';
+    return state.kind === 'idle' ? 'disconnected' : state.kind === 'waiting' ? 'connecting' : state.kind;
+  }
+
+  rename(id: string, prefix: string): void {
+    if (id === this.id && prefix === this.prefix) return;
+    this.id = id;
+    this.prefix = prefix;
+    this.tools = nameTools(this, this.catalog?.tools ?? [], []);
+  }
+
+  setCatalog(catalog: Catalog | undefined): void {
+    this.catalog = catalog;
+    this.tools = nameTools(this, catalog?.tools ?? [], this.tools);
+  }
+
+  private async open(attempt: Attempt): Promise<Session> {
+    // The last line of defence: whoever asks, a held server does not start.
+    if (this.hold) throw new Failure(this.hold.reason);
+    this.notices = [];
+    this.log.append('patchbay', 'Starting.');
+    const listings = new Queue();
+    const list = (from: Session): Promise<void> => listings.run(() => this.list(from, attempt.signal));
+    let session: Session | undefined;
+    const events: SessionEvents = {
+      onDrop: (failure) => attempt.onDrop(this.masked(failure)),
+      onNotice: (notice) => this.notice(notice),
+      onListChange: () => {
+        if (session) list(session).catch((error: unknown) => this.log.append('patchbay', messageOf(error)));
+      },
+    };
+    try {
+      session = await this.context.open(this, attempt, events);
+      await list(session);
+      return session;
+    } catch (error) {
+      await session?.close();
+      throw this.masked(error);
+    }
+  }
+
+  private async list(session: Session, signal: AbortSignal): Promise<void> {
+    const listed = await session.list({ signal });
+    // Some servers repeat their connection string in a description, and the catalogue goes to disk and to models.
+    const masked = parseJson(this.context.mask.apply(JSON.stringify(listed)));
+    const catalog = isCatalog(masked) ? masked : listed;
+    const { state } = this.connection;
+    const isCurrent =
+      state.kind === 'connected'
+        ? state.session === session
+        : state.kind === 'connecting' && state.cancel.signal === signal;
+    if (!isCurrent || JSON.stringify(catalog) === JSON.stringify(this.catalog)) return;
+    this.setCatalog(catalog);
+    this.context.onListed(this, catalog);
+  }
+
+  private notice(text: string): void {
+    const notice = this.context.mask.apply(text);
+    if (this.notices.length >= maxNotices || this.notices.includes(notice)) return;
+    this.notices.push(notice);
+    this.log.append('patchbay', notice);
+    this.context.onChange(this);
+  }
+
+  private masked(error: unknown): Failure {
+    return new Failure(this.context.mask.apply(messageOf(error)), error instanceof Failure ? error : {});
+  }
+}

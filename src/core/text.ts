@@ -1,0 +1,15 @@
+/** The text, cut to `length` characters with an ellipsis where it is longer. */
+export function shorten(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}
+
+/** The start of a text on one line, free of the control characters that could disguise it. */
+export function oneLine(text: string, length: number): string {
+  const start = text.slice(0, length * 4).replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, ' ');
+  return shorten(start.trim(), length);
+}
+
+/** "1 tool", "2,000 tools". */
+export function count(amount: number, noun: string): string {
+  return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${amount === 1 ? '' : 's'}`;
+}

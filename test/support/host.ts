@@ -1,0 +1,64 @@
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Answer, CallPrompt } from '../../src/core/calls/call';
+import type { Host, User, Workspace } from '../../src/core/host';
+import { Project } from './project';
+
+/** A host for the core outside the editor, with a home, storage and secrets of its own, and a scripted user. */
+export class TestHost implements Host {
+  version = '0.0.0';
+  home = mkdtempSync(join(process.env.HOME!, 'home-'));
+  env: Record<string, string | undefined> = {
+    ...process.env,
+    HOME: this.home,
+    CLAUDE_CONFIG_DIR: join(this.home, '.claude'),
+  };
+  storage = { global: join(this.home, 'storage'), workspace: join(this.home, 'storage/workspace') };
+  retryDelay = 10;
+  stored = new Map<string, string>();
+  secrets = {
+    get: async (key: string) => this.stored.get(key),
+    store: async (key: string, value: string) => void this.stored.set(key, value),
+    delete: async (key: string) => void this.stored.delete(key),
+  };
+
+  /** The user's own Claude Code files: `settings.json` and `.claude.json`. */
+  claude = new Project(join(this.home, '.claude'));
+  project = new Project();
+  folders = [this.project.path];
+  trusted = true;
+  approveAll = false;
+  /** Our settings, by name without `patchbay.`. */
+  userSettings: Record<string, unknown> = {};
+  workspaceSettings: Record<string, unknown> = {};
+
+  /** Each question so far, and the answers to the next ones. With none left the user refuses. */
+  prompts: CallPrompt[] = [];
+  answers: Answer[] = [];
+  user: User = {
+    confirmCall: async (prompt) => {
+      this.prompts.push(prompt);
+      return this.answers.shift() ?? 'refuse';
+    },
+  };
+
+  workspace(): Workspace {
+    const user = { label: 'user settings', path: join(this.home, 'settings.json'), shared: false };
+    const shared = { label: 'workspace settings', path: this.project.file('.vscode/settings.json') };
+    return {
+      folders: this.folders,
+      trusted: this.trusted,
+      approveAll: this.approveAll,
+      settings: [
+        { ...user, pointer: [], values: structuredClone(this.userSettings) },
+        {
+          ...shared,
+          pointer: [],
+          shared: true,
+          folder: this.project.path,
+          values: structuredClone(this.workspaceSettings),
+        },
+      ],
+    };
+  }
+}
