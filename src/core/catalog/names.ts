@@ -2,7 +2,7 @@ import { normaliseName } from '../config/names';
 import { fingerprint } from '../json';
 
 /** The longest name of a gateway tool. VS Code puts `mcp_patchbay_` before it, and model APIs stop at 64. */
-const maxGatewayName = 51;
+export const maxGatewayName = 51;
 
 export function fullName(prefix: string, tool: string): string {
   return `mcp__${prefix}__${tool}`;
@@ -40,12 +40,19 @@ export function toolSuffixes(names: readonly string[]): Map<string, string> {
   return assign(names, (form) => form);
 }
 
-/** `<server>_<tool>` for each tool, with a tag where that is too long or where two tools would share it. */
+/** A tool's name in the gateway, where nothing stands in its way. */
+export function plainName(tool: { fullName: string; prefix: string }): string {
+  return `${tool.prefix}_${tool.fullName.slice(fullName(tool.prefix, '').length)}`;
+}
+
+/**
+ * `<server>_<tool>` for each tool, with a tag where that is too long, where two tools would share it, or
+ * where `isTaken` says that it stands for another tool already.
+ */
 export function gatewayNames<T extends { fullName: string; prefix: string }>(
   tools: readonly T[],
+  isTaken: (name: string, tool: T) => boolean = () => false,
 ): Map<string, T> {
-  const plainName = (tool: T): string =>
-    `${tool.prefix}_${tool.fullName.slice(fullName(tool.prefix, '').length)}`;
   const uses = new Map<string, number>();
   for (const tool of tools) uses.set(plainName(tool), (uses.get(plainName(tool)) ?? 0) + 1);
   const named = new Map<string, T>();
@@ -54,7 +61,10 @@ export function gatewayNames<T extends { fullName: string; prefix: string }>(
     let name = plain;
     for (
       let seed = tool.fullName;
-      name.length > maxGatewayName || named.has(name) || (uses.get(name) ?? 0) > Number(name === plain);
+      name.length > maxGatewayName ||
+      named.has(name) ||
+      isTaken(name, tool) ||
+      (uses.get(name) ?? 0) > Number(name === plain);
       seed += '+'
     ) {
       name = `${plain.slice(0, maxGatewayName - 7)}_${tag(seed)}`;

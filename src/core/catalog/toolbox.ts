@@ -6,6 +6,13 @@ import type { CatalogTool } from './tool';
 
 const selectPrefix = /^\s*select:/i;
 
+/** The names that a `select:` query asks for, and undefined for any other query. */
+export function selectedNames(query: string): string[] | undefined {
+  if (!selectPrefix.test(query)) return undefined;
+  const names = query.replace(selectPrefix, '').split(',');
+  return names.map((name) => name.trim()).filter((name) => name !== '');
+}
+
 function shortNames({ server, name, prefix }: CatalogTool): string[] {
   return [name, `${server}/${name}`, `${prefix}_${name}`, `${prefix}__${name}`];
 }
@@ -43,10 +50,8 @@ export class Toolbox {
   /** Best first. `select:a,b` fetches tools by name, however many. */
   async search(query: string, limit: number): Promise<CatalogTool[]> {
     const tools = await this.complete();
-    if (selectPrefix.test(query)) {
-      const names = query.replace(selectPrefix, '').split(',');
-      return [...new Set(names.flatMap((name) => this.named(name.trim())))];
-    }
+    const names = selectedNames(query);
+    if (names) return [...new Set(names.flatMap((name) => this.named(name)))];
     // The index is built when it is first needed, so any number of changes in a row cost one rebuild.
     if (this.index?.tools !== tools) this.index = { tools, built: SearchIndex.build(tools) };
     return (await this.index.built).search(query, limit);

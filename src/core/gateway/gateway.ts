@@ -1,0 +1,121 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { coalesce, type Disposable } from '../events';
+import type { ModelTools } from '../models/tools';
+import type { Patchbay } from '../patchbay';
+import { Directory } from './directory';
+import { endpoint, reject, rejectionOf } from './guard';
+import { GatewaySession } from './session';
+
+export interface GatewayAddress {
+  url: string;
+  headers: Record<string, string>;
+}
+
+const maxSessions = 16;
+
+/** The MCP server through which VS Code sees our tools. This file loads the SDK, so import it on demand. */
+export class Gateway {
+  private readonly authorization = `Bearer ${randomBytes(32).toString('base64url')}`;
+  private readonly directory: Directory;
+  /** The least recently used comes first. */
+  private readonly sessions = new Map<string, GatewaySession>();
+  private readonly announceSoon = coalesce(50, () => this.announce());
+  private readonly http = createServer((request, response) => {
+    this.serve(request, response).catch(() => {
+      if (response.headersSent) response.destroy();
+      else reject(response, { status: 500, message: 'The gateway could not serve the request.' });
+    });
+  });
+  private started: Promise<GatewayAddress> | undefined;
+  private subscription: Disposable | undefined;
+  private closed = false;
+
+  constructor(
+    private readonly bay: Patchbay,
+    private readonly tools: ModelTools,
+  ) {
+    this.directory = new Directory(bay);
+  }
+
+  /** Whether a client is connected, and so hears of changes to the list. */
+  get hasSession(): boolean {
+    return [...this.sessions.values()].some((session) => session.isAttended);
+  }
+
+  /** Gives the same address each time. It starts no server: a client's first request does. */
+  start(): Promise<GatewayAddress> {
+    if (this.closed) return Promise.reject(new Error('The gateway has been closed.'));
+    return (this.started ??= this.listen().catch((error: unknown) => {
+      this.started = undefined;
+      throw error;
+    }));
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await this.started?.catch(() => undefined);
+    this.subscription?.dispose();
+    this.announceSoon.dispose();
+    const stopped = new Promise((resolve) => this.http.close(resolve));
+    await Promise.allSettled([...this.sessions.values()].map((session) => session.close()));
+    this.http.closeAllConnections();
+    await stopped;
+  }
+
+  private async listen(): Promise<GatewayAddress> {
+    await once(this.http.listen(0, '127.0.0.1'), 'listening');
+    const address = this.http.address();
+    if (address === null || typeof address === 'string') throw new Error('The gateway was given no port.');
+    this.subscription = this.bay.onDidChange(this.announceSoon);
+    return {
+      url: `http://127.0.0.1:${address.port}${endpoint}`,
+      headers: { Authorization: this.authorization },
+    };
+  }
+
+  private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const rejection = rejectionOf(request, this.authorization);
+    if (rejection) return reject(response, rejection);
+    const id = request.headers['mcp-session-id']?.toString();
+    if (id === undefined) return this.open(request, response);
+
+    const session = this.sessions.get(id);
+    if (!session)
+      return reject(response, { status: 404, message: 'The session has ended. Start a new one.' });
+    this.sessions.delete(id);
+    this.sessions.set(id, session);
+    if (request.method === 'GET') this.announceSoon();
+    await session.serve(request, response);
+  }
+
+  private async open(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (request.method !== 'POST')
+      return reject(response, { status: 400, message: 'Initialize a session first.' });
+    const { bay, tools, directory } = this;
+    // Instructions are given once a session, and they come from the catalogues.
+    await directory.catchUp();
+    if (this.closed) return;
+    const session = new GatewaySession({
+      ...{ bay, tools, directory },
+      onOpen: (id) => this.admit(id, session),
+      onClose: (id) => this.sessions.delete(id),
+    });
+    await session.open(request, response);
+  }
+
+  private admit(id: string, session: GatewaySession): void {
+    if (this.sessions.size >= maxSessions) {
+      const all = [...this.sessions.values()];
+      void (all.find(({ isAttended }) => !isAttended) ?? all[0])?.close();
+    }
+    this.sessions.set(id, session);
+  }
+
+  private announce(): void {
+    if (this.sessions.size === 0) return;
+    const { version } = this.directory.listing;
+    for (const session of this.sessions.values()) session.announce(version);
+  }
+}

@@ -1,0 +1,53 @@
+import type { Tool } from '@modelcontextprotocol/server';
+import { gatewayNames } from '../catalog/names';
+import type { CatalogTool } from '../catalog/tool';
+import { fingerprint } from '../json';
+import { briefingOf } from '../models/briefing';
+import { offerOf } from '../models/offer';
+import { modelSchemaOf } from '../models/schema';
+import type { Patchbay } from '../patchbay';
+
+const definitions = new WeakMap<CatalogTool, { listed: Omit<Tool, 'name'>; version: string }>();
+
+/** It has no output schema, which would make a client refuse a result that was cut to the budget. */
+function definitionOf(tool: CatalogTool): { listed: Omit<Tool, 'name'>; version: string } {
+  const known = definitions.get(tool);
+  if (known) return known;
+  const { title, description, annotations } = tool;
+  const inputSchema = { ...modelSchemaOf(tool.inputSchema), type: 'object' as const };
+  const listed = { title, description, inputSchema, annotations };
+  const definition = { listed, version: fingerprint(listed) };
+  definitions.set(tool, definition);
+  return definition;
+}
+
+/** Denied and deferred tools are named too, so that a change of rules or settings renames nothing. */
+export function namedTools(
+  { servers }: Patchbay,
+  isTaken?: (name: string, tool: CatalogTool) => boolean,
+): Map<string, CatalogTool> {
+  return gatewayNames(
+    servers.all.flatMap(({ tools }) => tools),
+    isTaken,
+  );
+}
+
+/** The direct tools as the gateway lists them, with a hash of that list. */
+export function listingOf(
+  bay: Patchbay,
+  named: Map<string, CatalogTool>,
+): { tools: Tool[]; version: string } {
+  const direct = new Set(offerOf(bay).direct);
+  const found = [...named].flatMap(([name, tool]) =>
+    direct.has(tool) ? { name, ...definitionOf(tool) } : [],
+  );
+  return {
+    tools: found.map(({ name, listed }) => ({ name, ...listed })),
+    version: fingerprint(found.map(({ name, version }) => [name, version])),
+  };
+}
+
+/** Differs when the gateway's tools or instructions would, and is the same in every window that has the same. */
+export function listingVersion(bay: Patchbay): string {
+  return fingerprint([listingOf(bay, namedTools(bay)).version, briefingOf(bay)]).slice(0, 12);
+}
