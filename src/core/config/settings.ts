@@ -28,6 +28,7 @@ export interface Settings {
   maxResultTokens: number | undefined;
   idleStopMinutes: number;
   traceMessages: boolean;
+  disabledDiagnostics: string[];
 }
 
 /** The narrowest level wins, except that a repository's level can only tighten what protects the user. */
@@ -55,5 +56,6 @@ export function mergeSettings(levels: readonly SettingsLevel[]): Settings {
     maxResultTokens: positive('maxResultTokens'),
     idleStopMinutes: positive('idleStopMinutes') ?? 0,
     traceMessages: valuesOf('traceMessages').at(-1) === true,
+    disabledDiagnostics: [...new Set(valuesOf('disabledDiagnostics').flatMap(stringsOf))],
   };
 }

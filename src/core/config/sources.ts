@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Host, Workspace } from '../host';
 import { stringsOf } from '../json';
-import type { SettingsLevel } from './settings';
+import type { Settings, SettingsLevel } from './settings';
 import type { Source } from './source';
 
 type Machine = Pick<Host, 'home' | 'env'>;
@@ -33,6 +33,16 @@ function projectKey(folder: string): string {
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+/** On Windows, one path has many spellings. */
+export function isSamePath(a: string, b: string): boolean {
+  return a === b || relative(a, b) === '';
+}
+
+/** In strict mode only what the user named gives servers. */
+export function givesServers({ scope }: Source, { strictConfig }: Settings): boolean {
+  return !strictConfig || scope === 'explicit';
 }
 
 /** Where Claude Code reads the servers of a scope. */

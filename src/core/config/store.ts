@@ -8,7 +8,7 @@ import { isPrivateToUser } from './git';
 import { parseConfig, type ParsedEntry } from './parse';
 import { mergeSettings, type Settings } from './settings';
 import type { Source } from './source';
-import { listSources, settingsSource } from './sources';
+import { givesServers, listSources, settingsSource } from './sources';
 import { TrackedFile } from './tracked-file';
 
 /** Everything that the files and settings say, at one moment. */
@@ -108,7 +108,7 @@ export class ConfigStore {
 
   private assemble(workspace: Workspace, sources: Source[]): Config {
     const settings = mergeSettings(workspace.settings);
-    const loaded = sources.filter((source) => !settings.strictConfig || source.scope === 'explicit');
+    const loaded = sources.filter((source) => givesServers(source, settings));
     const entries = loaded.flatMap((source) =>
       this.entriesOf(source, workspace).map(({ name, entry, fault }) => ({ name, source, entry, fault })),
     );

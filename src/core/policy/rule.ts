@@ -44,8 +44,9 @@ export type Reading =
 export function readRule(text: string, list: Verdict, file: 'claude' | 'patchbay'): Reading {
   const [, written = '', rest] = /^([^(]*)(\(.*)?$/s.exec(text.trim()) ?? [];
   const names = written.trim();
-  if (!names.startsWith('mcp__') && !(names.includes('*') && (rest === undefined || file === 'patchbay'))) {
-    return file === 'claude'
+  const isWideGlob = names.includes('*') && 'mcp__'.startsWith(names.slice(0, names.indexOf('*')));
+  if (!names.startsWith('mcp__') && !(isWideGlob && (rest === undefined || file === 'patchbay'))) {
+    return file === 'claude' && !/^mcp[^a-z]/i.test(names)
       ? { kind: 'foreign' }
       : { kind: 'invalid', reason: 'A rule starts with "mcp__", as in mcp__server__tool.' };
   }

@@ -29,32 +29,41 @@ export function labelOf(
   return (folders.length > 1 ? `${basename(folder ?? '')}/${way}` : way).replaceAll('\\', '/');
 }
 
-/** Every rule of Claude Code's settings files and of all levels of ours. */
-export function collectRules({ claude, workspace }: Config): Rule[] {
-  const read = (texts: string[], list: Verdict, file: 'claude' | 'patchbay', origin: RuleOrigin): Rule[] =>
-    texts.flatMap((text) => {
-      const reading = readRule(text, list, file);
-      return 'pattern' in reading && reading.pattern ? [{ ...reading.pattern, text, origin }] : [];
-    });
+/** A place for rules, with the rules that were last read there. */
+export interface RuleList {
+  list: Verdict;
+  file: 'claude' | 'patchbay';
+  origin: RuleOrigin;
+  texts: string[];
+}
+
+/** The lists of Claude Code's settings files and of all levels of ours: deny, then ask, then allow. */
+export function ruleListsOf({ claude, workspace }: Config): RuleList[] {
   return verdicts.flatMap((list) => [
-    ...claude.flatMap((file) => {
-      const { path, folder, shared } = file.source;
-      const label = labelOf(file.source, workspace.folders);
-      return read(file[list], list, 'claude', {
-        label,
-        path,
-        pointer: ['permissions', list],
-        folder,
-        shared,
-      });
-    }),
-    ...workspace.settings.flatMap(({ values, pointer, ...level }) =>
-      read(stringsOf(values[ruleSettings[list]]), list, 'patchbay', {
-        ...level,
-        pointer: [...pointer, `patchbay.${ruleSettings[list]}`],
+    ...claude
+      .filter(({ source }) => source.format === 'claude-settings')
+      .map(({ source, ...lists }): RuleList => {
+        const { path, folder, shared } = source;
+        const label = labelOf(source, workspace.folders);
+        const origin = { label, path, pointer: ['permissions', list], folder, shared };
+        return { list, file: 'claude', origin, texts: lists[list] };
       }),
-    ),
+    ...workspace.settings.map(({ values, pointer, ...level }): RuleList => {
+      const origin = { ...level, pointer: [...pointer, `patchbay.${ruleSettings[list]}`] };
+      return { list, file: 'patchbay', origin, texts: stringsOf(values[ruleSettings[list]]) };
+    }),
   ]);
+}
+
+export function rulesOf({ list, file, origin, texts }: RuleList): Rule[] {
+  return texts.flatMap((text) => {
+    const reading = readRule(text, list, file);
+    return 'pattern' in reading && reading.pattern ? [{ ...reading.pattern, text, origin }] : [];
+  });
+}
+
+export function collectRules(config: Config): Rule[] {
+  return ruleListsOf(config).flatMap(rulesOf);
 }
 
 export function collectExposures({ workspace }: Config): Exposure[] {

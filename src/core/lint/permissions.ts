@@ -1,0 +1,92 @@
+import { removeMembers, replaceNode } from '../config/node-edits';
+import { kindOf, nodeAt, type JsonNode } from '../config/nodes';
+import { isSamePath } from '../config/sources';
+import type { Config } from '../config/store';
+import { readTree, SyntaxFault } from '../config/tree';
+import { readRule, type Rule } from '../policy/rule';
+import { ruleListsOf, rulesOf, type RuleList } from '../policy/rules';
+import type { Server } from '../servers/server';
+import { editFix, problemOf, quoted, type Fix, type Problem } from './problem';
+import { ruleListsIn } from './rule-lists';
+import { checkShadowed } from './rules/rule-shadowed';
+import { checkUnmatched, meantByInvalid } from './rules/rule-unmatched';
+import type { RuleFinding } from './rules/rule-finding';
+
+interface Surroundings {
+  config: Config;
+  servers: readonly Server[];
+  /** Every rule, with this file's as they stand in the text. */
+  rules: readonly Rule[];
+}
+
+/** The problems of the permission rules in a settings file, Claude Code's or ours. */
+export function ruleProblems(
+  path: string,
+  text: string,
+  config: Config,
+  servers: readonly Server[],
+): Problem[] {
+  const lists = ruleListsIn(path, config);
+  const tree = lists.length > 0 ? readTree(text) : undefined;
+  if (!tree || tree instanceof SyntaxFault) return [];
+
+  const itemsOf = (node: JsonNode | undefined): JsonNode[] =>
+    node?.type === 'array' ? node.members : node ? [node] : [];
+  const asTyped = (list: RuleList): RuleList => {
+    if (!isSamePath(list.origin.path, path)) return list;
+    const items = itemsOf(nodeAt(tree.root, list.origin.pointer));
+    return { ...list, texts: items.flatMap((item) => (item.type === 'string' ? [item.value] : [])) };
+  };
+  const around = { config, servers, rules: ruleListsOf(config).map(asTyped).flatMap(rulesOf) };
+
+  return lists.flatMap((list) => {
+    const holder = nodeAt(tree.root, list.origin.pointer);
+    return itemsOf(holder).flatMap((item) => {
+      const found = check(item, list, around);
+      if (!found) return [];
+      const { meant, isNeededElsewhere, ...finding } = found;
+      const removal = (): Fix =>
+        editFix(
+          'Remove the rule',
+          holder?.type === 'array' ? removeMembers(text, holder, [item]) : [replaceNode(text, item, [])],
+        );
+      const fixes = (): Fix[] => [
+        ...(meant === undefined
+          ? []
+          : [editFix(`Change to ${quoted(meant)}`, [replaceNode(text, item, meant)])]),
+        ...(isNeededElsewhere ? [] : [removal()]),
+      ];
+      return [problemOf({ ...finding, at: item, fixes })];
+    });
+  });
+}
+
+function check(
+  item: JsonNode,
+  { list, file, origin }: RuleList,
+  around: Surroundings,
+): RuleFinding | undefined {
+  if (item.type !== 'string') {
+    // In our settings the editor's own checks show a value of the wrong type.
+    if (file === 'patchbay' || (item.type === 'literal' && item.value === null)) return undefined;
+    const message = `A rule is a string, and this is ${kindOf(item)}, so it is not applied.`;
+    return { code: 'rule.invalid', severity: 'warning', message };
+  }
+  const reading = readRule(item.value, list, file);
+  switch (reading.kind) {
+    case 'foreign':
+      return undefined;
+    case 'skipped':
+      return { code: 'rule.skipped', severity: 'warning', message: reading.reason };
+    case 'invalid': {
+      const meant = reading.pattern ? undefined : meantByInvalid(item.value, around.servers);
+      const message =
+        meant === undefined ? reading.reason : `${reading.reason} Did you mean ${quoted(meant)}?`;
+      return { code: 'rule.invalid', severity: 'warning', message, meant };
+    }
+    case 'rule': {
+      const rule = { ...reading.pattern, text: item.value, origin };
+      return checkUnmatched(rule, around.servers, around.config) ?? checkShadowed(rule, around.rules);
+    }
+  }
+}

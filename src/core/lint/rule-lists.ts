@@ -1,0 +1,50 @@
+import { createScanner, getLocation } from 'jsonc-parser';
+import { isSamePath } from '../config/sources';
+import type { Config } from '../config/store';
+import { endOf, type Span } from '../config/text';
+import type { Verdict } from '../policy/rule';
+import { ruleListsOf, type RuleList } from '../policy/rules';
+
+/** The rule lists that a file can hold. */
+export function ruleListsIn(path: string, config: Config): RuleList[] {
+  return ruleListsOf(config).filter(({ origin }) => isSamePath(origin.path, path));
+}
+
+/** The rule list that holds the offset, with the string there, quotes included. The text need not parse. */
+export function ruleListAt(
+  path: string,
+  text: string,
+  offset: number,
+  config: Config,
+): { list: Verdict; span: Span | undefined } | undefined {
+  const lists = ruleListsIn(path, config);
+  if (lists.length === 0) return undefined;
+  const plain = text.replace(/^\uFEFF/, ' ');
+  const steps = getLocation(plain, offset).path;
+  const found = lists.find(
+    ({ origin: { pointer } }) =>
+      steps.length === pointer.length + 1 &&
+      typeof steps.at(-1) === 'number' &&
+      pointer.every((key, index) => key === steps[index]),
+  );
+  if (!found) return undefined;
+
+  const token = tokenAt(plain, offset);
+  const written = plain.slice(token.offset, endOf(token));
+  if (written.startsWith('/') && !(written.endsWith('*/') && offset === endOf(token))) return undefined;
+  if (!written.startsWith('"')) return { list: found.list, span: undefined };
+  // A string that is not closed runs to the end of its line, over brackets that a completion must leave.
+  const isClosed = /^"(?:[^"\\]|\\.)*"$/.test(written) && !/,\s*"$/.test(plain.slice(offset, endOf(token)));
+  return {
+    list: found.list,
+    span: isClosed ? token : { offset: token.offset, length: offset - token.offset },
+  };
+}
+
+/** The token that holds the character before the offset. */
+function tokenAt(text: string, offset: number): Span {
+  const scanner = createScanner(text);
+  do scanner.scan();
+  while (scanner.getPosition() < Math.min(offset, text.length));
+  return { offset: scanner.getTokenOffset(), length: scanner.getTokenLength() };
+}

@@ -1,0 +1,58 @@
+import { entryKey } from '../config/definition';
+import { spanOf, type ConfigDocument, type ParsedEntry } from '../config/parse';
+import type { Source } from '../config/source';
+import { endOf, type Span } from '../config/text';
+import { fingerprint } from '../json';
+import type { Server } from '../servers/server';
+import type { Code } from './codes';
+import { problemOf, type Finding, type Problem } from './problem';
+
+/** These foretell a failure, so the failure itself is no news where one of them stands. */
+const foretelling = new Set<string>([
+  'command.not-found',
+  'path.not-found',
+  'url.invalid',
+  'value.placeholder',
+  'variable.unset',
+  'variable.unexpanded',
+] satisfies Code[]);
+
+/** What went wrong with the document's servers when they ran. An entry that was edited since has none. */
+export function runTimeProblems(
+  source: Source,
+  { entries }: ConfigDocument,
+  written: readonly Problem[],
+  servers: readonly Server[],
+): Problem[] {
+  return servers.flatMap((server) => {
+    const { definition, failure, notices, name } = server;
+    if (!definition || (!failure && notices.length === 0)) return [];
+    if (entryKey(definition) !== entryKey({ source, name })) return [];
+    const parsed = entries.find((entry) => entry.name === name);
+    if (!parsed || fingerprint(parsed.entry) !== fingerprint(definition.entry)) return [];
+    return findingsOf(server, parsed, written).map((finding) => problemOf(finding, name));
+  });
+}
+
+function findingsOf(
+  { failure, notices }: Server,
+  parsed: ParsedEntry,
+  written: readonly Problem[],
+): Finding[] {
+  const findings = notices.map((message): Finding => ({
+    code: 'connection.notice',
+    severity: 'information',
+    message,
+    at: parsed.nameSpan,
+  }));
+  if (!failure) return findings;
+  const at = spanOf(parsed, failure.field);
+  if (written.some(({ code, span }) => foretelling.has(code) && overlap(span, at))) return findings;
+  // A server that waits for a sign-in has nothing wrong with its entry.
+  const severity = failure.needs === 'sign-in' ? 'information' : 'warning';
+  return [{ code: 'connection.failed', severity, message: failure.message, at }, ...findings];
+}
+
+function overlap(a: Span, b: Span): boolean {
+  return a.offset < endOf(b) && b.offset < endOf(a);
+}

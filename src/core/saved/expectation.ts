@@ -1,0 +1,61 @@
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import { isArray, isObject, stringsOf, valueAt } from '../json';
+
+/** What a saved call must give. Without an `outcome` it must succeed. */
+export interface Expectation {
+  /** `failure` is the tool's own: a result with `isError`. */
+  outcome?: 'success' | 'failure';
+  contains?: string | string[];
+  /** A part of the structured content. */
+  structured?: unknown;
+}
+
+/** `expected` and `actual` are the two sides of a diff. */
+export interface Mismatch {
+  message: string;
+  expected: string;
+  actual: string;
+}
+
+/** The first way in which a result falls short. */
+export function mismatchOf(result: CallToolResult, expectation: Expectation = {}): Mismatch | undefined {
+  const { outcome = 'success', contains, structured } = expectation;
+  const text = textOf(result);
+  const actualOutcome = result.isError ? 'failure' : 'success';
+  if (actualOutcome !== outcome) {
+    const message = result.isError ? 'The tool failed.' : 'The tool succeeded, and was expected to fail.';
+    return { message, expected: outcome, actual: `${actualOutcome}\n${text}`.trimEnd() };
+  }
+  const missing = stringsOf(contains).find((part) => !text.includes(part));
+  if (missing !== undefined)
+    return {
+      message: `The result does not contain ${JSON.stringify(missing)}.`,
+      expected: missing,
+      actual: text,
+    };
+
+  if (structured === undefined) return undefined;
+  const expected = JSON.stringify(structured, null, 2);
+  if (result.structuredContent === undefined)
+    return { message: 'The result has no structured content.', expected, actual: text };
+  const actual = JSON.stringify(shapedLike(structured, result.structuredContent), null, 2);
+  return actual === expected ? undefined : { message: 'The structured content differs.', expected, actual };
+}
+
+function textOf({ content }: CallToolResult): string {
+  return content
+    .flatMap((block) => {
+      if (block.type === 'text') return [block.text];
+      return block.type === 'resource' && 'text' in block.resource ? [block.resource.text] : [];
+    })
+    .join('\n');
+}
+
+/** The value with only the keys that the model has, in its order, so that a diff shows nothing but faults. */
+function shapedLike(model: unknown, value: unknown): unknown {
+  if (isArray(model) && isArray(value)) return value.map((item, index) => shapedLike(model[index], item));
+  if (!isObject(model) || !isObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(model).map(([key, part]) => [key, shapedLike(part, valueAt(value, [key]))]),
+  );
+}
