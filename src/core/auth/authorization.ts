@@ -1,10 +1,10 @@
-import type { AuthProvider } from '@modelcontextprotocol/client';
+import type { AuthProvider, FetchLike } from '@modelcontextprotocol/client';
 import type { OAuthOptions } from '../config/entry';
 import { Failure } from '../connection/failure';
 import type { SecretStore } from '../host';
 import { parseJson } from '../json';
 import type { Mask } from '../secrets/mask';
-import { isGrant, type Browser, type Challenge, type Grant } from './grant';
+import { isGrant, UnknownClientError, type Browser, type Challenge, type Grant } from './grant';
 
 /** One server's sign-in. It refreshes tokens by itself, but opens a browser only in `signIn`. */
 export class Authorization {
@@ -13,6 +13,8 @@ export class Authorization {
   private known: Grant | undefined;
   private challenge: Challenge = {};
   private refreshing: Promise<void> | undefined;
+  /** The Authorization header that each 401 answered. */
+  private readonly refused = new WeakMap<Response, string | null>();
 
   constructor(
     private readonly url: string,
@@ -33,6 +35,16 @@ export class Authorization {
       (this.refreshing ??= this.refresh(response).finally(() => (this.refreshing = undefined))),
   };
 
+  /** The transport's `fetch`, watched so that a late refusal of an old token does not cost a second refresh. */
+  watch(fetch: FetchLike): FetchLike {
+    return async (url, init) => {
+      const response = await fetch(url, init);
+      if (response.status === 401)
+        this.refused.set(response, new Headers(init?.headers).get('authorization'));
+      return response;
+    };
+  }
+
   load(): Promise<Grant | undefined> {
     return (this.grant ??= this.read());
   }
@@ -52,7 +64,13 @@ export class Authorization {
   async signIn(browser: Browser, signal: AbortSignal): Promise<void> {
     const { signIn } = await import('./flows');
     const target = { url: this.url, options: this.options, challenge: this.challenge };
-    await this.save(await signIn(target, await this.load(), browser, signal));
+    try {
+      await this.save(await signIn(target, await this.load(), browser, signal));
+    } catch (error) {
+      // With the stored secret gone, the next sign-in asks for the right one.
+      if (error instanceof UnknownClientError) await this.save(undefined);
+      throw error;
+    }
   }
 
   /** Forgets the tokens in any case, and resolves with whether the authorization server revoked them too. */
@@ -66,10 +84,9 @@ export class Authorization {
   private async refresh(response: Response): Promise<void> {
     const { challengeOf, refresh } = await import('./flows');
     this.challenge = challengeOf(response);
-    const used = this.known?.tokens.access_token;
     const grant = await (this.grant = this.read());
-    // Another window has signed in or refreshed meanwhile.
-    if (grant && grant.tokens.access_token !== used) return;
+    // Another request or another window has signed in or refreshed meanwhile.
+    if (grant && `Bearer ${grant.tokens.access_token}` !== this.refused.get(response)) return;
     const target = { url: this.url, options: this.options, challenge: this.challenge };
     const renewed = grant?.tokens.refresh_token === undefined ? undefined : await refresh(target, grant);
     if (renewed) return this.save(renewed);

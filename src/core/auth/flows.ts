@@ -4,14 +4,17 @@ import {
   extractWWWAuthenticateParams,
   OAuthError,
   type AuthOptions,
+  type FetchLike,
   type StoredOAuthClientInformation,
 } from '@modelcontextprotocol/client';
 import type { OAuthOptions } from '../config/entry';
+import { Failure } from '../connection/failure';
+import { messageOf, systemCodeOf } from '../errors';
 import { abortable } from '../events';
 import { oneLine } from '../text';
 import { listenForCallback } from './callback';
-import type { Browser, Challenge, Grant } from './grant';
-import { FlowProvider, UnknownClientError } from './provider';
+import { UnknownClientError, type Browser, type Challenge, type Grant } from './grant';
+import { FlowProvider } from './provider';
 
 export interface Target {
   url: string;
@@ -27,34 +30,44 @@ export function challengeOf(response: Response): Challenge {
   return { scope, resourceMetadataUrl };
 }
 
+/** The entry's headers are for the MCP server, so this is not the `fetch` that adds them. */
+function fetchUntil(signal: AbortSignal, onSilence?: (error: Error) => void): FetchLike {
+  return (address, init) =>
+    fetch(address, { ...init, signal }).catch((cause: unknown) => {
+      const reason = systemCodeOf(cause) ?? messageOf(cause);
+      const error = new Error(
+        `The authorization server ${new URL(address).host} did not answer (${reason}).`,
+      );
+      onSilence?.(error);
+      throw error;
+    });
+}
+
 async function prepare(
   provider: FlowProvider,
   { url, options, challenge }: Target,
-  signal: AbortSignal,
+  fetchFn: FetchLike,
 ): Promise<AuthOptions> {
   if (options.authServerMetadataUrl !== undefined)
-    await provider.useMetadataAt(options.authServerMetadataUrl, signal);
-  return {
-    serverUrl: url,
-    resourceMetadataUrl: challenge.resourceMetadataUrl,
-    // The entry's headers are for the MCP server, so this is not the `fetch` that adds them.
-    fetchFn: (address, init) => fetch(address, { ...init, signal }),
-  };
+    await provider.useMetadataAt(options.authServerMetadataUrl, fetchFn);
+  return { serverUrl: url, resourceMetadataUrl: challenge.resourceMetadataUrl, fetchFn };
 }
 
 /** The grant with new tokens, or undefined when only a new sign-in can help. */
 export async function refresh(target: Target, grant: Grant): Promise<Grant | undefined> {
   const provider = new FlowProvider(grant.redirectUrl, grant.client, grant.tokens, false);
+  // The SDK takes a request that got no answer for a refusal, which would send the user to sign in for nothing.
+  const troubles: unknown[] = [];
+  const fetchFn = fetchUntil(AbortSignal.timeout(refreshMilliseconds), (error) => troubles.push(error));
   try {
-    const result = await auth(
-      provider,
-      await prepare(provider, target, AbortSignal.timeout(refreshMilliseconds)),
-    );
-    return result === 'AUTHORIZED' ? provider.toGrant(grant.scope) : undefined;
+    const result = await auth(provider, await prepare(provider, target, fetchFn));
+    if (result === 'AUTHORIZED') return provider.toGrant(grant.scope);
   } catch (error) {
-    if (error instanceof OAuthError || error instanceof UnknownClientError) return undefined;
-    throw error;
+    if (!(error instanceof OAuthError || error instanceof UnknownClientError)) troubles.push(error);
   }
+  if (troubles.length === 0) return undefined;
+  const cause = oneLine(messageOf(troubles[0]), 300);
+  throw new Failure(`Your sign-in could not be renewed; try again later. ${cause}`, { field: ['url'] });
 }
 
 async function preRegistered(
@@ -97,7 +110,7 @@ export async function signIn(
       scopes,
       scopes !== undefined && !earlier ? undefined : target.challenge.scope,
     );
-    const options = { ...(await prepare(provider, target, signal)), scope };
+    const options = { ...(await prepare(provider, target, fetchUntil(signal))), scope };
     await auth(provider, options);
     const page = provider.authorizationUrl;
     if (page?.protocol !== 'https:' && page?.protocol !== 'http:')

@@ -22,6 +22,9 @@ export function isGrant(value: unknown): value is Grant {
   );
 }
 
+/** The authorization server has forgotten the client, or has been given a wrong secret for it. */
+export class UnknownClientError extends Error {}
+
 /** What a server said when it refused a request. */
 export interface Challenge {
   scope?: string;

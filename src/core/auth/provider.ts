@@ -1,5 +1,7 @@
 import {
-  specTypeSchemas,
+  isSpecType,
+  type AuthorizationServerMetadata,
+  type FetchLike,
   type OAuthClientMetadata,
   type OAuthClientProvider,
   type OAuthDiscoveryState,
@@ -7,7 +9,11 @@ import {
   type StoredOAuthTokens,
 } from '@modelcontextprotocol/client';
 import { randomBytes } from 'node:crypto';
-import type { Grant } from './grant';
+import { UnknownClientError, type Grant } from './grant';
+
+function isServerMetadata(value: unknown): value is AuthorizationServerMetadata {
+  return isSpecType.OAuthMetadata(value);
+}
 
 /**
  * Holds what the SDK learns during one sign-in or refresh, in memory. Discovery is never kept beyond that,
@@ -39,16 +45,12 @@ export class FlowProvider implements OAuthClientProvider {
   }
 
   /** Takes the authorization server from the entry's `authServerMetadataUrl`, in place of discovery. */
-  async useMetadataAt(url: string, signal: AbortSignal): Promise<void> {
-    const response = await fetch(url, { signal });
-    const parsed = specTypeSchemas.OAuthMetadata['~standard'].validate(
-      await response.json().catch(() => undefined),
-    );
-    if (parsed.issues) throw new Error(`${url} does not hold the metadata of an authorization server.`);
-    this.discovery = {
-      authorizationServerUrl: parsed.value.issuer,
-      authorizationServerMetadata: parsed.value,
-    };
+  async useMetadataAt(url: string, fetch: FetchLike): Promise<void> {
+    const response = await fetch(url);
+    const metadata: unknown = await response.json().catch(() => undefined);
+    if (!isServerMetadata(metadata))
+      throw new Error(`${url} does not hold the metadata of an authorization server.`);
+    this.discovery = { authorizationServerUrl: metadata.issuer, authorizationServerMetadata: metadata };
   }
 
   toGrant(scope: string | undefined): Grant | undefined {
@@ -67,7 +69,14 @@ export class FlowProvider implements OAuthClientProvider {
   clientInformation({ issuer }: { issuer?: string } = {}): StoredOAuthClientInformation | undefined {
     const isKnownThere = this.client && [undefined, issuer].includes(this.client.issuer);
     if (!isKnownThere && !this.mayRegister)
-      throw new UnknownClientError('The authorization server does not accept this client.');
+      throw new UnknownClientError(
+        'The authorization server does not accept this client. Check its id and secret, and sign in again.',
+      );
+    const metadata = this.discovery?.authorizationServerMetadata;
+    if (!isKnownThere && metadata && metadata.registration_endpoint === undefined)
+      throw new Error(
+        'The authorization server does not register clients. Register one there, and put its id in "oauth.clientId".',
+      );
     return this.client;
   }
 
@@ -108,5 +117,3 @@ export class FlowProvider implements OAuthClientProvider {
     if (scope === 'all' || scope === 'tokens') this.granted = undefined;
   }
 }
-
-export class UnknownClientError extends Error {}

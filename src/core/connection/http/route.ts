@@ -70,7 +70,10 @@ export function httpRoute(
       onOverflow,
     }));
     // As in Claude Code, an entry that brings its own Authorization header has no OAuth to fall back on.
-    const options = { fetch, authProvider: 'authorization' in headers ? undefined : authorization.provider };
+    const options =
+      'authorization' in headers
+        ? { fetch }
+        : { fetch: authorization.watch(fetch), authProvider: authorization.provider };
     const url = new URL(entry.url);
     const transport =
       kind === 'sse' ? new SSEClientTransport(url, options) : new StreamableHTTPClientTransport(url, options);
