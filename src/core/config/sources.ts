@@ -22,11 +22,14 @@ export function localSettingsPath(folder: string): string {
   return join(folder, '.claude', 'settings.local.json');
 }
 
+export function gitRootOf(folder: string): string | undefined {
+  if (existsSync(join(folder, '.git'))) return folder;
+  return folder === dirname(folder) ? undefined : gitRootOf(dirname(folder));
+}
+
 /** The key of a folder under `projects` in `.claude.json`: its git root, else itself, with forward slashes. */
 function projectKey(folder: string): string {
-  let root = folder;
-  while (!existsSync(join(root, '.git')) && root !== dirname(root)) root = dirname(root);
-  const key = existsSync(join(root, '.git')) ? root : folder;
+  const key = gitRootOf(folder) ?? folder;
   return key.replaceAll(sep, '/').replace(/^[a-z]:/, (drive) => drive.toUpperCase());
 }
 
