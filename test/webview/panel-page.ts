@@ -31,12 +31,12 @@ export class PanelPage {
   /** Exceptions, breaches of the content security policy, and requests for anything but the page's files. */
   readonly troubles: string[] = [];
   page!: Page;
-  private browser!: Browser;
+  private browser: Browser | undefined;
 
   async launch(): Promise<void> {
-    const [files, browser] = await Promise.all([pageFiles(), launchChromium()]);
-    this.browser = browser;
-    this.page = await browser.newPage({ viewport: { width: 800, height: 900 } });
+    const files = await pageFiles();
+    this.browser = await launchChromium();
+    this.page = await this.browser.newPage({ viewport: { width: 800, height: 900 } });
     this.page.setDefaultTimeout(20_000);
     this.page.on('pageerror', (error) => this.troubles.push(error.message));
     this.page.on('console', (message) => message.type() === 'error' && this.troubles.push(message.text()));
@@ -56,7 +56,7 @@ export class PanelPage {
   }
 
   async close(): Promise<void> {
-    await this.browser.close();
+    await this.browser?.close();
   }
 
   async open(tool: Partial<PanelTool> = {}, given?: object): Promise<void> {

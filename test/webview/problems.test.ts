@@ -27,7 +27,7 @@ test.each([
   ],
   [{ anyOf: [{ const: 1 }, { const: 2 }] }, 3, 'x: Is not one of the values that the tool takes.'],
   [{ oneOf: [{ type: 'number' }, { minimum: 0 }] }, 3, 'x: Is not one of the values that the tool takes.'],
-  [{ anyOf: [false, { type: 'string' }] }, 3, 'x: Is not one of the values that the tool takes.'],
+  [{ anyOf: [false, { type: 'string' }] }, 3, 'x: Must be a string.'],
 ])('%j against %j reads as one plain sentence', (schema, value, message) => {
   expect(messagesFor(schema, value)).toEqual([message]);
 });

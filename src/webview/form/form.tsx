@@ -1,4 +1,5 @@
-import Form from '@rjsf/core';
+// The package's index imports its Ajv validator, which it does not depend on and we do not use.
+import Form from '@rjsf/core/lib/components/Form.js';
 import { type Experimental_DefaultFormStateBehavior, toErrorSchema, type ValidatorType } from '@rjsf/utils';
 import { Component, type ReactNode } from 'react';
 import { type Problem, problemsOf } from '../arguments/problems';
