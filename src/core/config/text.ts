@@ -49,8 +49,13 @@ export function inSteps(text: string, steps: readonly ((text: string) => TextEdi
   return [{ offset: head, length: text.length - tail - head, content }];
 }
 
-/** As `line:column`, both counted from 1. */
-export function positionOf(text: string, offset: number): string {
+/** Both counted from 1. */
+export function lineAndColumn(text: string, offset: number): [line: number, column: number] {
   const lines = text.slice(text.startsWith('\uFEFF') ? 1 : 0, offset).split(/\r\n|\r|\n/);
-  return `${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
+  return [lines.length, (lines.at(-1)?.length ?? 0) + 1];
+}
+
+/** As `line:column`. */
+export function positionOf(text: string, offset: number): string {
+  return lineAndColumn(text, offset).join(':');
 }

@@ -1,0 +1,65 @@
+import { text as readAll } from 'node:stream/consumers';
+import type { ContentBlock } from '@modelcontextprotocol/client';
+import { CallError } from '../core/calls/call';
+import { messageOf } from '../core/errors';
+import { abortable } from '../core/events';
+import { isObject, type JsonObject } from '../core/json';
+import { count } from '../core/text';
+import { print, tell, toJson } from './terminal';
+import { explainFailure, inWorkspace, tellFileFaults, UsageError, type WorkspaceOptions } from './workspace';
+
+export interface CallOptions extends WorkspaceOptions {
+  json?: boolean;
+}
+
+export async function call(
+  name: string,
+  json: string,
+  options: CallOptions,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const args = parseArguments(json === '-' ? await abortable(readAll(process.stdin), signal) : json);
+  return inWorkspace(process.cwd(), options, signal, async (bay) => {
+    tellFileFaults(bay);
+    try {
+      const result = await bay.gate.call({ name, arguments: args, caller: 'cli', signal });
+      const { content, structuredContent, isError } = result;
+      if (options.json) print(toJson(result, 2));
+      else if (content.length === 0 && structuredContent !== undefined) print(toJson(structuredContent, 2));
+      else for (const block of content) print(describe(block));
+      return isError !== true;
+    } catch (error) {
+      if (!(error instanceof CallError) || signal.aborted) throw error;
+      tell(explainFailure(bay, error.message));
+      return false;
+    }
+  });
+}
+
+function parseArguments(json: string): JsonObject {
+  const example = `Give one JSON object, as in '{"path": "README.md"}'.`;
+  let args: unknown;
+  try {
+    args = JSON.parse(json.trim() || '{}');
+  } catch (error) {
+    throw new UsageError(`The arguments are not JSON: ${messageOf(error)}. ${example}`);
+  }
+  if (!isObject(args)) throw new UsageError(`The arguments are not an object. ${example}`);
+  return args;
+}
+
+function describe(block: ContentBlock): string {
+  const binary = (kind: string, base64: string): string =>
+    `[${kind}, ${count(Buffer.byteLength(base64, 'base64'), 'byte')}; --json gives the data]`;
+  switch (block.type) {
+    case 'text':
+      return block.text;
+    case 'image':
+    case 'audio':
+      return binary(block.mimeType, block.data);
+    case 'resource_link':
+      return `[link: ${block.uri}]`;
+    case 'resource':
+      return 'text' in block.resource ? block.resource.text : binary(block.resource.uri, block.resource.blob);
+  }
+}

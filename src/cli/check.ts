@@ -1,0 +1,97 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { basename, dirname, relative } from 'node:path';
+import { isInside, isSamePath } from '../core/config/sources';
+import { describeFault } from '../core/config/syntax';
+import { endOf, lineAndColumn } from '../core/config/text';
+import { readTree, SyntaxFault } from '../core/config/tree';
+import { lintFile } from '../core/lint/file';
+import { Machine } from '../core/lint/machine';
+import { problemOf, type Problem, type Severity } from '../core/lint/problem';
+import type { Patchbay } from '../core/patchbay';
+import { count } from '../core/text';
+import { print, toJson } from './terminal';
+import { existingFile, inWorkspace, UsageError, type WorkspaceOptions } from './workspace';
+
+export interface CheckOptions extends WorkspaceOptions {
+  json?: boolean;
+  strict?: boolean;
+}
+
+/** A problem as `--json` gives it. Lines and columns count from 1, and the end is just past the range. */
+interface Report extends Pick<Problem, 'severity' | 'code' | 'message' | 'server'> {
+  file: string;
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+}
+
+export async function check(named: string[], options: CheckOptions, signal: AbortSignal): Promise<boolean> {
+  const machine = new Machine();
+  const reports: Report[] = [];
+  const checked = await inWorkspace(process.cwd(), options, signal, async (bay) => {
+    const files = new Set(named.length > 0 ? named.map(existingFile) : projectFiles(bay));
+    for (const path of files) {
+      const reportsIn = (its: Patchbay): Promise<Report[]> => reportsOf(path, its, machine);
+      if (bay.config.current.sources.some((source) => isSamePath(source.path, path))) {
+        reports.push(...(await reportsIn(bay)));
+        continue;
+      }
+      const folder = projectOf(path);
+      const config = folder === undefined ? [path] : [];
+      reports.push(
+        ...(await inWorkspace(folder ?? process.cwd(), { ...options, config }, signal, reportsIn)),
+      );
+    }
+    return files.size;
+  });
+  if (checked === 0)
+    throw new UsageError(
+      `There is no .mcp.json in ${process.cwd()}. Run this in the project's root, or name the files.`,
+    );
+
+  const amountOf = (wanted: Severity): number => reports.filter(({ severity }) => severity === wanted).length;
+  const [errors, warnings] = [amountOf('error'), amountOf('warning')];
+  if (options.json) print(toJson(reports, 2));
+  else {
+    for (const { file, line, column, severity, message, code } of reports)
+      print(`${file}:${line}:${column}: ${severity}: ${message.replace(/\s*\n\s*/g, ' ')} [${code}]`);
+    print(`${count(errors, 'error')} and ${count(warnings, 'warning')} in ${count(checked, 'file')}.`);
+  }
+  return errors === 0 && !(options.strict && warnings > 0);
+}
+
+/** The user's own files are left out: they are not the project's to fix. */
+function projectFiles({ config }: Patchbay): string[] {
+  const { sources, settings } = config.current;
+  return sources
+    .filter(({ scope, format }) => scope !== 'user' && format !== 'claude-state')
+    .filter(({ scope, format }) => !(settings.strictConfig && scope === 'project' && format === 'mcp-json'))
+    .map(({ path }) => path)
+    .filter((path) => existsSync(path));
+}
+
+/** The project that a file's name and place tie it to. Any other file is read as `--config` would read it. */
+function projectOf(path: string): string | undefined {
+  const [name, folder] = [basename(path), dirname(path)];
+  if (basename(folder) === '.claude' && /^(?:\.mcp|settings|settings\.local)\.json$/.test(name))
+    return dirname(folder);
+  return name === '.mcp.json' ? folder : undefined;
+}
+
+async function reportsOf(path: string, bay: Patchbay, machine: Machine): Promise<Report[]> {
+  const text = await readFile(path, 'utf8');
+  // The editor leaves a syntax error in a settings file to its own JSON checks, and here there are none.
+  const tree = readTree(text);
+  const problems =
+    tree instanceof SyntaxFault
+      ? [problemOf(describeFault(text, tree))]
+      : lintFile(path, text, bay, machine).map(({ problem }) => problem);
+  const file = isInside(process.cwd(), path) ? relative(process.cwd(), path) : path;
+  return problems.map(({ span, severity, code, message, server }) => {
+    const [line, column] = lineAndColumn(text, span.offset);
+    const [endLine, endColumn] = lineAndColumn(text, endOf(span));
+    return { file, line, column, endLine, endColumn, severity, code, message, server };
+  });
+}

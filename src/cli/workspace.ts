@@ -1,0 +1,107 @@
+import { statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { version } from '../../package.json';
+import type { CallPrompt } from '../core/calls/call';
+import { annotationLabels } from '../core/catalog/tool';
+import { abortable } from '../core/events';
+import type { Host } from '../core/host';
+import { openPatchbay, type Patchbay } from '../core/patchbay';
+import type { Server } from '../core/servers/server';
+import { canAsk, confirm, tell, toJson } from './terminal';
+
+export interface WorkspaceOptions {
+  config?: string[];
+  strictConfig?: boolean;
+  trust?: boolean;
+  /** Diagnostic codes that are turned off. */
+  ignore?: string[];
+}
+
+/** The command cannot do what it was told, as opposed to having found a fault. */
+export class UsageError extends Error {}
+
+/** The absolute path of a file that the user named. */
+export function existingFile(written: string): string {
+  if (statSync(written, { throwIfNoEntry: false })?.isFile()) return resolve(written);
+  throw new UsageError(`There is no file ${written}.`);
+}
+
+/** Opens the core on a folder. However the work ends, no server is left running. */
+export async function inWorkspace<T>(
+  folder: string,
+  options: WorkspaceOptions,
+  signal: AbortSignal,
+  work: (bay: Patchbay) => Promise<T> | T,
+): Promise<T> {
+  const bay = await openPatchbay(hostFor(folder, options, signal));
+  try {
+    await bay.config.settle();
+    signal.throwIfAborted();
+    return await abortable(Promise.resolve(work(bay)), signal);
+  } finally {
+    await bay.close();
+  }
+}
+
+function hostFor(folder: string, options: WorkspaceOptions, signal: AbortSignal): Host {
+  const values = {
+    configFiles: options.config?.map(existingFile),
+    strictConfig: options.strictConfig,
+    disabledDiagnostics: options.ignore,
+  };
+  const secrets = new Map<string, string>();
+  return {
+    version,
+    home: homedir(),
+    env: process.env,
+    secrets: {
+      get: (key) => Promise.resolve(secrets.get(key)),
+      store: (key, value) => Promise.resolve(void secrets.set(key, value)),
+      delete: (key) => Promise.resolve(void secrets.delete(key)),
+    },
+    user: {
+      async confirmCall(prompt) {
+        if (!canAsk()) return 'unavailable';
+        return (await confirm(`${describePrompt(prompt)}\nRun it?`, signal)) ? 'once' : 'refuse';
+      },
+    },
+    workspace: () => ({
+      folders: [folder],
+      // There is no workspace trust to consult here, so approval alone holds back a project's servers.
+      trusted: true,
+      approveAll: options.trust,
+      settings: [{ label: 'the command line', path: '', pointer: [], shared: false, values }],
+    }),
+  };
+}
+
+export function describePrompt({ server, tool, arguments: args, decision }: CallPrompt): string {
+  const labels = tool ? annotationLabels(tool) : [];
+  const claims = labels.length > 0 ? ` (${labels.join(', ')})` : '';
+  return `${tool?.fullName ?? server.id}${claims} ${toJson(args)}\n  ${decision.reason}`;
+}
+
+/** Says which files could not be read, and tells whether there were any. */
+export function tellFileFaults({ config }: Patchbay): boolean {
+  for (const { source, reason } of config.current.faults) tell(`${source.path}: ${reason}`);
+  return config.current.faults.length > 0;
+}
+
+/** Why a server that is meant to run does not, with the step that applies outside the editor. */
+export function obstacleOf({ id, hold, failure, status }: Server): string | undefined {
+  if (hold?.kind === 'unapproved')
+    return `${id}: It comes with the project and is not approved. Read its entry, then add --trust.`;
+  if (failure?.needs === 'sign-in')
+    return `${id}: It needs a sign-in, which only the editor can do. Give it an "Authorization" header instead.`;
+  const reason = hold?.reason ?? failure?.message;
+  return reason === undefined || status === 'disabled' ? undefined : `${id}: ${reason}`;
+}
+
+/** The message of a call that gave no result. The core's advice on approval and sign-in is for the editor. */
+export function explainFailure({ servers }: Patchbay, message: string): string {
+  const server = servers.all.find(
+    ({ id, hold, failure }) => message === `${id}: ${hold?.reason ?? failure?.message ?? ''}`,
+  );
+  return (server && obstacleOf(server)) ?? message;
+}
