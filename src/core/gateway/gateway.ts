@@ -77,13 +77,18 @@ export class Gateway {
 
   private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const rejection = rejectionOf(request, this.authorization);
-    if (rejection) return reject(response, rejection);
+    if (rejection) {
+      reject(response, rejection);
+      return;
+    }
     const id = request.headers['mcp-session-id']?.toString();
     if (id === undefined) return this.open(request, response);
 
     const session = this.sessions.get(id);
-    if (!session)
-      return reject(response, { status: 404, message: 'The session has ended. Start a new one.' });
+    if (!session) {
+      reject(response, { status: 404, message: 'The session has ended. Start a new one.' });
+      return;
+    }
     this.sessions.delete(id);
     this.sessions.set(id, session);
     if (request.method === 'GET') this.announceSoon();
@@ -91,8 +96,10 @@ export class Gateway {
   }
 
   private async open(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (request.method !== 'POST')
-      return reject(response, { status: 400, message: 'Initialize a session first.' });
+    if (request.method !== 'POST') {
+      reject(response, { status: 400, message: 'Initialize a session first.' });
+      return;
+    }
     const { bay, tools, directory } = this;
     // Instructions are given once a session, and they come from the catalogues.
     await directory.catchUp();

@@ -1,0 +1,69 @@
+// What a model is handed through tool search, against every definition, by the real tokenizer.
+import { readFileSync } from 'node:fs';
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+import { briefingOf } from '../src/core/models/briefing';
+import { offerOf } from '../src/core/models/offer';
+import { partsOf } from '../src/core/models/parts';
+import { ModelTools } from '../src/core/models/tools';
+import { openPatchbay } from '../src/core/patchbay';
+import { TestHost } from '../test/support/host';
+import { median, report } from './measure';
+import { hasSearchData, readQueries, readTools } from './search-data';
+
+function definitionCost(tools: { name: string; description?: string; inputSchema: object }[]) {
+  const texts = tools.map(({ name, description, inputSchema }) =>
+    JSON.stringify({ name, description, inputSchema }),
+  );
+  return texts.reduce((sum, text) => sum + countTokens(text), 0);
+}
+
+async function measure() {
+  const host = new TestHost();
+  delete host.env.ENABLE_TOOL_SEARCH;
+  delete host.env.MAX_MCP_OUTPUT_TOKENS;
+  const bay = await openPatchbay(host);
+  const real = readTools('livemcpbench');
+  for (const name of new Set(real.map(({ server }) => server))) {
+    const tools = real
+      .filter(({ server }) => server === name)
+      .map((tool) => [
+        tool.name,
+        { description: tool.description, parameters: tool.inputSchema, handler() {} },
+      ]);
+    bay.servers.register({ name, tools: Object.fromEntries(tools) });
+  }
+
+  const manifest = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
+  const ours = manifest.contributes.languageModelTools.map((tool) => ({
+    ...tool,
+    description: tool.modelDescription,
+  }));
+  const all = definitionCost(real);
+  const definitions = definitionCost([...ours, ...offerOf(bay).direct]);
+  const briefing = countTokens(briefingOf(bay));
+  const tools = new ModelTools(bay);
+  const searches: number[] = [];
+  for (const { query } of readQueries('livemcpbench')) {
+    const parts = partsOf((await tools.search({ query })).result);
+    searches.push(countTokens(parts.map((part) => part.text).join('\n')));
+  }
+
+  const saving = (search: number) => 100 * (1 - (definitions + briefing + search) / all);
+  const mean = searches.reduce((sum, cost) => sum + cost, 0) / searches.length;
+  const reaching = searches.filter((cost) => saving(cost) >= 97).length;
+  console.log(
+    `${bay.toolbox.offered.length} tools: ${all} tokens. Our three tools: ${definitions}. The briefing: ${briefing}.`,
+  );
+  report('Tokens saved with the mean search, %', saving(mean), {
+    atLeast: 97,
+    detail: `${Math.round(mean)} tokens; ${reaching} of ${searches.length} searches reach 97`,
+  });
+  report('With the median search, %', saving(median(searches)), { detail: `${median(searches)} tokens` });
+  report('With the largest search, %', saving(Math.max(...searches)), {
+    detail: `${Math.max(...searches)} tokens`,
+  });
+  await bay.close();
+}
+
+if (hasSearchData) await measure();
+else console.log('Skipped: the LiveMCPBench data is not beside this checkout.');

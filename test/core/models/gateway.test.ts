@@ -1,0 +1,143 @@
+import { McpServer } from '@modelcontextprotocol/server';
+import { describe, expect, it } from 'vitest';
+import { listingVersion } from '../../../src/core/gateway/listing';
+import { lines, openGateway } from './gateway-setting';
+import { openWith, permissiveHost, textOf } from './setting';
+
+describe.each(lines)('to a client of SDK %s, the gateway', (line) => {
+  it('lists tools with their own annotations and a rewritten schema, and checks the original', async () => {
+    const inputSchema = { type: 'object', anyOf: [{ required: ['id'] }, { required: ['url'] }] };
+    const annotations = { destructiveHint: true };
+    const tools = [{ name: 'remove', description: 'Removes.', inputSchema, annotations }, { name: 'list' }];
+    const { connect, bay } = await openGateway({ notes: { tools, instructions: 'List first.' } });
+    const { client, call } = await connect(line);
+    expect(client.getServerVersion()).toMatchObject({ name: 'patchbay', title: 'patchbay' });
+    expect(client.getInstructions()).toContain('> List first.');
+    const plain = { type: 'object', properties: {} };
+    expect((await client.listTools()).tools).toEqual([
+      {
+        name: 'notes_remove',
+        description: 'Removes.',
+        inputSchema: { ...plain, description: 'Give id, or url.' },
+        annotations,
+      },
+      { name: 'notes_list', inputSchema: plain },
+    ]);
+    expect(await call('notes_remove')).toMatchObject({ isError: true });
+    expect(textOf(await call('notes_remove', { id: 1 }))).toBe('{"id":1}');
+    expect(bay.history.calls[0]).toMatchObject({ caller: 'gateway', name: 'mcp__notes__remove' });
+  });
+
+  it('passes on progress and cancellation', async () => {
+    const { connect, host } = await openGateway({ slow: { tools: [{ name: 'wait', does: 'wait' }] } });
+    const { call } = await connect(line);
+    const cancel = new AbortController();
+    const updates: object[] = [];
+    const onprogress = (update: object) => {
+      updates.push(update);
+      cancel.abort('Enough.');
+    };
+    await expect(call('slow_wait', {}, { signal: cancel.signal, onprogress })).rejects.toThrow('Enough.');
+    expect(updates).toEqual([{ progress: 1, total: 2, message: 'Halfway there' }]);
+    await expect
+      .poll(() => host.project.events('slow'), { timeout: 30_000 })
+      .toContainEqual({ cancelled: true });
+  });
+
+  it('announces a new deny and nothing before it, and then refuses the old name with the rule', async () => {
+    const { connect, set } = await openGateway({ notes: { tools: [{ name: 'list' }, { name: 'wipe' }] } });
+    const { names, call, nextChange, notifications } = await connect(line);
+    expect(await names()).toEqual(['notes_list', 'notes_wipe']);
+    await set({ allowedTools: ['mcp__notes__list'] });
+    await call('notes_list');
+    await Promise.all([nextChange(), set({ disallowedTools: ['mcp__notes__wipe'] })]);
+    expect(await names()).toEqual(['notes_list']);
+    expect(textOf(await call('notes_wipe'))).toContain('The deny rule "mcp__notes__wipe" in user settings');
+    expect(notifications).toHaveLength(1);
+  });
+});
+
+describe('the gateway', () => {
+  it('asks where no rule allows a call, even of a read-only tool, and not where one does', async () => {
+    const host = permissiveHost({ permissionMode: 'default', allowedTools: ['mcp__notes__list'] });
+    const { connect, register } = await openGateway({}, host);
+    register('notes', { list: {}, read: { annotations: { readOnlyHint: true } } });
+    const { call } = await connect();
+    expect(textOf(await call('notes_list'))).toBe('notes/list');
+    expect(textOf(await call('notes_read'))).toContain('The user refused');
+    expect(host.prompts.map(({ caller, tool }) => [caller, tool?.name])).toEqual([['gateway', 'read']]);
+  });
+
+  it('lists only direct tools', async () => {
+    const host = permissiveHost({ toolSearch: 'on', pinnedTools: ['mcp__notes__list'] });
+    const { connect, register } = await openGateway({}, host);
+    register('notes', ['list', 'read']);
+    expect(await (await connect()).names()).toEqual(['notes_list']);
+  });
+
+  it('cuts a long result in a way that a client accepts from a tool with an output schema', async () => {
+    const reply = { content: [], structuredContent: { log: 'word '.repeat(40_000) } };
+    const { connect } = await openGateway({
+      logs: { tools: [{ name: 'read', outputSchema: { type: 'object' }, reply }] },
+    });
+    const { names, call } = await connect('1.x');
+    const [name] = await names();
+    expect(textOf(await call(name))).toContain('To read on, call patchbay_readResource');
+  });
+
+  it('never lets an old name reach another tool', async () => {
+    const { connect, register } = await openGateway();
+    const first = register('a', ['b_c']);
+    const { names, call } = await connect();
+    expect(await names()).toEqual(['a_b_c']);
+
+    register('a_b', ['c']);
+    expect(textOf(await call('a_b_c'))).toBe('a/b_c');
+    first.dispose();
+    expect(textOf(await call('a_b_c'))).toContain('There is no tool "a_b_c" now.');
+    const [name] = await names();
+    expect(name).toMatch(/^a_b_c_\w{6}$/);
+    expect(textOf(await call(name))).toBe('a_b/c');
+  });
+
+  it('follows a tool whose full name another tool has taken over', async () => {
+    const { connect, host, bay } = await openGateway({ notes: { tools: [{ name: 'a.b' }] } });
+    const { names, call } = await connect();
+    expect(await names()).toEqual(['notes_a_b']);
+    host.project.scripted('notes', { tools: [{ name: 'a.b' }, { name: 'a_b' }] });
+    await bay.servers.start(bay.servers.get('notes'));
+    await call('notes_a_b');
+    expect(host.project.calls('notes')).toEqual(['a.b']);
+  });
+
+  it('lists without a server that is slow to start, and announces its tools later', async () => {
+    const { connect, register, bay } = await openGateway();
+    const slow = new McpServer({ name: 'slow', version: '1.0.0' });
+    slow.registerTool('late', {}, () => ({ content: [] }));
+    let release = () => {};
+    const released = new Promise<void>((resolve) => (release = resolve));
+    register('quick', ['early']);
+    bay.servers.register({
+      name: 'slow',
+      server: { connect: (transport) => released.then(() => slow.connect(transport)) },
+    });
+    const { names, nextChange } = await connect();
+    expect(await names()).toEqual(['quick_early']);
+    await Promise.all([nextChange(), release()]);
+    expect(await names()).toEqual(['quick_early', 'slow_late']);
+  });
+});
+
+it('the version of the listing follows tools and instructions, and not connections', async () => {
+  const { bay, set } = await openWith({
+    notes: { tools: [{ name: 'a' }, { name: 'b' }], instructions: 'Hi.' },
+  });
+  await bay.toolbox.complete();
+  const first = listingVersion(bay);
+  await bay.servers.start(bay.servers.get('notes'));
+  expect(listingVersion(bay)).toBe(first);
+  await set({ disallowedTools: ['mcp__notes__a'] });
+  const second = listingVersion(bay);
+  await set({ askTools: ['mcp__notes'] });
+  expect(new Set([first, second, listingVersion(bay)]).size).toBe(3);
+});
