@@ -1,0 +1,66 @@
+import * as vscode from 'vscode';
+import { callerLabels, type Answer, type CallPrompt } from '../core/calls/call';
+import { annotationLabels, isDestructive, type CatalogTool } from '../core/catalog/tool';
+import { canBeAllowed } from '../core/policy/decision';
+import type { Server } from '../core/servers/server';
+import { oneLine } from '../core/text';
+import { tellError, type Dialogs } from './dialogs';
+import { plain } from './plain';
+import type { RuleFiles } from './rule-files';
+
+const once = 'Allow Once';
+const forWindow = 'Allow in This Window';
+const always = 'Always Allow…';
+
+/** Nothing is masked here: a mask could cover the very part that the user would object to. */
+function detailOf({ server, tool, arguments: args, caller, decision }: CallPrompt): string {
+  const labels = tool ? annotationLabels(tool) : [];
+  const lines = [
+    `Called by: ${callerLabels[caller]}`,
+    `Server: ${oneLine(server.id, 200)}${labels.length > 0 ? `, which calls this tool ${labels.join(', ')}` : ''}`,
+    `Why you are asked: ${oneLine(decision.reason, 400)}`,
+    '',
+    Object.keys(args).length > 0 ? JSON.stringify(args, null, 2) : 'No arguments.',
+  ];
+  return lines.join('\n');
+}
+
+/** Resolves with whether a rule was written. */
+async function allowAlways(server: Server, tool: CatalogTool, rules: RuleFiles): Promise<boolean> {
+  const subjects = [
+    { label: `This tool`, rule: tool.fullName },
+    { label: `Every tool of ${plain(server.id)}`, rule: `mcp__${server.prefix}` },
+  ];
+  const items = subjects.flatMap(({ label, rule }) =>
+    rules
+      .placesFor(server)
+      .filter(({ shared }) => !shared)
+      .map((place) => ({ label: `${label}, ${place.reach}`, detail: `Adds ${rule} to ${plain(place.label)}`, rule, place })),
+  );
+  const picked = await vscode.window.showQuickPick(items, { title: 'Always allow', ignoreFocusOut: true });
+  if (picked) await rules.add(picked.place, 'allow', picked.rule);
+  return picked !== undefined;
+}
+
+/** The question before a call. Dismissing it refuses. */
+export async function confirmCall(
+  prompt: CallPrompt,
+dialogs: Dialogs, rules: RuleFiles
+): Promise<Answer> {
+  const { server, tool, decision } = prompt;
+  const isDangerous = tool !== undefined && isDestructive(tool);
+  const subject = `${isDangerous ? 'the destructive tool ' : ''}${oneLine(tool?.name ?? '', 80)}`;
+  for (;;) {
+    const answer = await dialogs.ask({
+      title: tool ? `Run ${subject} on ${server.id}?` : `Read from ${server.id}?`,
+      detail: detailOf(prompt),
+      // An allow rule does not beat an ask rule, so it is offered only where it would end the questions.
+      choices: tool && canBeAllowed(decision) ? [once, forWindow, always] : [once],
+      refusal: 'Refuse',
+      isDangerous,
+    });
+    if (answer === undefined) return 'refuse';
+    if (answer !== always || !tool) return answer === forWindow ? 'window' : 'once';
+    if (await allowAlways(server, tool, rules).catch(tellError)) return 'once';
+  }
+}

@@ -1,0 +1,119 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import { editOnDisk, readText, type Change, type Edit } from '../core/config/edit-on-disk';
+import type { ConfigStore } from '../core/config/store';
+import { applyTextEdits, endOf, type Span, type TextEdit } from '../core/config/text';
+import { messageOf } from '../core/errors';
+import { abortable, Queue } from '../core/events';
+import { allTabs, urisOf } from './documents';
+
+export function rangeOf(document: vscode.TextDocument, span: Span): vscode.Range {
+  return new vscode.Range(document.positionAt(span.offset), document.positionAt(endOf(span)));
+}
+
+export function workspaceEditOf(document: vscode.TextDocument, edits: readonly TextEdit[]): vscode.WorkspaceEdit {
+  const result = new vscode.WorkspaceEdit();
+  for (const edit of edits) result.replace(document.uri, rangeOf(document, edit), edit.content);
+  return result;
+}
+
+const isShown = (uri: vscode.Uri): boolean => allTabs().flatMap(urisOf).map(String).includes(String(uri));
+
+/** How long the editor gets to read settings that we have just saved. */
+const settingsMilliseconds = 5000;
+
+/** Shows and edits the files that hold servers, rules and saved calls. */
+export class Files {
+  private readonly changes = new Queue();
+
+  constructor(
+    private readonly config: ConfigStore,
+    readonly userSettings: string,
+  ) {}
+
+  /** The path by which the core knows a document. */
+  pathOf({ uri }: vscode.TextDocument): string | undefined {
+    if (uri.scheme === 'vscode-userdata') return basename(uri.path) === 'settings.json' ? this.userSettings : undefined;
+    return uri.scheme === 'file' ? uri.fsPath : undefined;
+  }
+
+  /** Opens the file, with the cursor where `locate` says. */
+  async show(path: string, locate?: (text: string) => Span | undefined): Promise<vscode.TextEditor> {
+    const document = await this.open(path);
+    const span = locate?.(document.getText());
+    return vscode.window.showTextDocument(document, { selection: span && rangeOf(document, span) });
+  }
+
+  async read(path: string): Promise<string> {
+    return this.withDocument(path, (document) => Promise.resolve(document?.getText() ?? readText(path)));
+  }
+
+  /** Edits and saves a file, and resolves when the core has read it. In an open editor, Undo takes it back. */
+  change(path: string, edit: Edit): Promise<Change> {
+    const run = async (): Promise<Change> => {
+      const change = await this.withDocument(path, (document) =>
+        document ? this.changeDocument(document, path, edit) : this.settled(path, editOnDisk(path, edit)),
+      );
+      await this.config.reload();
+      return change;
+    };
+    return this.changes.run(run).catch((error: unknown) => {
+      throw new Error(`${path} was not changed. ${messageOf(error)}`);
+    });
+  }
+
+  /** Takes a change back: to the letter while the file is as it was left, and otherwise by `inverse`. */
+  async undo(path: string, { before, after }: Change, inverse: Edit): Promise<void> {
+    await this.change(path, (text) => (text === after ? [{ offset: 0, length: text.length, content: before }] : inverse(text)));
+  }
+
+  private async open(path: string): Promise<vscode.TextDocument> {
+    if (path !== this.userSettings) return vscode.workspace.openTextDocument(path);
+    await vscode.commands.executeCommand('workbench.action.openSettingsJson');
+    const document = vscode.workspace.textDocuments.find((open) => this.pathOf(open) === path && isShown(open.uri));
+    if (!document) throw new Error('The user settings could not be opened.');
+    return document;
+  }
+
+  /** Gives the work the editor's copy of the file where that is the one that counts, and otherwise none. */
+  private async withDocument<T>(path: string, work: (document: vscode.TextDocument | undefined) => Promise<T>): Promise<T> {
+    if (path !== this.userSettings) {
+      // Claude Code rewrites `.claude.json` faster than an editor's copy follows.
+      const inEditor = basename(path) !== '.claude.json' && isShown(vscode.Uri.file(path));
+      return work(inEditor ? await this.open(path) : undefined);
+    }
+    const before = new Set(allTabs().flatMap(urisOf).map(String));
+    const document = await this.open(path);
+    try {
+      return await work(document);
+    } finally {
+      const opened = allTabs().filter((tab) => urisOf(tab).map(String).includes(String(document.uri)));
+      if (!before.has(String(document.uri)) && !document.isDirty) await vscode.window.tabGroups.close(opened);
+    }
+  }
+
+  private changeDocument(document: vscode.TextDocument, path: string, edit: Edit): Promise<Change> {
+    const run = async (): Promise<Change> => {
+      const before = document.getText();
+      const edits = edit(before);
+      const isSaved = (await vscode.workspace.applyEdit(workspaceEditOf(document, edits))) && (!document.isDirty || (await document.save()));
+      if (!isSaved) throw new Error('The editor could not save it.');
+      return { before, after: applyTextEdits(before, edits) };
+    };
+    return this.settled(path, run());
+  }
+
+  /** The editor reads its settings some time after they are saved, and the core gets them from the editor. */
+  private async settled(path: string, saving: Promise<Change>): Promise<Change> {
+    if (!this.config.current.workspace.settings.some((level) => level.path === path)) return saving;
+    let listener: vscode.Disposable | undefined;
+    const read = new Promise((resolve) => (listener = vscode.workspace.onDidChangeConfiguration(resolve)));
+    try {
+      const change = await saving;
+      if (change.after !== change.before) await abortable(read, AbortSignal.timeout(settingsMilliseconds)).catch(() => undefined);
+      return change;
+    } finally {
+      listener?.dispose();
+    }
+  }
+}
