@@ -24,6 +24,8 @@ export interface CallRequest extends RequestOptions {
   caller: Caller;
   /** Whether the user has answered this very question already, for a whole run of calls. */
   isAgreed?: (prompt: CallPrompt) => boolean;
+  /** Called as the request leaves, after any question and the server's start. */
+  onSend?: () => void;
 }
 
 /** What the user is asked to agree to. */

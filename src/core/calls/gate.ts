@@ -108,6 +108,7 @@ export class Gate {
         await this.clear(server, current, args, request, passage);
       }
       passage.sentAt = performance.now();
+      request.onSend?.();
       return session.sendToolCall(tool.name, args, request);
     };
     return useServer(server, send, signal);

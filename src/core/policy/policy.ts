@@ -1,3 +1,4 @@
+import { fullName } from '../catalog/names';
 import { isDestructive, type CatalogTool } from '../catalog/tool';
 import { placesOf } from '../config/definition';
 import type { Config, ConfigStore } from '../config/store';
@@ -19,6 +20,10 @@ interface Standing {
   /** Deny first, then ask, then allow. */
   rules: { rule: Rule; holds?: (args: JsonObject) => boolean }[];
   hiddenBy: Exposure | undefined;
+}
+
+function isAbout({ server: named }: Exposure, { name, id, prefix }: Server): boolean {
+  return [name, id, prefix].includes(named);
 }
 
 /** Decides whether a call runs, asks or is refused. It never asks by itself, and never runs anything. */
@@ -91,6 +96,20 @@ export class Policy {
 
   deniesServer(server: Server): boolean {
     return this.decideServer(server).rule?.list === 'deny';
+  }
+
+  /** Whether a deny rule, an ask rule or a list of exposed tools covers any of it, listed or not. */
+  restricts(server: Server): boolean {
+    const { rules, exposures } = this.current();
+    const ownPrefix = fullName(server.prefix, '');
+    const covers = (rule: Rule): boolean =>
+      rule.names.startsWith(ownPrefix) ||
+      coversServer(rule, server) ||
+      server.tools.some((tool) => coversTool(rule, server, tool));
+    return (
+      rules.some((rule) => rule.list !== 'allow' && covers(rule)) ||
+      exposures.some((exposure) => isAbout(exposure, server))
+    );
   }
 
   /** Whether no call of it could ever run, so that models are not told of it. */
@@ -209,9 +228,11 @@ export class Policy {
         };
       }),
       hiddenBy: exposures.find(
-        ({ server: named, globs }) =>
-          [server.name, server.id, server.prefix].includes(named) &&
-          !globs.some((glob) => matchesWildcard(glob, tool.name) || matchesWildcard(glob, tool.fullName)),
+        (exposure) =>
+          isAbout(exposure, server) &&
+          !exposure.globs.some(
+            (glob) => matchesWildcard(glob, tool.name) || matchesWildcard(glob, tool.fullName),
+          ),
       ),
     };
     standings.set(tool, standing);

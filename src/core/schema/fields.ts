@@ -22,7 +22,9 @@ export function labelOfValue(value: unknown): string {
 /** Python servers write an optional value as `anyOf` with null. */
 function withoutNull(schema: JsonObject, root: object): JsonObject {
   const { anyOf, ...rest } = schema;
-  const branches = isArray(anyOf) ? anyOf.filter((branch) => !isObject(branch) || branch.type !== 'null') : [];
+  const branches = isArray(anyOf)
+    ? anyOf.filter((branch) => !isObject(branch) || branch.type !== 'null')
+    : [];
   return branches.length === 1 ? { ...resolveSchema(branches[0], root), ...rest } : schema;
 }
 
@@ -67,6 +69,7 @@ export function fieldsOf(root: object): Field[] | undefined {
 /** The value that a typed text stands for, and what is wrong with it. */
 export function readField({ kind, schema }: Field, text: string): { value: unknown; fault?: string } {
   const value = kind === 'number' ? Number(text) : text;
-  if (kind === 'number' && (text.trim() === '' || !Number.isFinite(value))) return { value, fault: 'Enter a number.' };
+  if (kind === 'number' && (text.trim() === '' || !Number.isFinite(value)))
+    return { value, fault: 'Enter a number.' };
   return { value, fault: schemaFaults(schema, value)[0] };
 }

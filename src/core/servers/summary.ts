@@ -44,7 +44,9 @@ export function summaryOf(server: Server, { policy }: Pick<Patchbay, 'policy'>):
   if (!server.catalog || server.hold) return stateOf(server);
   const offered = server.tools.filter((tool) => !policy.isHidden(server, tool));
   const tools = `${offered.length < server.tools.length ? `${offered.length} of ` : ''}${count(server.tools.length, 'tool')}`;
-  return [stateOf(server), tools, ...(offered.length > 0 ? [tokensLabel(tokensOf(offered))] : [])].join(' · ');
+  return [stateOf(server), tools, ...(offered.length > 0 ? [tokensLabel(tokensOf(offered))] : [])].join(
+    ' · ',
+  );
 }
 
 /** An in-process server has no source. */
