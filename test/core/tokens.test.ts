@@ -31,7 +31,7 @@ describe('estimateTokens', () => {
     ['indented JSON', JSON.stringify(rows, null, 2)],
     ['base64', noise.toString('base64')],
     ['hexadecimal', noise.toString('hex')],
-  ])('is within 20%% of o200k on %s', (_kind, text) => {
+  ])('is within a fifth of o200k on %s', (_kind, text) => {
     expect(error(estimateTokens(text), text)).toBeLessThan(0.2);
   });
 
@@ -65,7 +65,7 @@ describe('definitionTokens', () => {
   };
 
   it.each(['Get the weather forecast for a city.', '获取指定城市未来几天的天气预报', undefined])(
-    'is within 15%% of o200k with the description %s',
+    'is within 15 percent of o200k with the description %s',
     (description) => {
       const tool = { name: 'get_forecast', description, inputSchema };
       expect(error(definitionTokens(tool), JSON.stringify(tool))).toBeLessThan(0.15);

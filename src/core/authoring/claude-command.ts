@@ -24,6 +24,7 @@ function wordsOf(entry: Entry): string[] | undefined {
   const { clientId, callbackPort, ...otherOAuth } = entry.oauth ?? {};
   const hasMore = entry.headersHelper !== undefined || Object.keys(otherOAuth).length > 0;
   if (hasMore || entry.type === 'ws' || !/^https?:\/\//.test(entry.url)) return undefined;
+  if (clientId !== undefined && /^-|[\r\n]/.test(clientId)) return undefined;
   return [
     ...['--transport', entry.type, entry.url],
     ...Object.entries(entry.headers).flatMap(([key, value]) => ['--header', `${key}: ${value}`]),

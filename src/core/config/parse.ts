@@ -32,6 +32,8 @@ export interface ParsedEntry {
   /** From the name to the end of the value. */
   span: Span;
   entry: Entry | undefined;
+  /** The entry, also where only its name keeps it from loading, so that all its problems show at once. */
+  content: Entry | undefined;
   /** Why it cannot load, exactly when `entry` is undefined. */
   fault?: string;
   /** The entry's own `description`, which no client acts on. */
@@ -77,6 +79,10 @@ export function parseConfig(text: string, source: SourceForm): ConfigDocument {
 
 function parseEntry(property: Property, map: ObjectNode, reading: Reading): ParsedEntry {
   const { key, value } = property;
+  if (value.type !== 'object')
+    reading.wrongType(quoted(key.value), value, 'an object with "command" or "url"');
+  const read = value.type === 'object' ? readEntry(value, key, reading) : undefined;
+  const content = reading.fault === undefined ? read?.entry : undefined;
   const nameFault = serverNameFault(key.value);
   if (nameFault !== undefined) {
     const meant = key.value.replace(/_{2,}/g, '_');
@@ -84,16 +90,14 @@ function parseEntry(property: Property, map: ObjectNode, reading: Reading): Pars
       propertyOf(map, meant) ? [] : [editFix(`Rename to ${quoted(meant)}`, [renameKey(property, meant)])],
     );
   }
-  if (value.type !== 'object')
-    reading.wrongType(quoted(key.value), value, 'an object with "command" or "url"');
-  const read = value.type === 'object' ? readEntry(value, key, reading) : undefined;
   const description = childOf(value, 'description');
   return {
     name: key.value,
     description: description?.type === 'string' ? description.value : undefined,
     nameSpan: bare(key),
     span: bare(property),
-    entry: reading.fault === undefined ? read?.entry : undefined,
+    entry: nameFault === undefined ? content : undefined,
+    content,
     fault: reading.fault,
     fields: read?.fields ?? new Map<string, Property>(),
   };

@@ -15,10 +15,12 @@ export const wrapperKey = 'mcpServers';
 
 const entryKeys = ['command', 'url', 'serverUrl', 'httpUrl', 'type', 'args'];
 
+/** A slip such as `comand` counts, or a flat map of that one server would pass without a word. */
 export function looksLikeEntry(node: JsonNode): boolean {
+  if (node.type !== 'object') return false;
   return (
-    node.type === 'object' &&
-    node.members.some(({ key, value }) => value.type !== 'object' && entryKeys.includes(key.value))
+    node.members.some(({ key, value }) => value.type !== 'object' && entryKeys.includes(key.value)) ||
+    node.members.some(({ key, value }) => value.type === 'string' && nearest(key.value, ['command', 'url']))
   );
 }
 

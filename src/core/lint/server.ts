@@ -73,7 +73,7 @@ export class LintedServer {
     readonly file: LintedFile,
   ) {
     this.name = parsed.name;
-    this.entry = parsed.entry;
+    this.entry = parsed.content;
     this.values = valuesOf(parsed);
   }
 

@@ -19,6 +19,9 @@ const isString = (value: unknown): boolean => typeof value === 'string';
 const isNumber = (value: unknown): boolean => typeof value === 'number';
 const isFilledList = (value: unknown): boolean => isArray(value) && value.length > 0;
 const isSchema = (value: unknown): boolean => isObject(value) || typeof value === 'boolean';
+const isTypeName = (value: unknown): boolean => typeof value === 'string' && types.has(value);
+const isType = (value: unknown): boolean =>
+  isArray(value) ? value.length > 0 && value.every(isTypeName) : isTypeName(value);
 
 /** APIs check schemas against JSON Schema 2020-12, where these keywords take values of one kind only. */
 const kinds: [keywords: string[], fits: (value: unknown) => boolean][] = [
@@ -106,7 +109,7 @@ class Rewriter {
   /** Undefined for a keyword that has to go. */
   private mendKeyword(keyword: string, value: unknown, path: string[]): unknown {
     const inner = [...path, keyword];
-    if (keyword === 'type' && !(isArray(value) ? value : [value]).every((type) => types.has(String(type)))) {
+    if (keyword === 'type' && !isType(value)) {
       this.note(path, `has the unknown type ${JSON.stringify(value)}`);
       return undefined;
     }
