@@ -29,7 +29,8 @@ export const onServer = {
   enableServer: ({ hold }) => hold?.kind === 'disabled',
   disableServer: ({ status, hold }) => status !== 'disabled' && hold?.kind !== 'invalid',
   signIn: ({ status }) => status === 'needs-auth',
-  signOut: ({ authorization }) => authorization?.isSignedIn === true,
+  // Whether it is signed in is known only once it has connected.
+  signOut: ({ authorization, definition, hold }) => authorization?.isSignedIn ?? (!hold && definition?.entry !== undefined && definition.entry.type !== 'stdio'),
   showLog: ({ hold }) => !hold,
   openEntry: isWritten,
   checkServer: ({ hold }) => !hold,

@@ -21,6 +21,10 @@ export function allTabs(): vscode.Tab[] {
   return vscode.window.tabGroups.all.flatMap((group) => group.tabs);
 }
 
+export function isShown(uri: vscode.Uri): boolean {
+  return allTabs().flatMap(urisOf).map(String).includes(String(uri));
+}
+
 /** Read-only documents that live in memory: resources, results, reports and diffs. */
 export class Documents implements vscode.FileSystemProvider {
   private readonly changed = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
@@ -51,11 +55,9 @@ export class Documents implements vscode.FileSystemProvider {
     return uri;
   }
 
-  /** Ties a subscription to a document, in place of the one that it had. */
-  keepUpdated(uri: vscode.Uri, updates: vscode.Disposable): void {
-    const held = this.find(uri);
-    held.updates?.dispose();
-    held.updates = updates;
+  /** Ties a subscription to a document that has none, for as long as the document is held. */
+  keepUpdated(uri: vscode.Uri, subscribe: () => vscode.Disposable): void {
+    this.find(uri).updates ??= subscribe();
   }
 
   async show(identity: unknown, fileName: string, content: string): Promise<void> {

@@ -5,19 +5,17 @@ import type { ConfigStore } from '../core/config/store';
 import { applyTextEdits, endOf, type Span, type TextEdit } from '../core/config/text';
 import { messageOf } from '../core/errors';
 import { abortable, Queue } from '../core/events';
-import { allTabs, urisOf } from './documents';
+import { allTabs, isShown, urisOf } from './documents';
 
 export function rangeOf(document: vscode.TextDocument, span: Span): vscode.Range {
   return new vscode.Range(document.positionAt(span.offset), document.positionAt(endOf(span)));
 }
 
-export function workspaceEditOf(document: vscode.TextDocument, edits: readonly TextEdit[]): vscode.WorkspaceEdit {
+function workspaceEditOf(document: vscode.TextDocument, edits: readonly TextEdit[]): vscode.WorkspaceEdit {
   const result = new vscode.WorkspaceEdit();
   for (const edit of edits) result.replace(document.uri, rangeOf(document, edit), edit.content);
   return result;
 }
-
-const isShown = (uri: vscode.Uri): boolean => allTabs().flatMap(urisOf).map(String).includes(String(uri));
 
 /** How long the editor gets to read settings that we have just saved. */
 const settingsMilliseconds = 5000;

@@ -1,0 +1,64 @@
+import * as vscode from 'vscode';
+import type { Definition } from '../core/config/definition';
+import { describeEntry } from '../core/review/describe-entry';
+import type { Server } from '../core/servers/server';
+import { answered } from '../host/cancellation';
+import { tell } from '../host/dialogs';
+import type { Workbench } from '../host/workbench';
+import { ServerNode } from '../views/nodes';
+import { onServer } from './applies';
+import { definitionOf, registerOnServer, serverItem } from './pick-server';
+import { registerCommands } from './register';
+
+/** Shows exactly what the entries would run. It rejects with a `CancellationError` unless the user agrees. */
+export async function confirmEntries(definitions: readonly Definition[], { bay, dialogs }: Workbench): Promise<void> {
+  const [first, second] = definitions;
+  if (!first) return;
+  const runsHere = definitions.some(({ entry }) => entry?.type === 'stdio' || entry?.headersHelper !== undefined);
+  const warning = runsHere ? ['A program runs with your rights, and gets all of your environment.'] : [];
+  const question = dialogs.ask({
+    title: second ? `Approve ${definitions.length} MCP servers?` : `Approve the MCP server ${first.name}?`,
+    detail: [...definitions.map((definition) => describeEntry(definition, bay)), ...warning].join('\n\n'),
+    choices: ['Approve'],
+    isDangerous: true,
+  });
+  await answered(question);
+}
+
+async function pickPending(target: unknown, workbench: Workbench): Promise<Server[]> {
+  const pending = workbench.bay.servers.all.filter(onServer.approveServers);
+  if (target instanceof ServerNode) return pending.filter((server) => server === target.server);
+  if (typeof target === 'string') return pending.filter(({ id }) => id === target);
+  if (pending.length < 2) return pending;
+  const items = pending.map((server) => ({ ...serverItem(server, workbench), picked: true }));
+  const options = { title: 'Approve Servers', placeHolder: 'Pick the servers to review', canPickMany: true } as const;
+  return (await answered(vscode.window.showQuickPick(items, options))).map(({ server }) => server);
+}
+
+async function approveServers(target: unknown, workbench: Workbench): Promise<void> {
+  const { config, servers } = workbench.bay;
+  await config.settle();
+  if (!vscode.workspace.isTrusted) {
+    tell("This workspace's servers cannot run in Restricted Mode. Trust the workspace, then approve them.", {
+      'Manage Workspace Trust': () => vscode.commands.executeCommand('workbench.trust.manage'),
+    });
+    return;
+  }
+  if (!servers.all.some(onServer.approveServers)) tell('No server is waiting for approval.');
+  const definitions = (await pickPending(target, workbench)).map(definitionOf);
+  await confirmEntries(definitions, workbench);
+  await servers.approve(definitions);
+}
+
+async function revokeApproval(server: Server, { bay }: Workbench): Promise<void> {
+  await bay.approvals.revoke(definitionOf(server));
+  bay.servers.reconcile();
+  if (!server.hold) tell(`${server.id} is still approved by "enableAllProjectMcpServers" or "enabledMcpjsonServers" in your Claude Code settings.`);
+}
+
+export function registerApproval(workbench: Workbench): vscode.Disposable {
+  return vscode.Disposable.from(
+    registerCommands({ approveServers: (target) => approveServers(target, workbench) }),
+    registerOnServer(workbench, { revokeApproval: (server) => revokeApproval(server, workbench) }),
+  );
+}

@@ -1,0 +1,45 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../core/errors';
+import { reviewServer } from '../core/review/check-server';
+import type { Server } from '../core/servers/server';
+import { tellError } from '../host/dialogs';
+import type { Workbench } from '../host/workbench';
+import { Logs } from '../views/logs';
+import { ServerNode } from '../views/nodes';
+import { registerOnServer } from './pick-server';
+import { registerCommands } from './register';
+
+/** Starts a server for the user. A failure is shown with its next step. */
+export async function startServer(server: Server, { bay }: Workbench): Promise<void> {
+  await bay.servers.start(server).catch((error: unknown) => {
+    // A start that the user has stopped is no news.
+    if (!server.hold && !server.failure) return;
+    const [label, command] =
+      server.status === 'pending-approval' ? ['Approve…', 'approveServers'] : server.status === 'needs-auth' ? ['Sign In', 'signIn'] : ['Show Log', 'showLog'];
+    tellError(`${server.id}: ${messageOf(error)}`, { [label]: () => vscode.commands.executeCommand(`patchbay.${command}`, new ServerNode(server)) });
+  });
+}
+
+async function checkServer(server: Server, { bay, documents }: Workbench): Promise<void> {
+  await bay.servers.listUnlisted((other) => other === server);
+  const report = documents.put(['check', server.id], `Check of ${server.id}.md`, reviewServer(server));
+  await vscode.commands.executeCommand('markdown.showPreview', report);
+}
+
+export function registerLifeCycle(workbench: Workbench): vscode.Disposable {
+  const { servers, config } = workbench.bay;
+  const logs = new Logs();
+  return vscode.Disposable.from(
+    logs,
+    registerCommands({ reload: () => config.reload() }),
+    registerOnServer(workbench, {
+      startServer: (server) => server.status === 'connected' || startServer(server, workbench),
+      restartServer: (server) => startServer(server, workbench),
+      stopServer: (server) => server.connection.stop(),
+      enableServer: (server) => servers.setEnabled(server, true),
+      disableServer: (server) => servers.setEnabled(server, false),
+      showLog: (server) => logs.show(server),
+      checkServer: (server) => checkServer(server, workbench),
+    }),
+  );
+}

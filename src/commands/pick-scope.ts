@@ -1,0 +1,32 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import type { Source } from '../core/config/source';
+import { sourceFor, type WritableScope } from '../core/config/sources';
+import { answered } from '../host/cancellation';
+import { plain } from '../host/plain';
+import type { Workbench } from '../host/workbench';
+
+const scopes: { scope: WritableScope; label: string; detail: string }[] = [
+  { scope: 'project', label: 'Project', detail: 'For everyone who uses this project, in .mcp.json' },
+  { scope: 'local', label: 'Local', detail: 'For you in this project, in your .claude.json' },
+  { scope: 'user', label: 'User', detail: 'For you in every project, in your .claude.json' },
+];
+
+/** Asks for one of the places that Claude Code reads servers from. */
+export async function pickScope(title: string, { bay }: Workbench, { first, except }: { first?: WritableScope; except?: Source } = {}): Promise<Source> {
+  const { folders } = bay.config.current.workspace;
+  const items = scopes
+    .toSorted((a, b) => Number(b.scope === first) - Number(a.scope === first))
+    .flatMap(({ scope, label, detail }) =>
+      (scope === 'user' ? [bay.host.home] : folders).map((folder) => ({
+        label,
+        detail,
+        description: scope !== 'user' && folders.length > 1 ? plain(basename(folder)) : undefined,
+        source: sourceFor(scope, folder, bay.host),
+      })),
+    )
+    .filter(({ source }) => source.path !== except?.path || source.folder !== except.folder);
+  if (items.length === 0) throw new Error('The other scopes belong to a project. Open a folder first.');
+  const options = { title: plain(title), placeHolder: 'Who is it for?', ignoreFocusOut: true };
+  return (await answered(vscode.window.showQuickPick(items, options))).source;
+}

@@ -1,0 +1,73 @@
+import { isAbsolute, posix, relative } from 'node:path';
+import * as vscode from 'vscode';
+import { entryKey, placesOf, type Definition } from '../core/config/definition';
+import { coalesce } from '../core/events';
+import type { Patchbay } from '../core/patchbay';
+import type { Server } from '../core/servers/server';
+import { answered } from '../host/cancellation';
+import { plain } from '../host/plain';
+import { Kept, watchFiles } from '../host/watchers';
+import type { Workbench } from '../host/workbench';
+import { startServer } from './life-cycle';
+import { definitionOf, registerOnServer } from './pick-server';
+
+/** What tools and the server itself write there is no edit of its code. */
+const generated = /(?:^|[\\/])(?:node_modules|\.git|\.venv|__pycache__)(?:[\\/]|$)/;
+
+function folderOf({ source }: Definition, { config, host }: Patchbay): string {
+  return placesOf(source, config.current.workspace.folders, host.home).folder;
+}
+
+/** The files of the script's kind, beside and below it. */
+function suggestGlob({ entry }: Definition, folder: string): string {
+  const script = entry?.type === 'stdio' ? entry.args.find((arg) => /\.(?:[cm]?[jt]s|py|rb)$/.test(arg)) : undefined;
+  if (script === undefined) return 'src/**';
+  const { dir, ext } = posix.parse((isAbsolute(script) ? relative(folder, script) : script).replace(/^\$\{[^}]*\}/, '.').replaceAll('\\', '/'));
+  return posix.join(dir, '**', `*${ext}`);
+}
+
+async function watchServer(server: Server, workbench: Workbench): Promise<void> {
+  const { bay } = workbench;
+  const definition = definitionOf(server);
+  const box = vscode.window.showInputBox({
+    title: plain(`Watch ${server.id}`),
+    prompt: 'It restarts when these files change, and changes to its tools are accepted unasked.',
+    value: suggestGlob(definition, folderOf(definition, bay)),
+    validateInput: (text) => (/^\s*(?:$|\.\.|\/)/.test(text) ? 'Enter a glob within the workspace folder, such as src/**.' : undefined),
+    ignoreFocusOut: true,
+  });
+  await bay.watchMode.set(definition, posix.normalize((await answered(box)).trim()));
+  await startServer(server, workbench);
+}
+
+function watch(server: Server, folder: string, glob: string, { servers }: Patchbay): vscode.Disposable {
+  // The tree and the entry's squiggle say why a restart failed.
+  const restart = coalesce(300, () => void servers.start(server).catch(() => undefined));
+  const watcher = watchFiles(new vscode.RelativePattern(folder, glob), ({ fsPath }) => {
+    if (!generated.test(relative(folder, fsPath))) restart();
+  });
+  return vscode.Disposable.from(restart, watcher);
+}
+
+export function registerWatchMode(workbench: Workbench): vscode.Disposable {
+  const { bay } = workbench;
+  const watchers = new Kept();
+  const follow = (): void => {
+    const wanted = new Map<string, () => vscode.Disposable>();
+    for (const server of bay.servers.all) {
+      const { definition, hold } = server;
+      const glob = bay.watchMode.globOf(server);
+      if (definition && glob !== undefined && !hold) wanted.set(entryKey(definition) + glob, () => watch(server, folderOf(definition, bay), glob, bay));
+    }
+    watchers.keep(wanted);
+  };
+  follow();
+  return vscode.Disposable.from(
+    watchers,
+    bay.onDidChange(follow),
+    registerOnServer(workbench, {
+      watchServer: (server) => watchServer(server, workbench),
+      unwatchServer: (server) => bay.watchMode.set(definitionOf(server), undefined),
+    }),
+  );
+}

@@ -1,0 +1,40 @@
+import type { Definition } from '../core/config/definition';
+import { rawEntry, removeServer, setServer } from '../core/config/edits';
+import { parseConfig } from '../core/config/parse';
+import type { Source } from '../core/config/source';
+import { inSteps, type TextEdit } from '../core/config/text';
+import type { JsonObject } from '../core/json';
+import { labelOf } from '../core/policy/rules';
+import { answered } from '../host/cancellation';
+import type { Workbench } from '../host/workbench';
+
+/** Entries as they are written, by name. Undefined stands for none of that name. */
+export type Written = ReadonlyMap<string, JsonObject | undefined>;
+
+function editsFor(text: string, source: Source, entries: Written): TextEdit[] {
+  const steps = [...entries].map(([name, value]) => (current: string) => (value ? setServer(current, source, name, value) : removeServer(current, source, name)));
+  return inSteps(text, steps);
+}
+
+/** What the entries would be once they are written to the source. */
+export function definitionsOf(entries: Written, source: Source): Definition[] {
+  const text = JSON.stringify({ servers: Object.fromEntries(entries) });
+  const parsed = parseConfig(text, { format: source.format, pointer: ['servers'] }).entries;
+  return parsed.map(({ name, entry }) => ({ name, source, entry, hides: [] }));
+}
+
+/** Rejects with a `CancellationError` when the source has one of the names and the user wants to keep it. */
+export async function confirmReplacing(entries: Written, source: Source, { bay, files, dialogs }: Workbench): Promise<void> {
+  const text = await files.read(source.path);
+  const taken = [...entries.keys()].filter((name) => rawEntry(text, source, name));
+  if (taken.length === 0) return;
+  const detail = `${labelOf(source, bay.config.current.workspace.folders)} has an entry of that name already.`;
+  await answered(dialogs.ask({ title: `Replace ${taken.join(', ')}?`, detail, choices: ['Replace'], isDangerous: true }));
+}
+
+/** Sets and removes entries in one edit, and resolves with the way to take it back. */
+export async function writeServers(entries: Written, source: Source, { files }: Workbench): Promise<() => Promise<void>> {
+  const change = await files.change(source.path, (text) => editsFor(text, source, entries));
+  const earlier = new Map([...entries.keys()].map((name) => [name, rawEntry(change.before, source, name)]));
+  return () => files.undo(source.path, change, (text) => editsFor(text, source, earlier));
+}

@@ -1,0 +1,39 @@
+import type * as vscode from 'vscode';
+import { entryKey } from '../core/config/definition';
+import type { ParsedEntry } from '../core/config/parse';
+import type { Source } from '../core/config/source';
+import { endOf } from '../core/config/text';
+import { partsOf } from '../core/lint/file';
+import type { Server } from '../core/servers/server';
+import type { Workbench } from '../host/workbench';
+
+export const configDocuments: vscode.DocumentSelector = [{ language: 'json' }, { language: 'jsonc' }, { pattern: '**/.mcp.json' }];
+
+export interface WrittenEntry {
+  source: Source;
+  parsed: ParsedEntry;
+  /** The server that the saved form of this entry gives, or else the one whose entry hides it. */
+  server: Server | undefined;
+  isHidden: boolean;
+}
+
+/** The server entries of a document as it is being typed. */
+export function entriesIn(document: vscode.TextDocument, { bay, files }: Workbench): WrittenEntry[] {
+  const path = files.pathOf(document);
+  const parts = path === undefined ? [] : partsOf(path, document.getText(), bay.config.current);
+  if (parts.length === 0) return [];
+  const owners = new Map<string, { server: Server; isHidden: boolean }>();
+  for (const server of bay.servers.all) {
+    if (!server.definition) continue;
+    for (const hidden of server.definition.hides) owners.set(entryKey(hidden), { server, isHidden: true });
+    owners.set(entryKey(server.definition), { server, isHidden: false });
+  }
+  return parts.flatMap(({ source, document: { entries } }) =>
+    entries.map((parsed) => ({ source, parsed, server: undefined, isHidden: false, ...owners.get(entryKey({ source, name: parsed.name })) })),
+  );
+}
+
+export function entryAt(document: vscode.TextDocument, position: vscode.Position, workbench: Workbench): WrittenEntry | undefined {
+  const offset = document.offsetAt(position);
+  return entriesIn(document, workbench).find(({ parsed: { span } }) => span.offset <= offset && offset < endOf(span));
+}
