@@ -45,7 +45,8 @@ export function createApi(bay: Patchbay): PatchbayApi {
       await config.settle();
       await servers.setEnabled(servers.get(server), enabled);
     },
-    callTool: (name, args, token) => gate.call({ name, arguments: args, caller: 'api', signal: token && signalOf(token) }),
+    callTool: (name, args, token) =>
+      gate.call({ name, arguments: args, caller: 'api', signal: token && signalOf(token) }),
     searchTools: async (query, limit = 5) => (await toolbox.search(query, limit)).map(toolInfo),
     registerServer: (definition) => vscode.Disposable.from(servers.register(definition)),
   };

@@ -60,7 +60,10 @@ export type ContentBlock =
   | { type: 'text'; text: string }
   | { type: 'image' | 'audio'; data: string; mimeType: string }
   | { type: 'resource_link'; uri: string; name: string; mimeType?: string }
-  | { type: 'resource'; resource: { uri: string; mimeType?: string } & ({ text: string } | { blob: string }) };
+  | {
+      type: 'resource';
+      resource: { uri: string; mimeType?: string } & ({ text: string } | { blob: string });
+    };
 
 export interface HandlerServer {
   name: string;

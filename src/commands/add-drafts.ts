@@ -13,7 +13,11 @@ import { confirmReplacing, definitionsOf, writeServers } from './write-servers';
  * Asks for a scope and writes the servers there. What the user adds counts as approved, so text that they
  * have not seen, such as the clipboard's or a repository's, is shown to them first.
  */
-export async function addDrafts(drafts: readonly Draft[], workbench: Workbench, { isUnseen }: { isUnseen: boolean }): Promise<void> {
+export async function addDrafts(
+  drafts: readonly Draft[],
+  workbench: Workbench,
+  { isUnseen }: { isUnseen: boolean },
+): Promise<void> {
   const { bay } = workbench;
   const entries = new Map(drafts.map(({ name = 'server', value }) => [name, value]));
   const names = [...entries.keys()].join(', ');
@@ -25,7 +29,9 @@ export async function addDrafts(drafts: readonly Draft[], workbench: Workbench, 
   const listed = bay.servers.approve(definitions);
 
   const { settings, workspace } = bay.config.current;
-  const notes = drafts.flatMap(({ name, notes }) => notes.map((note) => (drafts.length > 1 ? `${name ?? ''}: ${note}` : note)));
+  const notes = drafts.flatMap(({ name, notes }) =>
+    notes.map((note) => (drafts.length > 1 ? `${name ?? ''}: ${note}` : note)),
+  );
   if (!givesServers(source, settings)) notes.unshift('It is not loaded while "patchbay.strictConfig" is on.');
   tell([`Added ${names} to ${labelOf(source, workspace.folders)}.`, ...notes].join(' '), { Undo: undo });
   await vscode.commands.executeCommand('patchbay.servers.focus');

@@ -18,21 +18,37 @@ interface Way extends vscode.QuickPickItem {
 
 const title = 'Add Server';
 
-export function askServerName(heading: string, value: string, faultOf?: (name: string) => string | undefined): Promise<string> {
+export function askServerName(
+  heading: string,
+  value: string,
+  faultOf?: (name: string) => string | undefined,
+): Promise<string> {
   const validateInput = (text: string): string | undefined => {
     const name = text.trim();
-    const fault = name === gatewayName ? `"${name}" is the name of Patchbay's own gateway.` : (serverNameFault(name) ?? faultOf?.(name));
+    const fault =
+      name === gatewayName
+        ? `"${name}" is the name of Patchbay's own gateway.`
+        : (serverNameFault(name) ?? faultOf?.(name));
     return fault && plain(fault);
   };
   const prompt = "The server's name, by which rules and models know its tools.";
-  return answered(vscode.window.showInputBox({ title: heading, value, prompt, validateInput, ignoreFocusOut: true })).then((name) => name.trim());
+  return answered(
+    vscode.window.showInputBox({ title: heading, value, prompt, validateInput, ignoreFocusOut: true }),
+  ).then((name) => name.trim());
 }
 
 async function fromTemplate(template: Template): Promise<Drafts> {
   const answers: Record<string, string> = {};
   for (const { placeholder, prompt, suggestion } of template.questions) {
-    const validateInput = (text: string): string | undefined => (text.trim() === '' ? 'Enter a value.' : undefined);
-    const box = { title: `${title}: ${template.label}`, prompt, value: suggestion, validateInput, ignoreFocusOut: true };
+    const validateInput = (text: string): string | undefined =>
+      text.trim() === '' ? 'Enter a value.' : undefined;
+    const box = {
+      title: `${title}: ${template.label}`,
+      prompt,
+      value: suggestion,
+      validateInput,
+      ignoreFocusOut: true,
+    };
     answers[placeholder] = (await answered(vscode.window.showInputBox(box))).trim();
   }
   return draftFromValue(fillTemplate(template, answers), template.name);
@@ -48,28 +64,57 @@ async function fromInput(): Promise<Drafts> {
   };
   const prompt = 'A command, a URL, JSON or a "claude mcp add" line.';
   const placeHolder = 'npx -y @modelcontextprotocol/server-memory';
-  return readLine(await answered(vscode.window.showInputBox({ title, prompt, placeHolder, validateInput, ignoreFocusOut: true })));
+  return readLine(
+    await answered(
+      vscode.window.showInputBox({ title, prompt, placeHolder, validateInput, ignoreFocusOut: true }),
+    ),
+  );
 }
 
 function waysFor(text: string): Way[] {
   const fitting = templates
     .filter(({ label }) => label.toLowerCase().includes(text.toLowerCase()))
-    .map((template): Way => ({ label: template.label, description: template.description, iconPath: new vscode.ThemeIcon('package'), read: () => fromTemplate(template) }));
+    .map((template): Way => ({
+      label: template.label,
+      description: template.description,
+      iconPath: new vscode.ThemeIcon('package'),
+      read: () => fromTemplate(template),
+    }));
   if (text !== '') {
     const { drafts, faults } = readLine(text);
     const detail = plain(faults[0] ?? drafts.map(({ value }) => JSON.stringify(value)).join(' '));
-    return [...fitting, { label: `$(add) Add ${plain(drafts.map(({ name }) => name).join(', '))}`, detail, read: () => readLine(text) }];
+    return [
+      ...fitting,
+      {
+        label: `$(add) Add ${plain(drafts.map(({ name }) => name).join(', '))}`,
+        detail,
+        read: () => readLine(text),
+      },
+    ];
   }
   const fromClipboard = async (): Promise<Drafts> => readServerInput(await vscode.env.clipboard.readText());
   return [
-    { label: '$(terminal) Command or URL…', description: 'A program to start, or a remote server', read: fromInput },
-    { label: '$(clippy) From the Clipboard', description: 'JSON or a "claude mcp add" line', read: fromClipboard, isUnseen: true },
+    {
+      label: '$(terminal) Command or URL…',
+      description: 'A program to start, or a remote server',
+      read: fromInput,
+    },
+    {
+      label: '$(clippy) From the Clipboard',
+      description: 'JSON or a "claude mcp add" line',
+      read: fromClipboard,
+      isUnseen: true,
+    },
     ...fitting,
   ];
 }
 
 async function addServer(workbench: Workbench): Promise<void> {
-  const way = await livePick({ title, placeholder: 'Pick a template, or paste a command, a URL, JSON or a "claude mcp add" line', now: waysFor });
+  const way = await livePick({
+    title,
+    placeholder: 'Pick a template, or paste a command, a URL, JSON or a "claude mcp add" line',
+    now: waysFor,
+  });
   const { drafts, faults } = await way.read();
   const [first, second] = drafts;
   if (!first) throw new Error(faults.join(' '));

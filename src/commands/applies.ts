@@ -7,7 +7,9 @@ type Test = (server: Server, workbench: Workbench) => boolean;
 
 /** The variables of a server's entry that can be given a stored value. */
 export function variablesOf({ definition }: Server): string[] {
-  const variables = definition?.entry ? textsOf(definition.entry).flatMap(({ text }) => findVariables(text)) : [];
+  const variables = definition?.entry
+    ? textsOf(definition.entry).flatMap(({ text }) => findVariables(text))
+    : [];
   return [...new Set(variables.filter(({ form }) => form !== 'editor').map(({ name }) => name))];
 }
 
@@ -15,14 +17,17 @@ const isUp: Test = ({ status }) => status === 'connected' || status === 'connect
 const isWritten: Test = ({ definition }) => definition !== undefined;
 const isLoadable: Test = ({ definition }) => definition?.entry !== undefined;
 const hasTools: Test = ({ tools }) => tools.length > 0;
-const hasChanges: Test = (server, { bay }) => server.tools.some((tool) => bay.policy.hasChanged(server, tool));
-const hasResources: Test = ({ hold, catalog }) => !hold && !!catalog && catalog.resources.length + catalog.templates.length > 0;
+const hasChanges: Test = (server, { bay }) =>
+  server.tools.some((tool) => bay.policy.hasChanged(server, tool));
+const hasResources: Test = ({ hold, catalog }) =>
+  !hold && !!catalog && catalog.resources.length + catalog.templates.length > 0;
 const hasPrompts: Test = ({ hold, catalog }) => !hold && !!catalog?.prompts.length;
 
 /** The servers that each command applies to. Menus, lenses, pickers and the palette all go by this. */
 export const onServer = {
   approveServers: ({ hold }) => hold?.kind === 'unapproved' || hold?.kind === 'untrusted',
-  revokeApproval: ({ definition }, { bay }) => !!definition?.source.shared && !!bay.approvals.earlier(definition),
+  revokeApproval: ({ definition }, { bay }) =>
+    !!definition?.source.shared && !!bay.approvals.earlier(definition),
   startServer: (server, workbench) => !server.hold && !isUp(server, workbench),
   stopServer: isUp,
   restartServer: ({ status }) => status === 'connected',
@@ -30,11 +35,14 @@ export const onServer = {
   disableServer: ({ status, hold }) => status !== 'disabled' && hold?.kind !== 'invalid',
   signIn: ({ status }) => status === 'needs-auth',
   // Whether it is signed in is known only once it has connected.
-  signOut: ({ authorization, definition, hold }) => authorization?.isSignedIn ?? (!hold && definition?.entry !== undefined && definition.entry.type !== 'stdio'),
+  signOut: ({ authorization, definition, hold }) =>
+    authorization?.isSignedIn ??
+    (!hold && definition?.entry !== undefined && definition.entry.type !== 'stdio'),
   showLog: ({ hold }) => !hold,
   openEntry: isWritten,
   checkServer: ({ hold }) => !hold,
-  watchServer: (server, { bay }) => !server.hold && server.definition?.entry?.type === 'stdio' && bay.watchMode.globOf(server) === undefined,
+  watchServer: (server, { bay }) =>
+    !server.hold && server.definition?.entry?.type === 'stdio' && bay.watchMode.globOf(server) === undefined,
   unwatchServer: (server, { bay }) => bay.watchMode.globOf(server) !== undefined,
   exposeTools: hasTools,
   showChanges: hasChanges,
@@ -57,6 +65,12 @@ export const withinServer: Record<string, Test> = {
   sendPrompt: hasPrompts,
 };
 
-export function commandsFor(servers: readonly Server[], workbench: Workbench, tests: Record<string, Test> = onServer): string[] {
-  return Object.entries(tests).flatMap(([name, test]) => (servers.some((server) => test(server, workbench)) ? name : []));
+export function commandsFor(
+  servers: readonly Server[],
+  workbench: Workbench,
+  tests: Record<string, Test> = onServer,
+): string[] {
+  return Object.entries(tests).flatMap(([name, test]) =>
+    servers.some((server) => test(server, workbench)) ? name : [],
+  );
 }

@@ -11,10 +11,15 @@ import { definitionOf, registerOnServer, serverItem } from './pick-server';
 import { registerCommands } from './register';
 
 /** Shows exactly what the entries would run. It rejects with a `CancellationError` unless the user agrees. */
-export async function confirmEntries(definitions: readonly Definition[], { bay, dialogs }: Workbench): Promise<void> {
+export async function confirmEntries(
+  definitions: readonly Definition[],
+  { bay, dialogs }: Workbench,
+): Promise<void> {
   const [first, second] = definitions;
   if (!first) return;
-  const runsHere = definitions.some(({ entry }) => entry?.type === 'stdio' || entry?.headersHelper !== undefined);
+  const runsHere = definitions.some(
+    ({ entry }) => entry?.type === 'stdio' || entry?.headersHelper !== undefined,
+  );
   const warning = runsHere ? ['A program runs with your rights, and gets all of your environment.'] : [];
   const question = dialogs.ask({
     title: second ? `Approve ${definitions.length} MCP servers?` : `Approve the MCP server ${first.name}?`,
@@ -31,7 +36,11 @@ async function pickPending(target: unknown, workbench: Workbench): Promise<Serve
   if (typeof target === 'string') return pending.filter(({ id }) => id === target);
   if (pending.length < 2) return pending;
   const items = pending.map((server) => ({ ...serverItem(server, workbench), picked: true }));
-  const options = { title: 'Approve Servers', placeHolder: 'Pick the servers to review', canPickMany: true } as const;
+  const options = {
+    title: 'Approve Servers',
+    placeHolder: 'Pick the servers to review',
+    canPickMany: true,
+  } as const;
   return (await answered(vscode.window.showQuickPick(items, options))).map(({ server }) => server);
 }
 
@@ -53,7 +62,10 @@ async function approveServers(target: unknown, workbench: Workbench): Promise<vo
 async function revokeApproval(server: Server, { bay }: Workbench): Promise<void> {
   await bay.approvals.revoke(definitionOf(server));
   bay.servers.reconcile();
-  if (!server.hold) tell(`${server.id} is still approved by "enableAllProjectMcpServers" or "enabledMcpjsonServers" in your Claude Code settings.`);
+  if (!server.hold)
+    tell(
+      `${server.id} is still approved by "enableAllProjectMcpServers" or "enabledMcpjsonServers" in your Claude Code settings.`,
+    );
 }
 
 export function registerApproval(workbench: Workbench): vscode.Disposable {

@@ -15,18 +15,32 @@ export interface ArgumentsQuestion {
 }
 
 /** Asks for the arguments of a prompt or a resource template, with the server's completions. */
-export async function askArguments({ title, server, ref, wanted, given }: ArgumentsQuestion, { reader }: Patchbay): Promise<Record<string, string>> {
+export async function askArguments(
+  { title, server, ref, wanted, given }: ArgumentsQuestion,
+  { reader }: Patchbay,
+): Promise<Record<string, string>> {
   const values = { ...given };
   for (const { name, description, required } of wanted) {
     const itemsOf = (text: string, completions: string[]): (vscode.QuickPickItem & { value?: string })[] => [
       ...(text === '' && !required ? [{ label: '$(dash) Leave out' }] : []),
-      ...[...new Set([...(text === '' ? [] : [text]), ...completions])].map((value) => ({ label: plain(value), value })),
+      ...[...new Set([...(text === '' ? [] : [text]), ...completions])].map((value) => ({
+        label: plain(value),
+        value,
+      })),
     ];
     const { value } = await livePick({
       title: plain(`${title}: ${name}`),
       placeholder: plain(description ?? 'Type a value'),
       now: (text) => itemsOf(text, []),
-      later: async (text, signal) => itemsOf(text, await reader.complete(server, { ref, argument: { name, value: text }, context: { arguments: values } }, signal)),
+      later: async (text, signal) =>
+        itemsOf(
+          text,
+          await reader.complete(
+            server,
+            { ref, argument: { name, value: text }, context: { arguments: values } },
+            signal,
+          ),
+        ),
     });
     if (value !== undefined) values[name] = value;
   }

@@ -30,20 +30,24 @@ function openCall(call: PastCall, { documents }: Workbench): Promise<void> {
 /** The commands of the History view. */
 export function registerCallCommands(workbench: Workbench, panels: ToolPanels): vscode.Disposable {
   const { bay } = workbench;
-  const reusing = (work: (tool: CatalogTool, args: JsonObject, call: PastCall) => Promise<void>) => async (target: unknown) => {
-    if (!(target instanceof CallNode)) return;
-    const { call } = target;
-    const tool = bay.servers.findTool(call.name)?.tool;
-    if (!tool) throw new Error(`No server offers ${call.name} now.`);
-    const args = isObject(call.arguments) ? call.arguments : {};
-    if (call.isExact) return work(tool, args, call);
-    panels.show(tool, args);
-    tell('The history keeps no secrets and no very long values. Fill in what is masked or cut.');
-  };
+  const reusing =
+    (work: (tool: CatalogTool, args: JsonObject, call: PastCall) => Promise<void>) =>
+    async (target: unknown) => {
+      if (!(target instanceof CallNode)) return;
+      const { call } = target;
+      const tool = bay.servers.findTool(call.name)?.tool;
+      if (!tool) throw new Error(`No server offers ${call.name} now.`);
+      const args = isObject(call.arguments) ? call.arguments : {};
+      if (call.isExact) return work(tool, args, call);
+      panels.show(tool, args);
+      tell('The history keeps no secrets and no very long values. Fill in what is masked or cut.');
+    };
   return registerCommands({
     openCall: (target) => target instanceof CallNode && openCall(target.call, workbench),
     repeatCall: reusing((tool, args) => runAndShow(tool, args, bay, panels)),
-    saveCall: reusing((tool, args, { outcome }) => saveCall(tool, args, workbench, outcome === 'tool-error' ? 'failure' : 'success')),
+    saveCall: reusing((tool, args, { outcome }) =>
+      saveCall(tool, args, workbench, outcome === 'tool-error' ? 'failure' : 'success'),
+    ),
     clearHistory: () => bay.history.clear(),
   });
 }

@@ -22,9 +22,16 @@ async function pickFile(locations: ImportLocation[]): Promise<string> {
     ...locations.map(({ client, path }) => ({ label: client, description: plain(path), path })),
     { label: '$(folder-opened) Another File…', path: undefined },
   ];
-  const placeHolder = locations.length > 0 ? 'Pick the client to import from' : 'No file of VS Code, Cursor, Claude Desktop or Windsurf was found';
+  const placeHolder =
+    locations.length > 0
+      ? 'Pick the client to import from'
+      : 'No file of VS Code, Cursor, Claude Desktop or Windsurf was found';
   const { path } = await answered(vscode.window.showQuickPick(items, { title, placeHolder }));
-  return path ?? (await answered(vscode.window.showOpenDialog({ title, openLabel: 'Import' }).then((uris) => uris?.[0]))).fsPath;
+  return (
+    path ??
+    (await answered(vscode.window.showOpenDialog({ title, openLabel: 'Import' }).then((uris) => uris?.[0])))
+      .fsPath
+  );
 }
 
 async function importFromClient(workbench: Workbench): Promise<void> {
@@ -32,7 +39,9 @@ async function importFromClient(workbench: Workbench): Promise<void> {
   const { folders } = config.current.workspace;
   const locations = importLocations({ folders, home: host.home, env: host.env, platform: process.platform });
   const path = await pickFile(locations.filter((location) => existsSync(location.path)));
-  const { drafts, faults } = await readText(path).then(importServers, (error: unknown) => failure(messageOf(error)));
+  const { drafts, faults } = await readText(path).then(importServers, (error: unknown) =>
+    failure(messageOf(error)),
+  );
   if (drafts.length === 0) throw new Error(`Nothing can be imported from ${path}. ${faults.join(' ')}`);
   if (faults.length > 0) tell(`Left out: ${faults.join(' ')}`);
 
@@ -40,12 +49,28 @@ async function importFromClient(workbench: Workbench): Promise<void> {
     const { name = '', value, notes } = draft;
     const entry = definitionsOf(new Map([[name, value]]), sourceFor('user', host.home, host))[0]?.entry;
     const isKnown = servers.find(name) !== undefined;
-    const detail = plain([...(isKnown ? ['You have a server of this name already.'] : []), ...notes].join(' '));
-    return { label: plain(name), description: entry && plain(destinationOf(maskEntry(entry))), detail, picked: !isKnown, draft };
+    const detail = plain(
+      [...(isKnown ? ['You have a server of this name already.'] : []), ...notes].join(' '),
+    );
+    return {
+      label: plain(name),
+      description: entry && plain(destinationOf(maskEntry(entry))),
+      detail,
+      picked: !isKnown,
+      draft,
+    };
   };
-  const options = { title, placeHolder: 'Pick the servers to import', canPickMany: true, ignoreFocusOut: true } as const;
-  const picked = (await answered(vscode.window.showQuickPick(drafts.map(itemOf), options))).map(({ draft }) => draft);
-  const isUsersOwn = locations.some((location) => location.path === path) && !folders.some((folder) => isInside(folder, path));
+  const options = {
+    title,
+    placeHolder: 'Pick the servers to import',
+    canPickMany: true,
+    ignoreFocusOut: true,
+  } as const;
+  const picked = (await answered(vscode.window.showQuickPick(drafts.map(itemOf), options))).map(
+    ({ draft }) => draft,
+  );
+  const isUsersOwn =
+    locations.some((location) => location.path === path) && !folders.some((folder) => isInside(folder, path));
   if (picked.length > 0) await addDrafts(picked, workbench, { isUnseen: !isUsersOwn });
 }
 

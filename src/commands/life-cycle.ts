@@ -15,8 +15,14 @@ export async function startServer(server: Server, { bay }: Workbench): Promise<v
     // A start that the user has stopped is no news.
     if (!server.hold && !server.failure) return;
     const [label, command] =
-      server.status === 'pending-approval' ? ['Approve…', 'approveServers'] : server.status === 'needs-auth' ? ['Sign In', 'signIn'] : ['Show Log', 'showLog'];
-    tellError(`${server.id}: ${messageOf(error)}`, { [label]: () => vscode.commands.executeCommand(`patchbay.${command}`, new ServerNode(server)) });
+      server.status === 'pending-approval'
+        ? ['Approve…', 'approveServers']
+        : server.status === 'needs-auth'
+          ? ['Sign In', 'signIn']
+          : ['Show Log', 'showLog'];
+    tellError(`${server.id}: ${messageOf(error)}`, {
+      [label]: () => vscode.commands.executeCommand(`patchbay.${command}`, new ServerNode(server)),
+    });
   });
 }
 

@@ -20,16 +20,31 @@ const languages = [
 ] as const;
 
 /** Runs a step as a task, so that the user sees its output. */
-async function runStep({ command, args }: SetupStep, cwd: string, folder: vscode.WorkspaceFolder): Promise<void> {
+async function runStep(
+  { command, args }: SetupStep,
+  cwd: string,
+  folder: vscode.WorkspaceFolder,
+): Promise<void> {
   const line = [command, ...args].join(' ');
-  const task = new vscode.Task({ type: 'shell' }, folder, line, 'patchbay', new vscode.ShellExecution(command, args, { cwd }));
+  const task = new vscode.Task(
+    { type: 'shell' },
+    folder,
+    line,
+    'patchbay',
+    new vscode.ShellExecution(command, args, { cwd }),
+  );
   let listener: vscode.Disposable | undefined;
   const ended = new Promise((resolve) => {
-    listener = vscode.tasks.onDidEndTaskProcess(({ execution, exitCode }) => execution.task.name === line && resolve(exitCode));
+    listener = vscode.tasks.onDidEndTaskProcess(
+      ({ execution, exitCode }) => execution.task.name === line && resolve(exitCode),
+    );
   });
   try {
     await vscode.tasks.executeTask(task);
-    if ((await ended) !== 0) throw new Error(`"${line}" failed. The terminal says why. Run it again in ${cwd}, then start the server.`);
+    if ((await ended) !== 0)
+      throw new Error(
+        `"${line}" failed. The terminal says why. Run it again in ${cwd}, then start the server.`,
+      );
   } finally {
     listener?.dispose();
   }
@@ -41,7 +56,9 @@ async function newServer(workbench: Workbench): Promise<void> {
   if (!only) throw new Error('A new server is written into the workspace. Open a folder first.');
   const folder = another ? await answered(vscode.window.showWorkspaceFolderPick()) : only;
   const root = folder.uri.fsPath;
-  const { language } = await answered(vscode.window.showQuickPick(languages, { title, placeHolder: 'Pick a language' }));
+  const { language } = await answered(
+    vscode.window.showQuickPick(languages, { title, placeHolder: 'Pick a language' }),
+  );
   const name = await askServerName(title, 'notes', (typed) => {
     if (!/^[A-Za-z][\w-]*$/.test(typed)) return 'Use letters, digits, "-" and "_", and start with a letter.';
     if (bay.servers.find(typed)) return `There is a server "${typed}" already.`;
@@ -63,12 +80,15 @@ async function newServer(workbench: Workbench): Promise<void> {
   await writeServers(entries, source, workbench);
   await vscode.commands.executeCommand('patchbay.servers.focus');
   await files.show(join(root, scaffold.main));
-  tell(`${name} is in servers/${name}, with saved calls as its tests. It restarts whenever you save its code.`, {
-    async 'Install Dependencies and Start'() {
-      for (const step of scaffold.setup) await runStep(step, join(root, 'servers', name), folder);
-      await startServer(bay.servers.get(name), workbench);
+  tell(
+    `${name} is in servers/${name}, with saved calls as its tests. It restarts whenever you save its code.`,
+    {
+      async 'Install Dependencies and Start'() {
+        for (const step of scaffold.setup) await runStep(step, join(root, 'servers', name), folder);
+        await startServer(bay.servers.get(name), workbench);
+      },
     },
-  });
+  );
 }
 
 export function registerNewServer(workbench: Workbench): vscode.Disposable {

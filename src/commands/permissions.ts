@@ -15,7 +15,11 @@ import { pickTool } from './pick-tool';
 import { registerCommands } from './register';
 
 const titles: Record<Verdict, string> = { allow: 'Allow', ask: 'Ask Before', deny: 'Deny' };
-const effects: Record<Verdict, string> = { allow: 'runs without a question', ask: 'asks first', deny: 'is refused' };
+const effects: Record<Verdict, string> = {
+  allow: 'runs without a question',
+  ask: 'asks first',
+  deny: 'is refused',
+};
 
 function showRule(decision: Decision, { rules }: Workbench): Actions {
   return decision.origin ? { 'Show Rule': () => rules.reveal(decision) } : {};
@@ -25,17 +29,31 @@ async function addRule(list: Verdict, target: unknown, workbench: Workbench): Pr
   const { bay, rules } = workbench;
   const { server, tool } = await pickTool(target, `${titles[list]} Tool`, bay, { withDenied: true });
   // A repository's allow rule would not reach a server of the user's own.
-  const places = rules.placesFor(server).filter(({ shared }) => list !== 'allow' || !shared || server.definition?.source.shared);
-  const items = places.map((place) => ({ label: `${titles[list]} it ${place.reach}`, detail: `Adds ${tool.fullName} to ${place.label}`, place }));
-  const { place } = await answered(vscode.window.showQuickPick(items, { title: plain(`${titles[list]} ${tool.name}`) }));
+  const places = rules
+    .placesFor(server)
+    .filter(({ shared }) => list !== 'allow' || !shared || server.definition?.source.shared);
+  const items = places.map((place) => ({
+    label: `${titles[list]} it ${place.reach}`,
+    detail: `Adds ${tool.fullName} to ${place.label}`,
+    place,
+  }));
+  const { place } = await answered(
+    vscode.window.showQuickPick(items, { title: plain(`${titles[list]} ${tool.name}`) }),
+  );
   await rules.add(place, list, tool.fullName);
   const decision = bay.policy.decide(server, tool);
-  if (decision.verdict !== list) tell(`The rule is saved, but a call of ${tool.name} still ${effects[decision.verdict]}. ${decision.reason}`, showRule(decision, workbench));
+  if (decision.verdict !== list)
+    tell(
+      `The rule is saved, but a call of ${tool.name} still ${effects[decision.verdict]}. ${decision.reason}`,
+      showRule(decision, workbench),
+    );
 }
 
 /** Arguments matter only to rules on arguments, so they are asked for only where there is one. */
 async function askArguments({ server, tool }: ToolNode, { bay }: Workbench): Promise<JsonObject> {
-  const names = bay.policy.rulesOn(server, tool).flatMap(({ condition }) => condition?.argument.split('.', 1) ?? []);
+  const names = bay.policy
+    .rulesOn(server, tool)
+    .flatMap(({ condition }) => condition?.argument.split('.', 1) ?? []);
   if (names.length === 0) return {};
   const box = vscode.window.showInputBox({
     title: plain(`Explain Permission: ${tool.name}`),
@@ -55,7 +73,9 @@ async function explainPermission(target: unknown, workbench: Workbench): Promise
   const args = await askArguments(node, workbench);
   const decision = bay.policy.decide(server, tool, args);
   const byHand = bay.policy.decide(server, tool, args, 'gesture');
-  const named = bay.policy.rulesOn(server, tool).map(({ list, text, origin }) => `${list}: ${text}, in ${origin.label}`);
+  const named = bay.policy
+    .rulesOn(server, tool)
+    .map(({ list, text, origin }) => `${list}: ${text}, in ${origin.label}`);
   const paragraphs = [
     decision.reason,
     byHand.verdict !== decision.verdict && `When you run it by hand, it ${effects[byHand.verdict]}.`,
@@ -79,17 +99,31 @@ async function exposeTools(server: Server, { bay, files }: Workbench): Promise<v
     picked: policy.decide(server, tool).cause !== 'not-exposed',
     name: tool.name,
   }));
-  const options = { title: plain(`Expose Only These Tools of ${server.id}`), placeHolder: 'All others, and any new ones, count as denied', canPickMany: true } as const;
+  const options = {
+    title: plain(`Expose Only These Tools of ${server.id}`),
+    placeHolder: 'All others, and any new ones, count as denied',
+    canPickMany: true,
+  } as const;
   const names = (await answered(vscode.window.showQuickPick(items, options))).map(({ name }) => name);
 
   const written = collectExposures(config.current).find((exposure) => exposure.server === server.id)?.origin;
   const folder = server.definition?.source.folder;
   const levels = config.current.workspace.settings
     .filter((level) => level.folder === undefined || folder === undefined || level.folder === folder)
-    .map(({ label, path, pointer }) => ({ label: plain(`In ${label}`), path, pointer: [...pointer, 'patchbay.exposedTools'] }))
+    .map(({ label, path, pointer }) => ({
+      label: plain(`In ${label}`),
+      path,
+      pointer: [...pointer, 'patchbay.exposedTools'],
+    }))
     .toReversed();
-  const { path, pointer } = written ?? (await answered(vscode.window.showQuickPick(levels, { title: options.title, placeHolder: 'Where to keep the list' })));
-  await files.change(path, (text) => setValue(text, [...pointer, server.id], names.length === items.length ? undefined : names));
+  const { path, pointer } =
+    written ??
+    (await answered(
+      vscode.window.showQuickPick(levels, { title: options.title, placeHolder: 'Where to keep the list' }),
+    ));
+  await files.change(path, (text) =>
+    setValue(text, [...pointer, server.id], names.length === items.length ? undefined : names),
+  );
 }
 
 export function registerPermissionCommands(workbench: Workbench): vscode.Disposable {

@@ -13,7 +13,11 @@ const scopes: { scope: WritableScope; label: string; detail: string }[] = [
 ];
 
 /** Asks for one of the places that Claude Code reads servers from. */
-export async function pickScope(title: string, { bay }: Workbench, { first, except }: { first?: WritableScope; except?: Source } = {}): Promise<Source> {
+export async function pickScope(
+  title: string,
+  { bay }: Workbench,
+  { first, except }: { first?: WritableScope; except?: Source } = {},
+): Promise<Source> {
   const { folders } = bay.config.current.workspace;
   const items = scopes
     .toSorted((a, b) => Number(b.scope === first) - Number(a.scope === first))

@@ -29,22 +29,37 @@ export function serverItem(server: Server, { bay }: Workbench): vscode.QuickPick
 }
 
 /** Asks even when there is one choice: the pick is the user's gesture, which a command run by other code lacks. */
-export async function pickServer(target: unknown, command: ServerCommand, workbench: Workbench): Promise<Server> {
+export async function pickServer(
+  target: unknown,
+  command: ServerCommand,
+  workbench: Workbench,
+): Promise<Server> {
   if (target instanceof ServerNode) return target.server;
   const { config, servers } = workbench.bay;
   await config.settle();
   if (typeof target === 'string' && openToCode.includes(command)) return servers.get(target);
-  const items = servers.all.filter((server) => onServer[command](server, workbench)).map((server) => serverItem(server, workbench));
+  const items = servers.all
+    .filter((server) => onServer[command](server, workbench))
+    .map((server) => serverItem(server, workbench));
   if (items.length === 0) throw new Error('There is no server that this command applies to.');
   return (await answered(vscode.window.showQuickPick(items, { placeHolder: 'Pick a server' }))).server;
 }
 
 /** Registers commands that act on one server: the one that was clicked, named or picked. */
-export function registerOnServer(workbench: Workbench, handlers: Partial<Record<ServerCommand, (server: Server) => unknown>>): vscode.Disposable {
+export function registerOnServer(
+  workbench: Workbench,
+  handlers: Partial<Record<ServerCommand, (server: Server) => unknown>>,
+): vscode.Disposable {
   const isCommand = (name: string): name is ServerCommand => name in onServer;
   const commands = Object.keys(handlers)
     .filter(isCommand)
-    .map((name) => [name, async (target: unknown) => void (await handlers[name]?.(await pickServer(target, name, workbench)))] as const);
+    .map(
+      (name) =>
+        [
+          name,
+          async (target: unknown) => void (await handlers[name]?.(await pickServer(target, name, workbench))),
+        ] as const,
+    );
   return registerCommands(Object.fromEntries(commands));
 }
 

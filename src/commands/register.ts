@@ -2,7 +2,9 @@ import * as vscode from 'vscode';
 import { tellError } from '../host/dialogs';
 
 /** Registers commands by their names without `patchbay.`. A failure is shown as plain text, and a dismissed question not at all. */
-export function registerCommands(handlers: Record<string, (...args: unknown[]) => unknown>): vscode.Disposable {
+export function registerCommands(
+  handlers: Record<string, (...args: unknown[]) => unknown>,
+): vscode.Disposable {
   const register = ([name, handler]: [string, (...args: unknown[]) => unknown]): vscode.Disposable =>
     vscode.commands.registerCommand(`patchbay.${name}`, async (...args: unknown[]) => {
       try {

@@ -13,7 +13,12 @@ import { registerCommands } from './register';
 
 const maxDocuments = 10;
 
-async function read(server: Server, uri: string, { bay, documents }: Workbench, signal?: AbortSignal): Promise<vscode.Uri[]> {
+async function read(
+  server: Server,
+  uri: string,
+  { bay, documents }: Workbench,
+  signal?: AbortSignal,
+): Promise<vscode.Uri[]> {
   const { contents } = await bay.reader.readResource(server, uri, { caller: 'user', signal });
   if (contents.length === 0) throw new Error(`${server.id} has nothing at ${uri}.`);
   return putContents(server, contents.slice(0, maxDocuments), documents);
@@ -27,7 +32,8 @@ function readWithProgress(server: Server, uri: string, workbench: Workbench): Pr
 function follow(server: Server, uri: string, document: vscode.Uri, workbench: Workbench): vscode.Disposable {
   const { bay } = workbench;
   const reread = coalesce(200, () => {
-    if (isShown(document) && server.status === 'connected') read(server, uri, workbench).catch(() => undefined);
+    if (isShown(document) && server.status === 'connected')
+      read(server, uri, workbench).catch(() => undefined);
   });
   let watched: { session: Session; subscription: Promise<Disposable | undefined> } | undefined;
   const subscribe = (): void => {
@@ -37,13 +43,16 @@ function follow(server: Server, uri: string, document: vscode.Uri, workbench: Wo
     watched = { session: state.session, subscription: bay.reader.watchResource(server, uri, reread) };
   };
   subscribe();
-  const unsubscribe = new vscode.Disposable(() => watched?.subscription.then((subscription) => subscription?.dispose()));
+  const unsubscribe = new vscode.Disposable(() =>
+    watched?.subscription.then((subscription) => subscription?.dispose()),
+  );
   return vscode.Disposable.from(reread, unsubscribe, bay.servers.onDidChange(subscribe));
 }
 
 export async function openResource(server: Server, uri: string, workbench: Workbench): Promise<void> {
   const opened = await readWithProgress(server, uri, workbench);
-  for (const document of opened) await vscode.commands.executeCommand('vscode.open', document, { preview: opened.length === 1 });
+  for (const document of opened)
+    await vscode.commands.executeCommand('vscode.open', document, { preview: opened.length === 1 });
   const [first] = opened;
   if (first) workbench.documents.keepUpdated(first, () => follow(server, uri, first, workbench));
 }
@@ -51,17 +60,35 @@ export async function openResource(server: Server, uri: string, workbench: Workb
 async function pickResource(target: unknown, { bay }: Workbench): Promise<{ server: Server; uri: string }> {
   const items = bay.servers.all
     .filter(({ hold }) => !hold)
-    .flatMap((server) => [...(server.catalog?.resources ?? []), ...(server.catalog?.templates ?? [])].map((resource) => new ResourceNode(server, resource)))
-    .map((node) => ({ label: plain(node.resource.name), description: plain(`${node.server.id} · ${node.address}`), node }));
+    .flatMap((server) =>
+      [...(server.catalog?.resources ?? []), ...(server.catalog?.templates ?? [])].map(
+        (resource) => new ResourceNode(server, resource),
+      ),
+    )
+    .map((node) => ({
+      label: plain(node.resource.name),
+      description: plain(`${node.server.id} · ${node.address}`),
+      node,
+    }));
   const options = { placeHolder: 'Pick a resource', matchOnDescription: true };
-  const { server, resource, address } = target instanceof ResourceNode ? target : (await answered(vscode.window.showQuickPick(items, options))).node;
+  const { server, resource, address } =
+    target instanceof ResourceNode
+      ? target
+      : (await answered(vscode.window.showQuickPick(items, options))).node;
   if ('uri' in resource) return { server, uri: address };
 
   const { UriTemplate } = await import('@modelcontextprotocol/client');
   const template = new UriTemplate(address);
-  const inQuery = address.match(/\{[?&][^}]*\}/g)?.join().split(/[{}?&*,]/) ?? [];
+  const inQuery =
+    address
+      .match(/\{[?&][^}]*\}/g)
+      ?.join()
+      .split(/[{}?&*,]/) ?? [];
   const wanted = template.variableNames.map((name) => ({ name, required: !inQuery.includes(name) }));
-  const values = await askArguments({ title: resource.name, server, ref: { type: 'ref/resource', uri: address }, wanted }, bay);
+  const values = await askArguments(
+    { title: resource.name, server, ref: { type: 'ref/resource', uri: address }, wanted },
+    bay,
+  );
   return { server, uri: template.expand(values) };
 }
 

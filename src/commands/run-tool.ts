@@ -17,14 +17,22 @@ const run = '$(play) Run';
 const openForm = '$(open-preview) Open in the Tool Panel';
 
 /** Runs a call under a notification with progress and Cancel, then shows how it ended in the tool's panel. */
-export async function runAndShow(tool: CatalogTool, args: JsonObject, bay: Patchbay, panels: ToolPanels): Promise<void> {
+export async function runAndShow(
+  tool: CatalogTool,
+  args: JsonObject,
+  bay: Patchbay,
+  panels: ToolPanels,
+): Promise<void> {
   const ending = await withCancel(`Running ${tool.name}`, (signal, notification) => {
     let shown = 0;
     return callByHand(bay, tool.fullName, args, {
       signal,
       onProgress({ progress, total, message }) {
         const percent = total ? (100 * progress) / total : shown;
-        notification.report({ message: plain(message ?? (total ? `${progress} of ${total}` : '')), increment: percent - shown || undefined });
+        notification.report({
+          message: plain(message ?? (total ? `${progress} of ${total}` : '')),
+          increment: percent - shown || undefined,
+        });
         shown = percent;
       },
     });
@@ -46,16 +54,23 @@ async function runByHand(tool: CatalogTool, bay: Patchbay, panels: ToolPanels): 
 
 export function registerRunTool({ bay }: Workbench, panels: ToolPanels): vscode.Disposable {
   const openTool = async (target: unknown): Promise<void> => {
-    const found = typeof target === 'string' ? bay.servers.findTool(target) : await pickTool(target, 'Open Tool', bay, { withDenied: true });
-    if (!found) throw new Error(`There is no tool "${String(target)}". Give a full name, as in mcp__server__tool.`);
+    const found =
+      typeof target === 'string'
+        ? bay.servers.findTool(target)
+        : await pickTool(target, 'Open Tool', bay, { withDenied: true });
+    if (!found)
+      throw new Error(`There is no tool "${String(target)}". Give a full name, as in mcp__server__tool.`);
     panels.show(found.tool);
   };
   return registerCommands({
     openTool,
     async runTool(target, args) {
-      if (typeof target !== 'string') return runByHand((await pickTool(target, 'Run Tool', bay)).tool, bay, panels);
+      if (typeof target !== 'string')
+        return runByHand((await pickTool(target, 'Run Tool', bay)).tool, bay, panels);
       // Code that names a tool has made no gesture, so its call is checked like a model's.
-      return args === undefined ? openTool(target) : bay.gate.call({ name: target, arguments: args, caller: 'api' });
+      return args === undefined
+        ? openTool(target)
+        : bay.gate.call({ name: target, arguments: args, caller: 'api' });
     },
   });
 }

@@ -10,7 +10,8 @@ import { registerOnServer } from './pick-server';
 
 /** The server's sign-in, if it holds tokens. */
 export async function signedInTo(server: Server, { bay }: Workbench): Promise<Authorization | undefined> {
-  const authorization = server.authorization ?? (await bay.connector.authorizationOf(server).catch(() => undefined));
+  const authorization =
+    server.authorization ?? (await bay.connector.authorizationOf(server).catch(() => undefined));
   return (await authorization?.load()) && authorization;
 }
 
@@ -21,13 +22,18 @@ export async function signOut(server: Server, authorization: Authorization | und
   }
   await server.connection.stop();
   const isRevoked = await authorization.signOut();
-  const outcome = isRevoked ? 'Its token is revoked.' : 'Its token is deleted here, but the authorization server did not confirm revoking it.';
+  const outcome = isRevoked
+    ? 'Its token is revoked.'
+    : 'Its token is deleted here, but the authorization server did not confirm revoking it.';
   tell(`You are signed out of ${server.id}. ${outcome}`);
 }
 
 async function signIn(server: Server, workbench: Workbench): Promise<void> {
   const { authorization } = server;
-  if (authorization) await withCancel(`Sign in to ${server.id} in your browser`, (signal) => authorization.signIn(browser, signal));
+  if (authorization)
+    await withCancel(`Sign in to ${server.id} in your browser`, (signal) =>
+      authorization.signIn(browser, signal),
+    );
   await startServer(server, workbench);
 }
 

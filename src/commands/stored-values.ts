@@ -19,7 +19,10 @@ async function setValue(server: Server, workbench: Workbench): Promise<void> {
     variable,
   }));
   const [only, another] = items;
-  const { variable } = only && !another ? only : await answered(vscode.window.showQuickPick(items, { placeHolder: 'Pick a variable' }));
+  const { variable } =
+    only && !another
+      ? only
+      : await answered(vscode.window.showQuickPick(items, { placeHolder: 'Pick a variable' }));
   const value = await answered(askValue(server.id, variable));
   if (definition.entry) await values.store(definition, definition.entry, variable, value);
   if (server.connection.isWanted) await startServer(server, workbench);
@@ -36,8 +39,13 @@ async function clearValues({ bay: { values } }: Workbench): Promise<void> {
     tell('No value is stored for this workspace.');
     return;
   }
-  const options = { title: 'Stored Values', placeHolder: 'Tick the values to clear', canPickMany: true } as const;
-  for (const { stored } of await answered(vscode.window.showQuickPick(items, options))) await values.clear(stored);
+  const options = {
+    title: 'Stored Values',
+    placeHolder: 'Tick the values to clear',
+    canPickMany: true,
+  } as const;
+  for (const { stored } of await answered(vscode.window.showQuickPick(items, options)))
+    await values.clear(stored);
 }
 
 export function registerStoredValues(workbench: Workbench): vscode.Disposable {

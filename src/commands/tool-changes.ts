@@ -9,7 +9,10 @@ import { ToolNode } from '../views/nodes';
 import { pickServer } from './pick-server';
 import { registerCommands } from './register';
 
-async function changedTools(target: unknown, workbench: Workbench): Promise<{ server: Server; tools: CatalogTool[] }> {
+async function changedTools(
+  target: unknown,
+  workbench: Workbench,
+): Promise<{ server: Server; tools: CatalogTool[] }> {
   if (target instanceof ToolNode) return { server: target.server, tools: [target.tool] };
   const server = await pickServer(target, 'showChanges', workbench);
   return { server, tools: server.tools.filter((tool) => workbench.bay.policy.hasChanged(server, tool)) };
@@ -25,10 +28,21 @@ async function showChanges(target: unknown, workbench: Workbench): Promise<void>
   const { server, tools } = await changedTools(target, workbench);
   const subject = tools.length === 1 ? (tools[0]?.name ?? '') : `the tools of ${server.id}`;
   const side = (label: string, essence: (tool: CatalogTool) => JsonObject | undefined): vscode.Uri =>
-    documents.put([label, server.id, subject], `${subject} (${label}).txt`, tools.map((tool) => textOf(tool.name, essence(tool))).join('\n'));
+    documents.put(
+      [label, server.id, subject],
+      `${subject} (${label}).txt`,
+      tools.map((tool) => textOf(tool.name, essence(tool))).join('\n'),
+    );
   const accepted = side('accepted', (tool) => bay.known.accepted(server, tool));
-  await vscode.commands.executeCommand('vscode.diff', accepted, side('now', essenceOf), `Changes to ${subject}`);
-  tell(`Allowed calls of ${subject} ask again until you accept these changes.`, { Accept: () => bay.known.accept(server, tools) });
+  await vscode.commands.executeCommand(
+    'vscode.diff',
+    accepted,
+    side('now', essenceOf),
+    `Changes to ${subject}`,
+  );
+  tell(`Allowed calls of ${subject} ask again until you accept these changes.`, {
+    Accept: () => bay.known.accept(server, tools),
+  });
 }
 
 export function registerToolChanges(workbench: Workbench): vscode.Disposable {

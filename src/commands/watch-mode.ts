@@ -20,9 +20,14 @@ function folderOf({ source }: Definition, { config, host }: Patchbay): string {
 
 /** The files of the script's kind, beside and below it. */
 function suggestGlob({ entry }: Definition, folder: string): string {
-  const script = entry?.type === 'stdio' ? entry.args.find((arg) => /\.(?:[cm]?[jt]s|py|rb)$/.test(arg)) : undefined;
+  const script =
+    entry?.type === 'stdio' ? entry.args.find((arg) => /\.(?:[cm]?[jt]s|py|rb)$/.test(arg)) : undefined;
   if (script === undefined) return 'src/**';
-  const { dir, ext } = posix.parse((isAbsolute(script) ? relative(folder, script) : script).replace(/^\$\{[^}]*\}/, '.').replaceAll('\\', '/'));
+  const { dir, ext } = posix.parse(
+    (isAbsolute(script) ? relative(folder, script) : script)
+      .replace(/^\$\{[^}]*\}/, '.')
+      .replaceAll('\\', '/'),
+  );
   return posix.join(dir, '**', `*${ext}`);
 }
 
@@ -33,7 +38,10 @@ async function watchServer(server: Server, workbench: Workbench): Promise<void> 
     title: plain(`Watch ${server.id}`),
     prompt: 'It restarts when these files change, and changes to its tools are accepted unasked.',
     value: suggestGlob(definition, folderOf(definition, bay)),
-    validateInput: (text) => (/^\s*(?:$|\.\.|\/)/.test(text) ? 'Enter a glob within the workspace folder, such as src/**.' : undefined),
+    validateInput: (text) =>
+      /^\s*(?:$|\.\.|\/)/.test(text)
+        ? 'Enter a glob within the workspace folder, such as src/**.'
+        : undefined,
     ignoreFocusOut: true,
   });
   await bay.watchMode.set(definition, posix.normalize((await answered(box)).trim()));
@@ -57,7 +65,8 @@ export function registerWatchMode(workbench: Workbench): vscode.Disposable {
     for (const server of bay.servers.all) {
       const { definition, hold } = server;
       const glob = bay.watchMode.globOf(server);
-      if (definition && glob !== undefined && !hold) wanted.set(entryKey(definition) + glob, () => watch(server, folderOf(definition, bay), glob, bay));
+      if (definition && glob !== undefined && !hold)
+        wanted.set(entryKey(definition) + glob, () => watch(server, folderOf(definition, bay), glob, bay));
     }
     watchers.keep(wanted);
   };

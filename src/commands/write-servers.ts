@@ -12,7 +12,11 @@ import type { Workbench } from '../host/workbench';
 export type Written = ReadonlyMap<string, JsonObject | undefined>;
 
 function editsFor(text: string, source: Source, entries: Written): TextEdit[] {
-  const steps = [...entries].map(([name, value]) => (current: string) => (value ? setServer(current, source, name, value) : removeServer(current, source, name)));
+  const steps = [...entries].map(
+    ([name, value]) =>
+      (current: string) =>
+        value ? setServer(current, source, name, value) : removeServer(current, source, name),
+  );
   return inSteps(text, steps);
 }
 
@@ -24,16 +28,26 @@ export function definitionsOf(entries: Written, source: Source): Definition[] {
 }
 
 /** Rejects with a `CancellationError` when the source has one of the names and the user wants to keep it. */
-export async function confirmReplacing(entries: Written, source: Source, { bay, files, dialogs }: Workbench): Promise<void> {
+export async function confirmReplacing(
+  entries: Written,
+  source: Source,
+  { bay, files, dialogs }: Workbench,
+): Promise<void> {
   const text = await files.read(source.path);
   const taken = [...entries.keys()].filter((name) => rawEntry(text, source, name));
   if (taken.length === 0) return;
   const detail = `${labelOf(source, bay.config.current.workspace.folders)} has an entry of that name already.`;
-  await answered(dialogs.ask({ title: `Replace ${taken.join(', ')}?`, detail, choices: ['Replace'], isDangerous: true }));
+  await answered(
+    dialogs.ask({ title: `Replace ${taken.join(', ')}?`, detail, choices: ['Replace'], isDangerous: true }),
+  );
 }
 
 /** Sets and removes entries in one edit, and resolves with the way to take it back. */
-export async function writeServers(entries: Written, source: Source, { files }: Workbench): Promise<() => Promise<void>> {
+export async function writeServers(
+  entries: Written,
+  source: Source,
+  { files }: Workbench,
+): Promise<() => Promise<void>> {
   const change = await files.change(source.path, (text) => editsFor(text, source, entries));
   const earlier = new Map([...entries.keys()].map((name) => [name, rawEntry(change.before, source, name)]));
   return () => files.undo(source.path, change, (text) => editsFor(text, source, earlier));

@@ -40,7 +40,9 @@ class Diagnostics implements vscode.Disposable {
     const path = this.workbench.files.pathOf(document);
     if (path === undefined) return undefined;
     const { sources } = this.workbench.bay.config.current;
-    return basename(path) === '.mcp.json' || sources.some((source) => isSamePath(source.path, path)) ? path : undefined;
+    return basename(path) === '.mcp.json' || sources.some((source) => isSamePath(source.path, path))
+      ? path
+      : undefined;
   }
 
   fixes(document: vscode.TextDocument, range: vscode.Range): vscode.CodeAction[] {
@@ -50,7 +52,10 @@ class Diagnostics implements vscode.Disposable {
     return file.found.flatMap(({ problem, source }) => {
       const at = file.rangeOf(problem.span);
       if (!at.intersection(range)) return [];
-      return fixesFor({ document, file, source, problem, diagnostic: this.maker.make(problem, at) }, this.workbench);
+      return fixesFor(
+        { document, file, source, problem, diagnostic: this.maker.make(problem, at) },
+        this.workbench,
+      );
     });
   }
 
@@ -58,10 +63,16 @@ class Diagnostics implements vscode.Disposable {
     return this.passes.run(async () => {
       const closed = await this.readClosed();
       if (this.isDisposed) return;
-      const shown = new Map(closed.map(({ uri, text }) => [String(uri), this.mark(uri, uri.fsPath, text, false)]));
+      const shown = new Map(
+        closed.map(({ uri, text }) => [String(uri), this.mark(uri, uri.fsPath, text, false)]),
+      );
       for (const document of vscode.workspace.textDocuments) {
         const path = this.pathOf(document);
-        if (path !== undefined) shown.set(String(document.uri), this.mark(document.uri, path, savedFormOf(document), hasJsonChecks(document)));
+        if (path !== undefined)
+          shown.set(
+            String(document.uri),
+            this.mark(document.uri, path, savedFormOf(document), hasJsonChecks(document)),
+          );
       }
       this.collection.forEach((uri) => shown.has(String(uri)) || shown.set(String(uri), [uri, undefined]));
       this.collection.set([...shown.values()]);
@@ -76,17 +87,26 @@ class Diagnostics implements vscode.Disposable {
   private async readClosed(): Promise<{ uri: vscode.Uri; text: string }[]> {
     const open = new Set(vscode.workspace.textDocuments.map(({ uri }) => uri.fsPath));
     const { sources } = this.workbench.bay.config.current;
-    const inWorkspace = sources.filter(({ folder, format }) => folder !== undefined && format !== 'claude-state');
+    const inWorkspace = sources.filter(
+      ({ folder, format }) => folder !== undefined && format !== 'claude-state',
+    );
     const paths = [...new Set(inWorkspace.map(({ path }) => path))].filter((path) => !open.has(path));
     const texts = await Promise.all(paths.map((path) => readText(path).catch(() => '')));
-    return paths.flatMap((path, index) => (texts[index] ? { uri: vscode.Uri.file(path), text: texts[index] } : []));
+    return paths.flatMap((path, index) =>
+      texts[index] ? { uri: vscode.Uri.file(path), text: texts[index] } : [],
+    );
   }
 
   private check(path: string, text: string): CheckedFile {
     return new CheckedFile(path, text, this.workbench.bay, this.machine);
   }
 
-  private mark(uri: vscode.Uri, path: string, text: string, isJsonChecked: boolean): [vscode.Uri, vscode.Diagnostic[] | undefined] {
+  private mark(
+    uri: vscode.Uri,
+    path: string,
+    text: string,
+    isJsonChecked: boolean,
+  ): [vscode.Uri, vscode.Diagnostic[] | undefined] {
     const file = this.check(path, text);
     const ours = file.found.filter(({ problem }) => !isJsonChecked || !markedByEditor.has(problem.code));
     return [uri, ours.map(({ problem }) => this.maker.make(problem, file.rangeOf(problem.span)))];
@@ -114,7 +134,9 @@ export function registerDiagnostics(workbench: Workbench): vscode.Disposable {
     vscode.workspace.onDidCloseTextDocument(onDocument),
     vscode.workspace.onDidSaveTextDocument(onDocument),
     vscode.workspace.onDidChangeTextDocument(({ document }) => onDocument(document)),
-    vscode.window.tabGroups.onDidChangeTabs(({ opened, closed }) => opened.length + closed.length > 0 && update()),
+    vscode.window.tabGroups.onDidChangeTabs(
+      ({ opened, closed }) => opened.length + closed.length > 0 && update(),
+    ),
     vscode.window.onDidChangeWindowState(({ focused }) => focused && lookAgain()),
     watchFiles('**', lookAgain, { ignoreChanges: true }),
     vscode.languages.registerCodeActionsProvider(

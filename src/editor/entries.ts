@@ -7,7 +7,11 @@ import { partsOf } from '../core/lint/file';
 import type { Server } from '../core/servers/server';
 import type { Workbench } from '../host/workbench';
 
-export const configDocuments: vscode.DocumentSelector = [{ language: 'json' }, { language: 'jsonc' }, { pattern: '**/.mcp.json' }];
+export const configDocuments: vscode.DocumentSelector = [
+  { language: 'json' },
+  { language: 'jsonc' },
+  { pattern: '**/.mcp.json' },
+];
 
 export interface WrittenEntry {
   source: Source;
@@ -29,11 +33,23 @@ export function entriesIn(document: vscode.TextDocument, { bay, files }: Workben
     owners.set(entryKey(server.definition), { server, isHidden: false });
   }
   return parts.flatMap(({ source, document: { entries } }) =>
-    entries.map((parsed) => ({ source, parsed, server: undefined, isHidden: false, ...owners.get(entryKey({ source, name: parsed.name })) })),
+    entries.map((parsed) => ({
+      source,
+      parsed,
+      server: undefined,
+      isHidden: false,
+      ...owners.get(entryKey({ source, name: parsed.name })),
+    })),
   );
 }
 
-export function entryAt(document: vscode.TextDocument, position: vscode.Position, workbench: Workbench): WrittenEntry | undefined {
+export function entryAt(
+  document: vscode.TextDocument,
+  position: vscode.Position,
+  workbench: Workbench,
+): WrittenEntry | undefined {
   const offset = document.offsetAt(position);
-  return entriesIn(document, workbench).find(({ parsed: { span } }) => span.offset <= offset && offset < endOf(span));
+  return entriesIn(document, workbench).find(
+    ({ parsed: { span } }) => span.offset <= offset && offset < endOf(span),
+  );
 }

@@ -35,7 +35,11 @@ function loadable(text: string, source: Source, name: string): Definition & { en
   return { name, source, entry, hides: [] };
 }
 
-async function storeSecret(fix: Extract<Fix, { kind: 'store-secret' }>, at: Fixable, { bay }: Workbench): Promise<void> {
+async function storeSecret(
+  fix: Extract<Fix, { kind: 'store-secret' }>,
+  at: Fixable,
+  { bay }: Workbench,
+): Promise<void> {
   const { document, file, source } = at;
   const before = loadable(file.text, source, fix.server);
   const after = loadable(applyTextEdits(file.text, fix.edits), source, fix.server);
@@ -46,26 +50,43 @@ async function storeSecret(fix: Extract<Fix, { kind: 'store-secret' }>, at: Fixa
   // The same thing runs with the same values, so there is nothing new to approve.
   if (bay.approvals.covers(before, bay.config.current)) await bay.approvals.approve(after);
   await document.save();
-  tell(`The secret is now in the editor's secret storage. Claude Code and other clients need ${fix.variable} exported in their environment.`);
+  tell(
+    `The secret is now in the editor's secret storage. Claude Code and other clients need ${fix.variable} exported in their environment.`,
+  );
 }
 
-async function setVariable(fix: Extract<Fix, { kind: 'set-variable' }>, { file, source }: Fixable, { bay }: Workbench): Promise<void> {
+async function setVariable(
+  fix: Extract<Fix, { kind: 'set-variable' }>,
+  { file, source }: Fixable,
+  { bay }: Workbench,
+): Promise<void> {
   const owner = loadable(file.text, source, fix.server);
-  await bay.values.store(owner, owner.entry, fix.variable, await answered(askValue(fix.server, fix.variable)));
+  await bay.values.store(
+    owner,
+    owner.entry,
+    fix.variable,
+    await answered(askValue(fix.server, fix.variable)),
+  );
 }
 
 /** No edit of the text can reach the mark, and the editor keeps a file's encoding until it is told another. */
 async function removeByteOrderMark({ document, file }: Fixable): Promise<void> {
   if (document.isDirty) await document.save();
-  await editOnDisk(file.path, (text) => (text.startsWith('\uFEFF') ? [{ offset: 0, length: 1, content: '' }] : []));
+  await editOnDisk(file.path, (text) =>
+    text.startsWith('\uFEFF') ? [{ offset: 0, length: 1, content: '' }] : [],
+  );
   await vscode.workspace.openTextDocument(document.uri, { encoding: 'utf8' });
 }
 
 function effectOf(fix: Fix, at: Fixable, workbench: Workbench): Pick<vscode.CodeAction, 'edit' | 'command'> {
-  const run = (work: () => Promise<void>): Pick<vscode.CodeAction, 'command'> => ({ command: action(fix.title, work) });
+  const run = (work: () => Promise<void>): Pick<vscode.CodeAction, 'command'> => ({
+    command: action(fix.title, work),
+  });
   switch (fix.kind) {
     case 'edit':
-      return at.problem.code === 'syntax.bom' ? run(() => removeByteOrderMark(at)) : { edit: editOf(at, fix.edits) };
+      return at.problem.code === 'syntax.bom'
+        ? run(() => removeByteOrderMark(at))
+        : { edit: editOf(at, fix.edits) };
     case 'store-secret':
       return run(() => storeSecret(fix, at, workbench));
     case 'set-variable':

@@ -36,9 +36,17 @@ function commandsOf({ parsed, server, isHidden }: WrittenEntry, workbench: Workb
   const isEdited = fingerprint(parsed.entry) !== fingerprint(definition.entry);
   const title = heading(`${summaryOf(server, bay)}${isEdited ? ' · save to apply' : ''}`);
   return [
-    { title, tooltip: troubleOf(server) ?? 'Show in the MCP view. The tokens are an estimate.', command: 'patchbay.servers.focus' },
-    ...actions.filter(([name]) => onServer[name](server, workbench)).map(([name, label]) => commandOn(name, label, node)),
-    ...(copies.isUnguarded(server) ? [commandOn('stopEditorCopies', "$(warning) VS Code's copy ignores your rules", node)] : []),
+    {
+      title,
+      tooltip: troubleOf(server) ?? 'Show in the MCP view. The tokens are an estimate.',
+      command: 'patchbay.servers.focus',
+    },
+    ...actions
+      .filter(([name]) => onServer[name](server, workbench))
+      .map(([name, label]) => commandOn(name, label, node)),
+    ...(copies.isUnguarded(server)
+      ? [commandOn('stopEditorCopies', "$(warning) VS Code's copy ignores your rules", node)]
+      : []),
   ];
 }
 
@@ -52,7 +60,9 @@ export function registerLenses(workbench: Workbench): vscode.Disposable {
       onDidChangeCodeLenses: changed.event,
       provideCodeLenses: (document) =>
         entriesIn(document, workbench).flatMap((entry) =>
-          commandsOf(entry, workbench).map((command) => new vscode.CodeLens(rangeOf(document, entry.parsed.nameSpan), command)),
+          commandsOf(entry, workbench).map(
+            (command) => new vscode.CodeLens(rangeOf(document, entry.parsed.nameSpan), command),
+          ),
         ),
     }),
   );

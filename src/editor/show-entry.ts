@@ -2,6 +2,12 @@ import type { Definition } from '../core/config/definition';
 import { parseConfig } from '../core/config/parse';
 import type { Workbench } from '../host/workbench';
 
-export async function showEntry({ name, source }: Pick<Definition, 'name' | 'source'>, { files }: Workbench): Promise<void> {
-  await files.show(source.path, (text) => parseConfig(text, source).entries.find((entry) => entry.name === name)?.nameSpan);
+export async function showEntry(
+  { name, source }: Pick<Definition, 'name' | 'source'>,
+  { files }: Workbench,
+): Promise<void> {
+  await files.show(
+    source.path,
+    (text) => parseConfig(text, source).entries.find((entry) => entry.name === name)?.nameSpan,
+  );
 }

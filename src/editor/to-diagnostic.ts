@@ -23,7 +23,10 @@ export class DiagnosticMaker {
     diagnostic.source = 'patchbay';
     // The editor follows a link to a line of a file, but not to a heading.
     this.lines ??= readFileSync(this.manual.fsPath, 'utf8').split(/\r?\n/);
-    diagnostic.code = { value: code, target: this.manual.with({ fragment: `L${this.lines.indexOf(`### ${code}`) + 1}` }) };
+    diagnostic.code = {
+      value: code,
+      target: this.manual.with({ fragment: `L${this.lines.indexOf(`### ${code}`) + 1}` }),
+    };
     return diagnostic;
   }
 }

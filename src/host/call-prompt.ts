@@ -35,7 +35,12 @@ async function allowAlways(server: Server, tool: CatalogTool, rules: RuleFiles):
     rules
       .placesFor(server)
       .filter(({ shared }) => !shared)
-      .map((place) => ({ label: `${label}, ${place.reach}`, detail: `Adds ${rule} to ${plain(place.label)}`, rule, place })),
+      .map((place) => ({
+        label: `${label}, ${place.reach}`,
+        detail: `Adds ${rule} to ${plain(place.label)}`,
+        rule,
+        place,
+      })),
   );
   const picked = await vscode.window.showQuickPick(items, { title: 'Always allow', ignoreFocusOut: true });
   if (picked) await rules.add(picked.place, 'allow', picked.rule);
@@ -43,10 +48,7 @@ async function allowAlways(server: Server, tool: CatalogTool, rules: RuleFiles):
 }
 
 /** The question before a call. Dismissing it refuses. */
-export async function confirmCall(
-  prompt: CallPrompt,
-dialogs: Dialogs, rules: RuleFiles
-): Promise<Answer> {
+export async function confirmCall(prompt: CallPrompt, dialogs: Dialogs, rules: RuleFiles): Promise<Answer> {
   const { server, tool, decision } = prompt;
   const isDangerous = tool !== undefined && isDestructive(tool);
   const subject = `${isDangerous ? 'the destructive tool ' : ''}${oneLine(tool?.name ?? '', 80)}`;

@@ -29,7 +29,10 @@ export class Dialogs {
   async ask<Choice extends string>(question: Question<Choice>): Promise<Choice | undefined> {
     const { choices, refusal = 'Cancel', isDangerous } = question;
     const title = plain(question.title, 200);
-    const whole = question.detail.replace(invisible, (found) => `\\u{${found.codePointAt(0)?.toString(16) ?? ''}}`);
+    const whole = question.detail.replace(
+      invisible,
+      (found) => `\\u{${found.codePointAt(0)?.toString(16) ?? ''}}`,
+    );
     const start = shorten(whole.split('\n', maxLines).join('\n'), maxCharacters);
     const isCut = start !== whole;
     const buttons: vscode.MessageItem[] = [
@@ -59,5 +62,6 @@ export function tell(text: string, actions: Actions = {}, show = vscode.window.s
 }
 
 export function tellError(error: unknown, actions: Actions = {}): void {
-  if (!(error instanceof vscode.CancellationError)) tell(messageOf(error), actions, vscode.window.showErrorMessage);
+  if (!(error instanceof vscode.CancellationError))
+    tell(messageOf(error), actions, vscode.window.showErrorMessage);
 }

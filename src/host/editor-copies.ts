@@ -20,7 +20,8 @@ function listIn(text: string): unknown[] {
   return isArray(list) ? list : [];
 }
 
-const nameIn = (item: unknown): string | undefined => (hasStrings(item, 'serverName') ? item.serverName : undefined);
+const nameIn = (item: unknown): string | undefined =>
+  hasStrings(item, 'serverName') ? item.serverName : undefined;
 
 /** The copies of a root `.mcp.json`'s servers that newer versions of VS Code run by themselves, outside our rules. */
 export class EditorCopies {
@@ -40,7 +41,9 @@ export class EditorCopies {
   /** Whether the editor may run a copy of it. The editor reads the root file even where another source wins here. */
   hasCopy({ definition }: Server): boolean {
     if (!this.exist || !definition) return false;
-    const isInRootFile = [definition, ...definition.hides].some(({ source }) => source.scope === 'project' && source.format === 'mcp-json');
+    const isInRootFile = [definition, ...definition.hides].some(
+      ({ source }) => source.scope === 'project' && source.format === 'mcp-json',
+    );
     return isInRootFile && !this.stopped.includes(definition.name);
   }
 
@@ -50,19 +53,27 @@ export class EditorCopies {
   }
 
   async stop(names: readonly string[]): Promise<void> {
-    const add = (serverName: string) => (text: string): TextEdit[] => {
-      const list = listIn(text);
-      return list.some((item) => nameIn(item) === serverName) ? [] : setValue(text, [deniedServers, list.length], { serverName });
-    };
+    const add =
+      (serverName: string) =>
+      (text: string): TextEdit[] => {
+        const list = listIn(text);
+        return list.some((item) => nameIn(item) === serverName)
+          ? []
+          : setValue(text, [deniedServers, list.length], { serverName });
+      };
     await this.files.change(this.files.userSettings, (text) => inSteps(text, names.map(add)));
   }
 
   async restore(names: readonly string[]): Promise<void> {
-    const remove = (name: string) => (text: string): TextEdit[] => {
-      const list = listIn(text);
-      const index = list.findIndex((item) => nameIn(item) === name);
-      return index < 0 ? [] : setValue(text, list.length === 1 ? [deniedServers] : [deniedServers, index], undefined);
-    };
+    const remove =
+      (name: string) =>
+      (text: string): TextEdit[] => {
+        const list = listIn(text);
+        const index = list.findIndex((item) => nameIn(item) === name);
+        return index < 0
+          ? []
+          : setValue(text, list.length === 1 ? [deniedServers] : [deniedServers, index], undefined);
+      };
     await this.files.change(this.files.userSettings, (text) => inSteps(text, names.map(remove)));
   }
 }

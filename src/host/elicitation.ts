@@ -14,12 +14,19 @@ const questions = new Queue();
 function contentOf(values: JsonObject): ElicitResult['content'] {
   const scalar = (value: unknown): string | number | boolean =>
     typeof value === 'number' || typeof value === 'boolean' ? value : String(value);
-  const entries = Object.entries(values).map(([name, value]) => [name, isArray(value) ? stringsOf(value) : scalar(value)] as const);
+  const entries = Object.entries(values).map(
+    ([name, value]) => [name, isArray(value) ? stringsOf(value) : scalar(value)] as const,
+  );
   return Object.fromEntries(entries);
 }
 
 /** Puts a server's question to the user: a form, or a page to visit. */
-export function elicit(server: string, request: ElicitRequestParams, signal: AbortSignal, dialogs: Dialogs): Promise<ElicitResult> {
+export function elicit(
+  server: string,
+  request: ElicitRequestParams,
+  signal: AbortSignal,
+  dialogs: Dialogs,
+): Promise<ElicitResult> {
   const ask = async (): Promise<ElicitResult> => {
     if (signal.aborted) return { action: 'cancel' };
     const isPage = request.mode === 'url';
@@ -34,7 +41,12 @@ export function elicit(server: string, request: ElicitRequestParams, signal: Abo
 
     const fields = fieldsOf(request.requestedSchema);
     if (!fields) throw new Error('The form holds more than text, numbers and choices.');
-    const { values } = await askFields({ title: server, fields, actions: ['$(send) Send'], token: tokenOf(signal) });
+    const { values } = await askFields({
+      title: server,
+      fields,
+      actions: ['$(send) Send'],
+      token: tokenOf(signal),
+    });
     return { action: 'accept', content: contentOf(values) };
   };
   return questions.run(ask).catch((error: unknown) => {

@@ -15,7 +15,12 @@ export interface FieldsQuestion<Action extends string> {
 }
 
 /** Resolves with undefined for an optional field that is left empty. */
-async function askField(field: Field, title: string, given: unknown, token?: vscode.CancellationToken): Promise<unknown> {
+async function askField(
+  field: Field,
+  title: string,
+  given: unknown,
+  token?: vscode.CancellationToken,
+): Promise<unknown> {
   const current = given ?? field.schema.default ?? undefined;
   const options = { title: plain(`${title}: ${field.title}`), ignoreFocusOut: true };
   const hint = plain(field.description ?? (field.kind === 'number' ? 'A number.' : ''));
@@ -26,12 +31,20 @@ async function askField(field: Field, title: string, given: unknown, token?: vsc
     picked: Array.isArray(current) && current.includes(value),
   }));
   if (field.kind === 'choices') {
-    const picks = vscode.window.showQuickPick(items, { ...options, placeHolder: hint, canPickMany: true }, token);
+    const picks = vscode.window.showQuickPick(
+      items,
+      { ...options, placeHolder: hint, canPickMany: true },
+      token,
+    );
     return (await answered(picks)).map(({ value }) => value);
   }
   if (field.kind === 'choice') {
     const none = field.required ? [] : [{ label: '$(dash) Leave out', value: undefined }];
-    return (await answered(vscode.window.showQuickPick([...items, ...none], { ...options, placeHolder: hint }, token))).value;
+    return (
+      await answered(
+        vscode.window.showQuickPick([...items, ...none], { ...options, placeHolder: hint }, token),
+      )
+    ).value;
   }
   const isLeftOut = (text: string): boolean => text === '' && !field.required;
   const validateInput = (text: string): string | undefined => {
@@ -39,7 +52,9 @@ async function askField(field: Field, title: string, given: unknown, token?: vsc
     return fault && plain(fault);
   };
   const value = current === undefined ? '' : labelOfValue(current);
-  const text = await answered(vscode.window.showInputBox({ ...options, prompt: hint, value, validateInput }, token));
+  const text = await answered(
+    vscode.window.showInputBox({ ...options, prompt: hint, value, validateInput }, token),
+  );
   return isLeftOut(text) ? undefined : readField(field, text).value;
 }
 
@@ -55,7 +70,8 @@ export async function askFields<Action extends string>(
     else values.set(field.name, value);
   };
   for (const field of fields) if (field.required) await ask(field);
-  if (fields.every(({ required }) => required)) return { action: actions[0], values: Object.fromEntries(values) };
+  if (fields.every(({ required }) => required))
+    return { action: actions[0], values: Object.fromEntries(values) };
 
   for (;;) {
     const items: (vscode.QuickPickItem & { field?: Field; action?: Action })[] = [
@@ -68,7 +84,11 @@ export async function askFields<Action extends string>(
         return { label: plain(field.title), description, detail: plain(field.description ?? ''), field };
       }),
     ];
-    const options = { title: plain(title), placeHolder: 'Go on, or pick an argument to set', ignoreFocusOut: true };
+    const options = {
+      title: plain(title),
+      placeHolder: 'Go on, or pick an argument to set',
+      ignoreFocusOut: true,
+    };
     const { field, action } = await answered(vscode.window.showQuickPick(items, options, token));
     if (action !== undefined) return { action, values: Object.fromEntries(values) };
     if (field) await ask(field);

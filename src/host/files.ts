@@ -31,7 +31,8 @@ export class Files {
 
   /** The path by which the core knows a document. */
   pathOf({ uri }: vscode.TextDocument): string | undefined {
-    if (uri.scheme === 'vscode-userdata') return basename(uri.path) === 'settings.json' ? this.userSettings : undefined;
+    if (uri.scheme === 'vscode-userdata')
+      return basename(uri.path) === 'settings.json' ? this.userSettings : undefined;
     return uri.scheme === 'file' ? uri.fsPath : undefined;
   }
 
@@ -62,19 +63,26 @@ export class Files {
 
   /** Takes a change back: to the letter while the file is as it was left, and otherwise by `inverse`. */
   async undo(path: string, { before, after }: Change, inverse: Edit): Promise<void> {
-    await this.change(path, (text) => (text === after ? [{ offset: 0, length: text.length, content: before }] : inverse(text)));
+    await this.change(path, (text) =>
+      text === after ? [{ offset: 0, length: text.length, content: before }] : inverse(text),
+    );
   }
 
   private async open(path: string): Promise<vscode.TextDocument> {
     if (path !== this.userSettings) return vscode.workspace.openTextDocument(path);
     await vscode.commands.executeCommand('workbench.action.openSettingsJson');
-    const document = vscode.workspace.textDocuments.find((open) => this.pathOf(open) === path && isShown(open.uri));
+    const document = vscode.workspace.textDocuments.find(
+      (open) => this.pathOf(open) === path && isShown(open.uri),
+    );
     if (!document) throw new Error('The user settings could not be opened.');
     return document;
   }
 
   /** Gives the work the editor's copy of the file where that is the one that counts, and otherwise none. */
-  private async withDocument<T>(path: string, work: (document: vscode.TextDocument | undefined) => Promise<T>): Promise<T> {
+  private async withDocument<T>(
+    path: string,
+    work: (document: vscode.TextDocument | undefined) => Promise<T>,
+  ): Promise<T> {
     if (path !== this.userSettings) {
       // Claude Code rewrites `.claude.json` faster than an editor's copy follows.
       const inEditor = basename(path) !== '.claude.json' && isShown(vscode.Uri.file(path));
@@ -94,7 +102,9 @@ export class Files {
     const run = async (): Promise<Change> => {
       const before = document.getText();
       const edits = edit(before);
-      const isSaved = (await vscode.workspace.applyEdit(workspaceEditOf(document, edits))) && (!document.isDirty || (await document.save()));
+      const isSaved =
+        (await vscode.workspace.applyEdit(workspaceEditOf(document, edits))) &&
+        (!document.isDirty || (await document.save()));
       if (!isSaved) throw new Error('The editor could not save it.');
       return { before, after: applyTextEdits(before, edits) };
     };
@@ -108,7 +118,8 @@ export class Files {
     const read = new Promise((resolve) => (listener = vscode.workspace.onDidChangeConfiguration(resolve)));
     try {
       const change = await saving;
-      if (change.after !== change.before) await abortable(read, AbortSignal.timeout(settingsMilliseconds)).catch(() => undefined);
+      if (change.after !== change.before)
+        await abortable(read, AbortSignal.timeout(settingsMilliseconds)).catch(() => undefined);
       return change;
     } finally {
       listener?.dispose();

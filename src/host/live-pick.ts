@@ -15,9 +15,11 @@ export function livePick<Item extends vscode.QuickPickItem>(question: LiveQuesti
   Object.assign(picker, { title: question.title, placeholder: question.placeholder, ignoreFocusOut: true });
   let typing: AbortController | undefined;
   const show = (items: Item[]): void => {
-    const shape = (list: readonly Item[]): string => JSON.stringify(list.map(({ label, description }) => [label, description]));
+    const shape = (list: readonly Item[]): string =>
+      JSON.stringify(list.map(({ label, description }) => [label, description]));
     // Setting the same items again would move the selection back to the top.
-    if (shape(items) !== shape(picker.items)) picker.items = items.map((item) => ({ ...item, alwaysShow: true }));
+    if (shape(items) !== shape(picker.items))
+      picker.items = items.map((item) => ({ ...item, alwaysShow: true }));
   };
   const follow = async (): Promise<void> => {
     typing?.abort();

@@ -11,7 +11,10 @@ export function plain(text: string, length = 300): string {
 
 /** Markdown that shows the text as it is. A bare address would become a link, so its punctuation is escaped too. */
 export function literal(text: string): string {
-  return text.replace(/[!-/:-@[-`{-~]/g, '\\$&').replace(/^[ \t]+/gm, '').replace(/\r?\n/g, '  \n');
+  return text
+    .replace(/[!-/:-@[-`{-~]/g, '\\$&')
+    .replace(/^[ \t]+/gm, '')
+    .replace(/\r?\n/g, '  \n');
 }
 
 /** A tooltip or hover: a bold heading, then a paragraph for each text that is there. */

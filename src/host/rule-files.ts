@@ -31,9 +31,12 @@ const inClaudeFile = (list: Verdict): string[] => ['permissions', list];
 async function keepFromGit(path: string, folder: string): Promise<void> {
   if (await isPrivateToUser(path, folder)) return;
   const ignoreFile = join(dirname(path), '.gitignore');
-  if (!existsSync(ignoreFile)) await editOnDisk(ignoreFile, () => [insert(0, '/.gitignore\n/settings.local.json\n')]);
+  if (!existsSync(ignoreFile))
+    await editOnDisk(ignoreFile, () => [insert(0, '/.gitignore\n/settings.local.json\n')]);
   if (await isPrivateToUser(path, folder)) return;
-  throw new Error(`git does not ignore ${path}, so the rule would be shared. Ignore and untrack that file, or use your user settings.`);
+  throw new Error(
+    `git does not ignore ${path}, so the rule would be shared. Ignore and untrack that file, or use your user settings.`,
+  );
 }
 
 /** Writes rules, and finds them again. */
@@ -75,7 +78,10 @@ export class RuleFiles {
   /** Also takes the same rule out of that file's other lists. */
   async add(place: RulePlace, list: Verdict, rule: string): Promise<void> {
     await place.prepare?.();
-    const steps = verdicts.map((other) => (text: string) => (other === list ? appendToList : removeFromList)(text, place.pointerOf(other), rule));
+    const steps = verdicts.map(
+      (other) => (text: string) =>
+        (other === list ? appendToList : removeFromList)(text, place.pointerOf(other), rule),
+    );
     await this.files.change(place.path, (text) => inSteps(text, steps));
   }
 
@@ -86,7 +92,9 @@ export class RuleFiles {
       const tree = readTree(text, origin.pointer);
       if (tree instanceof SyntaxFault) return tree.span;
       const list = nodeAt(tree.root, origin.pointer);
-      return (list?.type === 'array' && list.members.find((member) => valueOf(member) === rule?.text)) || list;
+      return (
+        (list?.type === 'array' && list.members.find((member) => valueOf(member) === rule?.text)) || list
+      );
     });
   }
 }

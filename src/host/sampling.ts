@@ -13,15 +13,23 @@ function partOf(block: Block): vscode.LanguageModelTextPart | vscode.LanguageMod
 }
 
 /** Lets a server use one of the editor's models, after the user has seen what it sends. */
-export async function sample(server: string, request: CreateMessageRequestParams, signal: AbortSignal, dialogs: Dialogs): Promise<CreateMessageResult> {
+export async function sample(
+  server: string,
+  request: CreateMessageRequestParams,
+  signal: AbortSignal,
+  dialogs: Dialogs,
+): Promise<CreateMessageResult> {
   const models = await vscode.lm.selectChatModels();
   const hints = request.modelPreferences?.hints?.flatMap(({ name }) => name?.toLowerCase() ?? []) ?? [];
-  const preferred = hints.flatMap((hint) => models.filter(({ id, name }) => `${id} ${name}`.toLowerCase().includes(hint)));
+  const preferred = hints.flatMap((hint) =>
+    models.filter(({ id, name }) => `${id} ${name}`.toLowerCase().includes(hint)),
+  );
   let model = preferred[0] ?? models[0];
   if (!model) throw new Error('The editor has no language model.');
 
   const turns = request.messages.map(({ role, content }) => ({ role, blocks: [content].flat() }));
-  if (request.systemPrompt) turns.unshift({ role: 'user', blocks: [{ type: 'text', text: request.systemPrompt }] });
+  if (request.systemPrompt)
+    turns.unshift({ role: 'user', blocks: [{ type: 'text', text: request.systemPrompt }] });
   const another = 'Use Another Model…';
   const answer = await dialogs.ask({
     title: `Let ${server} ask ${model.name}?`,
@@ -36,8 +44,14 @@ export async function sample(server: string, request: CreateMessageRequestParams
   if (answer === undefined || !model) throw new Error('The user refused the sampling request.');
 
   const { User, Assistant } = vscode.LanguageModelChatMessageRole;
-  const messages = turns.map(({ role, blocks }) => new vscode.LanguageModelChatMessage(role === 'user' ? User : Assistant, blocks.map(partOf)));
-  const options = { justification: 'An MCP server asked for a completion.', modelOptions: { max_tokens: request.maxTokens } };
+  const messages = turns.map(
+    ({ role, blocks }) =>
+      new vscode.LanguageModelChatMessage(role === 'user' ? User : Assistant, blocks.map(partOf)),
+  );
+  const options = {
+    justification: 'An MCP server asked for a completion.',
+    modelOptions: { max_tokens: request.maxTokens },
+  };
   const response = await model.sendRequest(messages, options, tokenOf(signal));
   let text = '';
   for await (const piece of response.text) text += piece;

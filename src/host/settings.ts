@@ -36,7 +36,12 @@ export function settingsLevels(
   const valuesAt = inspect();
   const user = { label: 'user settings', path: userSettingsFile(context), pointer: [], shared: false };
   const remotePath = join(user.path, '..', '..', 'Machine', 'settings.json');
-  const remote = { ...user, label: 'remote settings', path: remotePath, values: valuesAt('globalRemoteValue') };
+  const remote = {
+    ...user,
+    label: 'remote settings',
+    path: remotePath,
+    values: valuesAt('globalRemoteValue'),
+  };
   // `globalValue` is both of these in one, with a remote list in place of the local one.
   const levels: SettingsLevel[] =
     Object.keys(remote.values).length > 0

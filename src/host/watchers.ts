@@ -3,7 +3,11 @@ import * as vscode from 'vscode';
 import type { ConfigStore } from '../core/config/store';
 
 /** Calls back when anything that fits the pattern is created, changed or deleted. */
-export function watchFiles(pattern: vscode.GlobPattern, onChange: (uri: vscode.Uri) => void, { ignoreChanges = false } = {}): vscode.Disposable {
+export function watchFiles(
+  pattern: vscode.GlobPattern,
+  onChange: (uri: vscode.Uri) => void,
+  { ignoreChanges = false } = {},
+): vscode.Disposable {
   const watcher = vscode.workspace.createFileSystemWatcher(pattern, false, ignoreChanges);
   const events = [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete];
   return vscode.Disposable.from(watcher, ...events.map((event) => event(onChange)));

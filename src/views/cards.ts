@@ -21,7 +21,9 @@ export function serverCard(server: Server, bay: Patchbay): vscode.MarkdownString
     summaryOf(server, bay),
     troubleOf(server),
     definition?.entry && shorten(destinationOf(maskEntry(definition.entry)), 500),
-    definition ? `From ${labelOf(definition.source, folders)} (${scopeOf(definition.source, folders)})` : 'From an extension',
+    definition
+      ? `From ${labelOf(definition.source, folders)} (${scopeOf(definition.source, folders)})`
+      : 'From an extension',
     glob !== undefined && `Restarts when ${glob} changes.`,
     tools.length > 0 && `Tools: ${shorten(tools.map(({ name }) => name).join(', '), 600)}`,
   );
@@ -37,6 +39,7 @@ export function toolCard(server: Server, tool: CatalogTool, { policy }: Patchbay
     tool.description && shorten(tool.description, 1500),
     labels.length > 0 && `Its server calls it ${labels.join(', ')}.`,
     `Permission: ${verdictLabels[verdict]}. ${reason}`,
-    conditions.length > 0 && `Depending on its arguments: ${conditions.map(({ list, text }) => `${list} ${text}`).join('; ')}`,
+    conditions.length > 0 &&
+      `Depending on its arguments: ${conditions.map(({ list, text }) => `${list} ${text}`).join('; ')}`,
   );
 }

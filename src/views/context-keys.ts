@@ -17,7 +17,8 @@ export function registerContextKeys(workbench: Workbench): vscode.Disposable {
       applies: commandsFor(bay.servers.all, workbench, { ...onServer, ...withinServer }).join(' '),
     };
     for (const [key, value] of Object.entries(keys)) {
-      if (published.get(key) !== value) void vscode.commands.executeCommand('setContext', `patchbay.${key}`, value);
+      if (published.get(key) !== value)
+        void vscode.commands.executeCommand('setContext', `patchbay.${key}`, value);
       published.set(key, value);
     }
   });

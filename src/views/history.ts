@@ -22,8 +22,16 @@ const verdicts = { allow: 'allowed', ask: 'asked', deny: 'denied' };
 function itemOf(node: CallNode): vscode.TreeItem {
   const { id, name, server, tool, caller, verdict, reason, milliseconds, time } = node.call;
   const [outcome, iconPath] = outcomes[node.call.outcome];
-  const duration = milliseconds < 1000 ? `${Math.ceil(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
-  const description = [outcome, callerLabels[caller], verdict && verdicts[verdict], milliseconds > 0 && duration].filter(Boolean).join(' · ');
+  const duration =
+    milliseconds < 1000 ? `${Math.ceil(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+  const description = [
+    outcome,
+    callerLabels[caller],
+    verdict && verdicts[verdict],
+    milliseconds > 0 && duration,
+  ]
+    .filter(Boolean)
+    .join(' · ');
   return {
     id,
     label: oneLine(server === undefined ? name : `${server}: ${tool ?? name}`, 200),

@@ -10,7 +10,8 @@ export class Logs implements vscode.Disposable {
   show(server: Server): void {
     const earlier = this.open.get(server.id);
     earlier?.feed.dispose();
-    const channel = earlier?.channel ?? vscode.window.createOutputChannel(`Patchbay: ${plain(server.id, 60)}`);
+    const channel =
+      earlier?.channel ?? vscode.window.createOutputChannel(`Patchbay: ${plain(server.id, 60)}`);
     let shown = server.log.text;
     channel.replace(shown || 'It has not run in this window yet.\n');
     const update = coalesce(100, () => {
@@ -19,7 +20,10 @@ export class Logs implements vscode.Disposable {
       else channel.replace(text);
       shown = text;
     });
-    this.open.set(server.id, { channel, feed: vscode.Disposable.from(update, server.log.onDidAppend(update)) });
+    this.open.set(server.id, {
+      channel,
+      feed: vscode.Disposable.from(update, server.log.onDidAppend(update)),
+    });
     channel.show(true);
   }
 

@@ -28,10 +28,14 @@ export function registerStatusBar(bay: Patchbay): vscode.Disposable {
     item.accessibilityInformation = { label: failed > 0 ? `${heading}, ${failed} failed` : heading };
     item.tooltip = card(
       heading,
-      all.slice(0, maxListed).map((server) => `${oneLine(server.id, 60)}: ${summaryOf(server, bay)}`).join('\n'),
+      all
+        .slice(0, maxListed)
+        .map((server) => `${oneLine(server.id, 60)}: ${summaryOf(server, bay)}`)
+        .join('\n'),
       all.length > maxListed && `and ${all.length - maxListed} more`,
       `In all ${count(offered.length, 'tool')}, ${tokensLabel(tokensOf(offered))} (estimate).`,
-      deferred.length > 0 && `Models get ${direct.length} directly (${tokensLabel(tokensOf(direct))}) and search for the rest.`,
+      deferred.length > 0 &&
+        `Models get ${direct.length} directly (${tokensLabel(tokensOf(direct))}) and search for the rest.`,
     );
     item.show();
   });

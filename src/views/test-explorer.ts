@@ -13,7 +13,12 @@ const savedCallFiles = { scheme: 'file', pattern: savedCallsGlob };
 /** Saved calls as tests: an item for each file, and under it one for each call. */
 class SavedCallTests implements vscode.Disposable {
   private readonly controller = vscode.tests.createTestController('patchbay', 'Saved MCP Calls');
-  private readonly profile = this.controller.createRunProfile('Run', vscode.TestRunProfileKind.Run, (request) => this.run(request), true);
+  private readonly profile = this.controller.createRunProfile(
+    'Run',
+    vscode.TestRunProfileKind.Run,
+    (request) => this.run(request),
+    true,
+  );
   private readonly calls = new WeakMap<vscode.TestItem, TestCall>();
 
   constructor(private readonly workbench: Workbench) {
@@ -35,7 +40,9 @@ class SavedCallTests implements vscode.Disposable {
     const { controller } = this;
     const { uri } = document;
     const { calls, fault } = parseSavedCalls(document.getText());
-    const file = controller.items.get(String(uri)) ?? controller.createTestItem(String(uri), plain(vscode.workspace.asRelativePath(uri)), uri);
+    const file =
+      controller.items.get(String(uri)) ??
+      controller.createTestItem(String(uri), plain(vscode.workspace.asRelativePath(uri)), uri);
     controller.items.add(file);
     file.error = fault;
     const repeats = new Map<string, number>();
@@ -55,7 +62,10 @@ class SavedCallTests implements vscode.Disposable {
   lenses(document: vscode.TextDocument): vscode.CodeLens[] {
     const file = this.read(document);
     const lens = (title: string, item: vscode.TestItem): vscode.CodeLens =>
-      new vscode.CodeLens(item.range ?? new vscode.Range(0, 0, 0, 0), action(title, () => this.run(new vscode.TestRunRequest([item], [], this.profile))));
+      new vscode.CodeLens(
+        item.range ?? new vscode.Range(0, 0, 0, 0),
+        action(title, () => this.run(new vscode.TestRunRequest([item], [], this.profile))),
+      );
     const calls = [...file.children].map(([, item]) => lens('$(play) Run', item));
     return calls.length > 1 ? [lens('$(run-all) Run All', file), ...calls] : calls;
   }
@@ -74,7 +84,11 @@ class SavedCallTests implements vscode.Disposable {
       if (request.exclude?.includes(item)) return [];
       if (typeof item.error === 'string') run.errored(item, new vscode.TestMessage(item.error));
       const call = this.calls.get(item);
-      return call ? [call] : [...item.children].flatMap(([, child]) => callsOf(child)).sort((a, b) => a.span.offset - b.span.offset);
+      return call
+        ? [call]
+        : [...item.children]
+            .flatMap(([, child]) => callsOf(child))
+            .sort((a, b) => a.span.offset - b.span.offset);
     };
     try {
       if (!request.include) await this.discover();
@@ -97,6 +111,8 @@ export function registerTestExplorer(workbench: Workbench): vscode.Disposable {
     watchFiles(savedCallsGlob, (uri) => void (uri.path.includes('/node_modules/') || tests.load(uri))),
     vscode.workspace.onDidOpenTextDocument(follow),
     vscode.workspace.onDidChangeTextDocument(({ document }) => follow(document)),
-    vscode.languages.registerCodeLensProvider(savedCallFiles, { provideCodeLenses: (document) => tests.lenses(document) }),
+    vscode.languages.registerCodeLensProvider(savedCallFiles, {
+      provideCodeLenses: (document) => tests.lenses(document),
+    }),
   );
 }

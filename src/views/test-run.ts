@@ -11,7 +11,10 @@ import type { Workbench } from '../host/workbench';
 export type TestCall = SavedCall & { span: Span; fault?: string; item: vscode.TestItem };
 
 async function confirmRun(prompts: CallPrompt[], { dialogs }: Workbench): Promise<boolean> {
-  const lines = prompts.map(({ tool, arguments: args }) => `${tool?.fullName ?? ''}${tool && isDestructive(tool) ? ' (destructive)' : ''} ${JSON.stringify(args)}`);
+  const lines = prompts.map(
+    ({ tool, arguments: args }) =>
+      `${tool?.fullName ?? ''}${tool && isDestructive(tool) ? ' (destructive)' : ''} ${JSON.stringify(args)}`,
+  );
   const answer = await dialogs.ask({
     title: `Run ${count(prompts.length, 'saved call')} that no rule allows?`,
     detail: lines.join('\n'),
@@ -24,15 +27,26 @@ async function confirmRun(prompts: CallPrompt[], { dialogs }: Workbench): Promis
 
 function report(run: vscode.TestRun, item: vscode.TestItem, outcome: Outcome): void {
   const placed = (message: vscode.TestMessage): vscode.TestMessage =>
-    Object.assign(message, { location: item.uri && item.range && new vscode.Location(item.uri, item.range.start) });
+    Object.assign(message, {
+      location: item.uri && item.range && new vscode.Location(item.uri, item.range.start),
+    });
   if (outcome.kind === 'passed') run.passed(item, outcome.milliseconds);
   else if (outcome.kind === 'skipped') run.skipped(item);
   else if (outcome.kind === 'errored') run.errored(item, placed(new vscode.TestMessage(outcome.message)));
-  else run.failed(item, placed(vscode.TestMessage.diff(outcome.message, outcome.expected, outcome.actual)), outcome.milliseconds);
+  else
+    run.failed(
+      item,
+      placed(vscode.TestMessage.diff(outcome.message, outcome.expected, outcome.actual)),
+      outcome.milliseconds,
+    );
 }
 
 /** Runs saved calls, and tells the editor's test run how each one ended. */
-export async function runAsTests(run: vscode.TestRun, calls: readonly TestCall[], workbench: Workbench): Promise<void> {
+export async function runAsTests(
+  run: vscode.TestRun,
+  calls: readonly TestCall[],
+  workbench: Workbench,
+): Promise<void> {
   for (const { item } of calls) run.enqueued(item);
   await runSavedCalls(workbench.bay, calls, {
     signal: signalOf(run.token),

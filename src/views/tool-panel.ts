@@ -25,19 +25,36 @@ const sampleLength = 200_000;
 
 /** Counting all of a huge result would hold up the extension host, so its start stands for the rest. */
 function tokensIn({ content, structuredContent }: CallToolResult): number {
-  const texts = content.map((block) => (block.type === 'text' ? block.text : block.type === 'resource' && 'text' in block.resource ? block.resource.text : ''));
+  const texts = content.map((block) =>
+    block.type === 'text'
+      ? block.text
+      : block.type === 'resource' && 'text' in block.resource
+        ? block.resource.text
+        : '',
+  );
   const text = texts.join('') || JSON.stringify(structuredContent ?? '');
   return Math.round(estimateTokens(text.slice(0, sampleLength)) * Math.max(1, text.length / sampleLength));
 }
 
 /** Makes a call that the user started in our own interface, and tells how it ended. */
-export async function callByHand(bay: Patchbay, name: string, args: JsonObject, options: RequestOptions): Promise<Ending> {
+export async function callByHand(
+  bay: Patchbay,
+  name: string,
+  args: JsonObject,
+  options: RequestOptions,
+): Promise<Ending> {
   try {
     let start = performance.now();
     const onSend = (): void => void (start = performance.now());
     const result = await bay.gate.call({ ...options, name, arguments: args, caller: 'user', onSend });
     const milliseconds = performance.now() - start;
-    return { type: 'result', result, milliseconds, bytes: Buffer.byteLength(JSON.stringify(result)), tokens: tokensIn(result) };
+    return {
+      type: 'result',
+      result,
+      milliseconds,
+      bytes: Buffer.byteLength(JSON.stringify(result)),
+      tokens: tokensIn(result),
+    };
   } catch (error) {
     const kind = error instanceof CallError && error.kind !== 'unknown' ? error.kind : 'connection';
     return { type: 'failed', kind, message: messageOf(error) };
@@ -46,7 +63,9 @@ export async function callByHand(bay: Patchbay, name: string, args: JsonObject, 
 
 /** The arguments of the user's last call of a tool. The history holds them, so secrets among them are not kept. */
 export function lastArguments({ history }: Patchbay, fullName: string): JsonObject | undefined {
-  const last = history.calls.find(({ name, caller, isExact }) => name === fullName && caller === 'user' && isExact);
+  const last = history.calls.find(
+    ({ name, caller, isExact }) => name === fullName && caller === 'user' && isExact,
+  );
   return isObject(last?.arguments) ? last.arguments : undefined;
 }
 
@@ -65,11 +84,22 @@ class ToolPanel {
     const { context, bay } = workbench;
     const dist = vscode.Uri.joinPath(context.extensionUri, 'dist');
     // A call goes on, and a half-filled form stays, while its tab is behind another.
-    const options = { enableScripts: true, localResourceRoots: [dist], retainContextWhenHidden: true, enableFindWidget: true };
-    this.panel = vscode.window.createWebviewPanel('patchbay.tool', oneLine(tool.name, 60), vscode.ViewColumn.Active, options);
+    const options = {
+      enableScripts: true,
+      localResourceRoots: [dist],
+      retainContextWhenHidden: true,
+      enableFindWidget: true,
+    };
+    this.panel = vscode.window.createWebviewPanel(
+      'patchbay.tool',
+      oneLine(tool.name, 60),
+      vscode.ViewColumn.Active,
+      options,
+    );
     this.panel.iconPath = new vscode.ThemeIcon('tools');
     const { webview } = this.panel;
-    const address = (file: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, file)).toString();
+    const address = (file: string): string =>
+      webview.asWebviewUri(vscode.Uri.joinPath(dist, file)).toString();
     const update = coalesce(100, () => this.describe());
     const listeners = vscode.Disposable.from(
       update,
@@ -82,7 +112,12 @@ class ToolPanel {
       this.running = undefined;
     });
     this.args = lastArguments(bay, tool.fullName);
-    webview.html = panelPage({ script: address('webview.js'), style: address('webview.css'), cspSource: webview.cspSource, nonce: randomUUID() });
+    webview.html = panelPage({
+      script: address('webview.js'),
+      style: address('webview.css'),
+      cspSource: webview.cspSource,
+      nonce: randomUUID(),
+    });
   }
 
   /** Fills the form, and shows how a call with those arguments ended. */
@@ -109,8 +144,21 @@ class ToolPanel {
     this.tool = found?.tool ?? this.tool;
     const { serverId: server, name, fullName, title, description, inputSchema, annotations } = this.tool;
     const obstacle = found ? found.server.hold?.reason : 'Its server does not offer it just now.';
-    const { verdict, reason } = found && obstacle === undefined ? policy.decide(found.server, found.tool) : { verdict: 'deny' as const, reason: obstacle ?? '' };
-    const tool = { server, name, fullName, title, description, inputSchema, annotations, tokens: tokensOf([this.tool]), permission: { verdict, reason } };
+    const { verdict, reason } =
+      found && obstacle === undefined
+        ? policy.decide(found.server, found.tool)
+        : { verdict: 'deny' as const, reason: obstacle ?? '' };
+    const tool = {
+      server,
+      name,
+      fullName,
+      title,
+      description,
+      inputSchema,
+      annotations,
+      tokens: tokensOf([this.tool]),
+      permission: { verdict, reason },
+    };
     const text = JSON.stringify(tool);
     if (text !== this.described) this.post({ type: 'tool', tool, arguments: args });
     this.described = text;
@@ -133,9 +181,15 @@ class ToolPanel {
       case 'openLink':
         return openWebPage(message.url);
       case 'openResult':
-        return ending?.type === 'result' && documents.show(tool.fullName, `${tool.name} result.json`, JSON.stringify(ending.result, null, 2));
+        return (
+          ending?.type === 'result' &&
+          documents.show(tool.fullName, `${tool.name} result.json`, JSON.stringify(ending.result, null, 2))
+        );
       case 'showLog':
-        return vscode.commands.executeCommand('patchbay.showLog', new ServerNode(bay.servers.get(tool.serverId)));
+        return vscode.commands.executeCommand(
+          'patchbay.showLog',
+          new ServerNode(bay.servers.get(tool.serverId)),
+        );
     }
   }
 
@@ -145,7 +199,8 @@ class ToolPanel {
     this.args = args;
     const ending = await callByHand(this.workbench.bay, this.tool.fullName, args, {
       signal: running.signal,
-      onProgress: ({ progress, total, message }) => this.running === running && this.post({ type: 'progress', progress, total, message }),
+      onProgress: ({ progress, total, message }) =>
+        this.running === running && this.post({ type: 'progress', progress, total, message }),
     });
     if (this.running !== running) return;
     this.running = undefined;

@@ -15,7 +15,12 @@ export function icon(id: string, color?: string): vscode.ThemeIcon {
   return new vscode.ThemeIcon(id, color === undefined ? undefined : new vscode.ThemeColor(color));
 }
 
-export const colors = { good: 'testing.iconPassed', warning: 'list.warningForeground', error: 'list.errorForeground', off: 'disabledForeground' };
+export const colors = {
+  good: 'testing.iconPassed',
+  warning: 'list.warningForeground',
+  error: 'list.errorForeground',
+  off: 'disabledForeground',
+};
 
 const statusIcons: Record<Status, vscode.ThemeIcon> = {
   'pending-approval': icon('shield', colors.warning),
@@ -33,7 +38,11 @@ const verdictIcons: Record<Verdict, vscode.ThemeIcon> = {
   deny: icon('circle-slash', colors.error),
 };
 
-const noteIcons = { error: icon('error', colors.error), warning: icon('warning', colors.warning), info: icon('info') };
+const noteIcons = {
+  error: icon('error', colors.error),
+  warning: icon('warning', colors.warning),
+  info: icon('info'),
+};
 
 function line(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join(' · ');
@@ -65,9 +74,19 @@ function toolItem(node: ToolNode, { bay }: Workbench): vscode.TreeItem {
   return {
     id: tool.fullName,
     label: oneLine(tool.name, 200),
-    description: line(hasChanged && 'changed', verdictLabels[verdict], ...annotationLabels(tool), tokensLabel(tokensOf([tool])), oneLine(tool.description ?? '', 120)),
+    description: line(
+      hasChanged && 'changed',
+      verdictLabels[verdict],
+      ...annotationLabels(tool),
+      tokensLabel(tokensOf([tool])),
+      oneLine(tool.description ?? '', 120),
+    ),
     iconPath: hasChanged ? icon('diff-modified', colors.warning) : verdictIcons[verdict],
-    contextValue: [...toolCommands, ...(canRun ? ['runTool'] : []), ...(hasChanged ? ['showChanges', 'acceptChanges'] : [])].join(' '),
+    contextValue: [
+      ...toolCommands,
+      ...(canRun ? ['runTool'] : []),
+      ...(hasChanged ? ['showChanges', 'acceptChanges'] : []),
+    ].join(' '),
     command: commandOn('openTool', 'Open Tool', node),
   };
 }
@@ -76,8 +95,10 @@ function toolItem(node: ToolNode, { bay }: Workbench): vscode.TreeItem {
 export function itemOf(node: TreeNode, workbench: Workbench): vscode.TreeItem {
   if (node instanceof ServerNode) return serverItem(node, workbench);
   if (node instanceof ToolNode) return toolItem(node, workbench);
-  if (node instanceof NoteNode) return { label: oneLine(node.text, 500), iconPath: noteIcons[node.severity], command: node.command };
-  if (node instanceof GroupNode) return { id: JSON.stringify([node.server.id, node.label]), label: node.label, iconPath: icon(node.icon) };
+  if (node instanceof NoteNode)
+    return { label: oneLine(node.text, 500), iconPath: noteIcons[node.severity], command: node.command };
+  if (node instanceof GroupNode)
+    return { id: JSON.stringify([node.server.id, node.label]), label: node.label, iconPath: icon(node.icon) };
   if (node instanceof PromptNode) {
     return {
       label: oneLine(node.prompt.name, 200),
@@ -102,5 +123,9 @@ export function tooltipOf(node: TreeNode, { bay }: Workbench): vscode.MarkdownSt
   if (node instanceof NoteNode) return node.text;
   if (node instanceof GroupNode) return node.label;
   const { name, title, description } = node instanceof ResourceNode ? node.resource : node.prompt;
-  return card(title ?? name, node instanceof ResourceNode && shorten(node.address, 500), description && shorten(description, 1500));
+  return card(
+    title ?? name,
+    node instanceof ResourceNode && shorten(node.address, 500),
+    description && shorten(description, 1500),
+  );
 }

@@ -13,7 +13,12 @@ function paged(server: Server, noun: string, members: TreeNode[]): TreeNode[] {
   if (members.length <= pageSize) return members;
   return Array.from({ length: Math.ceil(members.length / pageSize) }, (_, page) => {
     const slice = members.slice(page * pageSize, (page + 1) * pageSize);
-    return new GroupNode(server, `${noun} ${page * pageSize + 1}–${page * pageSize + slice.length}`, 'list-flat', slice);
+    return new GroupNode(
+      server,
+      `${noun} ${page * pageSize + 1}–${page * pageSize + slice.length}`,
+      'list-flat',
+      slice,
+    );
   });
 }
 
@@ -21,14 +26,30 @@ function paged(server: Server, noun: string, members: TreeNode[]): TreeNode[] {
 export function offeringsOf(server: Server, filter: string): TreeNode[] {
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
   const fits = (item: { name: string; title?: string; description?: string }): boolean =>
-    words.every((word) => [server.id, item.name, item.title, item.description].some((text) => text?.toLowerCase().includes(word)));
+    words.every((word) =>
+      [server.id, item.name, item.title, item.description].some((text) => text?.toLowerCase().includes(word)),
+    );
   const { resources = [], templates = [], prompts = [] } = server.catalog ?? {};
   const group = (label: string, icon: string, members: TreeNode[]): TreeNode[] =>
-    members.length > 0 && !server.hold ? [new GroupNode(server, label, icon, paged(server, label, members))] : [];
+    members.length > 0 && !server.hold
+      ? [new GroupNode(server, label, icon, paged(server, label, members))]
+      : [];
   return [
-    ...paged(server, 'Tools', server.tools.filter(fits).map((tool) => new ToolNode(server, tool))),
-    ...group('Resources', 'files', [...resources, ...templates].filter(fits).map((resource) => new ResourceNode(server, resource))),
-    ...group('Prompts', 'comment-discussion', prompts.filter(fits).map((prompt) => new PromptNode(server, prompt))),
+    ...paged(
+      server,
+      'Tools',
+      server.tools.filter(fits).map((tool) => new ToolNode(server, tool)),
+    ),
+    ...group(
+      'Resources',
+      'files',
+      [...resources, ...templates].filter(fits).map((resource) => new ResourceNode(server, resource)),
+    ),
+    ...group(
+      'Prompts',
+      'comment-discussion',
+      prompts.filter(fits).map((prompt) => new PromptNode(server, prompt)),
+    ),
   ];
 }
 
@@ -46,7 +67,13 @@ export function notesOf(node: ServerNode, workbench: Workbench): NoteNode[] {
   const trouble = troubleOf(server);
   const notes: NoteNode[] = [];
   if (trouble !== undefined) {
-    notes.push(new NoteNode(trouble, server.status === 'error' ? 'error' : 'info', commandOn(...nextStep(server), node)));
+    notes.push(
+      new NoteNode(
+        trouble,
+        server.status === 'error' ? 'error' : 'info',
+        commandOn(...nextStep(server), node),
+      ),
+    );
   } else if (!server.catalog && server.status === 'disconnected') {
     notes.push(new NoteNode('Start it to list its tools.', 'info', commandOn('startServer', 'Start', node)));
   }
@@ -54,10 +81,17 @@ export function notesOf(node: ServerNode, workbench: Workbench): NoteNode[] {
     const text = 'VS Code runs its own copy, which ignores your deny and ask rules.';
     notes.push(new NoteNode(text, 'warning', commandOn('stopEditorCopies', 'Stop the Copy', node)));
   }
-  for (const notice of server.notices) notes.push(new NoteNode(notice, 'warning', commandOn('showLog', 'Show Log', node)));
+  for (const notice of server.notices)
+    notes.push(new NoteNode(notice, 'warning', commandOn('showLog', 'Show Log', node)));
   for (const hidden of server.definition?.hides ?? []) {
     const text = `Hides the ${scopeOf(hidden.source, folders)} entry in ${labelOf(hidden.source, folders)}`;
-    notes.push(new NoteNode(text, 'info', action('Go to Entry', () => showEntry(hidden, workbench))));
+    notes.push(
+      new NoteNode(
+        text,
+        'info',
+        action('Go to Entry', () => showEntry(hidden, workbench)),
+      ),
+    );
   }
   return notes;
 }
@@ -67,6 +101,10 @@ export function faultNotes({ bay, files }: Workbench): NoteNode[] {
   return faults.map(({ source, reason, hasLastGood }) => {
     const effect = hasLastGood ? ' Its last good content stays in use.' : '';
     const text = `${labelOf(source, workspace.folders)} cannot be read. ${reason}${effect}`;
-    return new NoteNode(text, 'error', action('Open File', () => files.show(source.path)));
+    return new NoteNode(
+      text,
+      'error',
+      action('Open File', () => files.show(source.path)),
+    );
   });
 }

@@ -33,18 +33,24 @@ class ServerTree implements vscode.TreeDataProvider<TreeNode> {
   getChildren(node?: TreeNode): TreeNode[] {
     const { workbench, filter } = this;
     if (node instanceof GroupNode) return node.members;
-    if (node instanceof ServerNode) return [...(filter ? [] : notesOf(node, workbench)), ...offeringsOf(node.server, filter)];
+    if (node instanceof ServerNode)
+      return [...(filter ? [] : notesOf(node, workbench)), ...offeringsOf(node.server, filter)];
     if (node) return [];
     void workbench.bay.config.settle();
-    const servers = workbench.bay.servers.all.filter((server) => !filter || offeringsOf(server, filter).length > 0);
+    const servers = workbench.bay.servers.all.filter(
+      (server) => !filter || offeringsOf(server, filter).length > 0,
+    );
     return [...faultNotes(workbench), ...servers.map((server) => new ServerNode(server))];
   }
 
   getTreeItem(node: TreeNode): vscode.TreeItem {
     const item = itemOf(node, this.workbench);
-    if (item.id === undefined || !(node instanceof ServerNode || node instanceof GroupNode)) return { ...item, collapsibleState: None };
+    if (item.id === undefined || !(node instanceof ServerNode || node instanceof GroupNode))
+      return { ...item, collapsibleState: None };
     if (this.filter) return { ...item, id: `filtered ${item.id}`, collapsibleState: Expanded };
-    const opensItself = node instanceof ServerNode && (this.workbench.bay.servers.all.length === 1 || node.server.status === 'error');
+    const opensItself =
+      node instanceof ServerNode &&
+      (this.workbench.bay.servers.all.length === 1 || node.server.status === 'error');
     return { ...item, collapsibleState: (this.expansion[item.id] ?? opensItself) ? Expanded : Collapsed };
   }
 
@@ -55,9 +61,14 @@ class ServerTree implements vscode.TreeDataProvider<TreeNode> {
 
 export function registerServerTree(workbench: Workbench): vscode.Disposable {
   const tree = new ServerTree(workbench);
-  const view = vscode.window.createTreeView('patchbay.servers', { treeDataProvider: tree, showCollapseAll: true });
+  const view = vscode.window.createTreeView('patchbay.servers', {
+    treeDataProvider: tree,
+    showCollapseAll: true,
+  });
   const refresh = coalesce(50, () => {
-    const waiting = workbench.bay.servers.all.filter(({ status }) => ['pending-approval', 'needs-auth', 'error'].includes(status));
+    const waiting = workbench.bay.servers.all.filter(({ status }) =>
+      ['pending-approval', 'needs-auth', 'error'].includes(status),
+    );
     view.badge = { value: waiting.length, tooltip: `${count(waiting.length, 'server')} to look at` };
     tree.changed.fire(undefined);
   });

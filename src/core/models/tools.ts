@@ -17,6 +17,12 @@ import { findingsOf, overviewOf, schemaText } from './findings';
 import { textBlock } from './parts';
 import { knownServers, labelOf } from './roster';
 
+export const toolNames = {
+  search: 'patchbay_searchTools',
+  call: 'patchbay_callTool',
+  read: 'patchbay_readResource',
+};
+
 const defaultLimit = 5;
 const maxLimit = 20;
 const maxQueryLength = 10_000;

@@ -14,7 +14,8 @@ const shown = (text: string): string => (/[\r\n]/.test(text) ? JSON.stringify(te
 function whatRuns(entry: Entry, folder: string): string[] {
   const pairs = (label: string, values: Record<string, string>, sign: string): string[] =>
     Object.entries(values).map(([name, value]) => `${label}: ${shown(name)}${sign}${shown(value)}`);
-  const optional = (label: string, value: string | undefined): string[] => (value === undefined ? [] : [`${label}: ${shown(value)}`]);
+  const optional = (label: string, value: string | undefined): string[] =>
+    value === undefined ? [] : [`${label}: ${shown(value)}`];
   if (entry.type === 'stdio') {
     return [
       `Runs: ${destinationOf(entry)}`,
@@ -45,7 +46,12 @@ function whereVariablesGo(definition: Definition, entry: Entry, bay: Patchbay): 
 function inheritedRules({ name, source }: Definition, { policy }: Patchbay): string[] {
   const prefixes = [name, normaliseName(name)].map((spelling) => `mcp__${spelling}__`);
   return policy.rules
-    .filter((rule) => rule.list === 'allow' && reaches(rule, source) && prefixes.some((prefix) => `${rule.names}__`.startsWith(prefix)))
+    .filter(
+      (rule) =>
+        rule.list === 'allow' &&
+        reaches(rule, source) &&
+        prefixes.some((prefix) => `${rule.names}__`.startsWith(prefix)),
+    )
     .map(({ text, origin }) => shown(`Runs unasked: ${text}, allowed in ${origin.label}`));
 }
 

@@ -10,7 +10,11 @@ const origins = {
 };
 
 /** Where a variable's value comes from, as the rest of a sentence that starts with its name. It never gives the value. */
-export function originOf(variable: VariableReference, owner: Omit<Definition, 'hides'>, { values, config, host }: Patchbay): string {
+export function originOf(
+  variable: VariableReference,
+  owner: Omit<Definition, 'hides'>,
+  { values, config, host }: Patchbay,
+): string {
   if (values.find(owner, variable.name)) return 'comes from the value that you stored for this entry';
   const places = placesOf(owner.source, config.current.workspace.folders, host.home);
   const remote = owner.entry !== undefined && owner.entry.type !== 'stdio';

@@ -53,18 +53,24 @@ describe.each([
 
   it('content of an unknown kind becomes text, beside the rest', async () => {
     const { bay } = await openServer();
-    const content = [{ type: 'video', url: 'a.mp4' }, { type: 'text', text: 'Done', annotations: null }];
+    const content = [
+      { type: 'video', url: 'a.mp4' },
+      { type: 'text', text: 'Done', annotations: null },
+    ];
     expect((await reply(bay, { content, isError: null })).content).toEqual([
       { type: 'text', text: 'Content of an unknown kind: {"type":"video","url":"a.mp4"}' },
       { type: 'text', text: 'Done' },
     ]);
   });
 
-  it.each([null, 'done', [], { content: 'done' }])('the result %j fails its call, and no other', async (result) => {
-    const { bay, server } = await openServer();
-    await expect(reply(bay, result)).rejects.toThrow(/^srv: .*malformed/);
-    expect(server.status).toBe('connected');
-  });
+  it.each([null, 'done', [], { content: 'done' }])(
+    'the result %j fails its call, and no other',
+    async (result) => {
+      const { bay, server } = await openServer();
+      await expect(reply(bay, result)).rejects.toThrow(/^srv: .*malformed/);
+      expect(server.status).toBe('connected');
+    },
+  );
 
   it('an error of the wrong shape still answers its call', async () => {
     const { bay } = await openServer();
@@ -74,7 +80,10 @@ describe.each([
   it('a tool whose outputSchema cannot be compiled still runs', async () => {
     const outputSchema = { type: 'object', properties: { a: { $ref: '#/nowhere' } } };
     const { bay } = await openServer({ tools: [{ ...toolNamed('reply'), outputSchema }] });
-    expect(await reply(bay, { content: [], structuredContent: { a: 1 } })).toEqual({ content: [], structuredContent: { a: 1 } });
+    expect(await reply(bay, { content: [], structuredContent: { a: 1 } })).toEqual({
+      content: [],
+      structuredContent: { a: 1 },
+    });
   });
 
   it('a result that does not fit its outputSchema is still given, since the tool has run', async () => {

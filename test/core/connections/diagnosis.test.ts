@@ -26,12 +26,18 @@ describe('a process that does not start', () => {
   it('has a wrong relative path as its command, as an argument or as its folder', async () => {
     const host = trustingHost();
     const from = `does not exist. A relative path starts from ${host.project.path}.`;
-    expect(await failing({ command: './bin/server' }, host)).toEqual(says(`"./bin/server" ${from}`, 'command'));
+    expect(await failing({ command: './bin/server' }, host)).toEqual(
+      says(`"./bin/server" ${from}`, 'command'),
+    );
     expect(await failing({ command: node, args: ['--no-warnings', 'dist/index.js'] }, host)).toEqual(
       says(`"dist/index.js" ${from}`, 'args', 1),
     );
-    expect(await failing({ command: node, cwd: 'nowhere' }, host)).toEqual(says('nowhere does not exist', 'cwd'));
-    expect(await failing({ command: node, envFile: '.env' }, host)).toEqual(says('.env cannot be read', 'envFile'));
+    expect(await failing({ command: node, cwd: 'nowhere' }, host)).toEqual(
+      says('nowhere does not exist', 'cwd'),
+    );
+    expect(await failing({ command: node, envFile: '.env' }, host)).toEqual(
+      says('.env cannot be read', 'envFile'),
+    );
   });
 
   it.skipIf(process.platform === 'win32')('is not executable, or lacks its interpreter', async () => {
@@ -39,12 +45,17 @@ describe('a process that does not start', () => {
     const path = host.project.write('run', '#!/no/such/interpreter\n');
     expect(await failing({ command: './run' }, host)).toEqual(says('is not executable', 'command'));
     chmodSync(path, 0o755);
-    expect(await failing({ command: './run' }, host)).toEqual(says('The interpreter on the first line', 'command'));
+    expect(await failing({ command: './run' }, host)).toEqual(
+      says('The interpreter on the first line', 'command'),
+    );
   });
 
   it('exits, and the line that names the error is quoted without its stack', async () => {
     const host = trustingHost();
-    host.project.write('server.js', "console.error('Starting up');\nthrow new TypeError('port must be a number');");
+    host.project.write(
+      'server.js',
+      "console.error('Starting up');\nthrow new TypeError('port must be a number');",
+    );
     expect(await failing({ command: node, args: ['server.js'] }, host)).toEqual({
       message: 'It exited with code 1: TypeError: port must be a number. Its log has the rest.',
       field: ['command'],
@@ -75,7 +86,9 @@ describe('a process that does not start', () => {
   });
 
   it('exits without a word', async () => {
-    expect(await failureOf(await openPlain({ exitCode: 0 }))).toEqual(says('code 0. It printed no error', 'command'));
+    expect(await failureOf(await openPlain({ exitCode: 0 }))).toEqual(
+      says('code 0. It printed no error', 'command'),
+    );
   });
 
   it('does not answer in time, and is ended', async () => {
@@ -94,23 +107,32 @@ describe('a process that does not start', () => {
 });
 
 describe.each(['http', 'sse', undefined])('a remote server of type %s', (type) => {
-  const answering = async (handler: Handler, fields = {}) => failing({ type, url: (await serve(handler)).url, ...fields });
-  const status = (code: number, body = '', headers = {}): Handler => (_request, response) => response.writeHead(code, headers).end(body);
+  const answering = async (handler: Handler, fields = {}) =>
+    failing({ type, url: (await serve(handler)).url, ...fields });
+  const status =
+    (code: number, body = '', headers = {}): Handler =>
+    (_request, response) =>
+      response.writeHead(code, headers).end(body);
   const html = { 'content-type': 'text/html' };
 
   it('refuses the connection', async () => {
     const { url, port, close } = await serve(status(200));
     await close();
-    expect(await failing({ type, url })).toEqual(says(`127.0.0.1:${port} refused the connection. Start`, 'url'));
+    expect(await failing({ type, url })).toEqual(
+      says(`127.0.0.1:${port} refused the connection. Start`, 'url'),
+    );
   });
 
   it('cuts the connection', async () => {
-    expect(await answering((request) => request.socket.destroy())).toEqual(says(/connection to .* broke/, 'url'));
+    expect(await answering((request) => request.socket.destroy())).toEqual(
+      says(/connection to .* broke/, 'url'),
+    );
   });
 
   it('has a certificate that nobody vouches for', async () => {
     const { project } = trustingHost();
-    const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=test -keyout key -out cert';
+    const request =
+      'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=test -keyout key -out cert';
     execFileSync('openssl', request.split(' '), { cwd: project.path, stdio: 'ignore' });
     const tls = createServer({ key: project.read('key'), cert: project.read('cert') });
     const { port, close } = await listen(status(200), 0, tls);
@@ -128,19 +150,25 @@ describe.each(['http', 'sse', undefined])('a remote server of type %s', (type) =
   it('answers 401 or 403', async () => {
     const headers = { Authorization: 'Bearer stale-token' };
     expect(await answering(status(401))).toEqual(says('It asks for a sign-in (401)', 'url'));
-    expect(await answering(status(401), { headers })).toEqual(says('rejected the credentials (401)', 'headers'));
+    expect(await answering(status(401), { headers })).toEqual(
+      says('rejected the credentials (401)', 'headers'),
+    );
     expect(await answering(status(403), { headers })).toEqual(says('denied access (403)', 'headers'));
   });
 
   it('answers 404 or 502', async () => {
     expect(await answering(status(404, '<h1>Lost</h1>', html))).toEqual(says('(404). Check its path', 'url'));
-    expect(await answering(status(502, '<h1>Down</h1>', html))).toEqual(says('The server answered 502. ', 'url'));
+    expect(await answering(status(502, '<h1>Down</h1>', html))).toEqual(
+      says('The server answered 502. ', 'url'),
+    );
   });
 
   it('gives a web page', async () => {
     const page = status(200, '<html></html>', html);
-    const site: Handler = (request, response) => (request.method === 'GET' ? page : status(405))(request, response);
-    for (const handler of [page, site]) expect(await answering(handler)).toEqual(says('gives a web page, not MCP', 'url'));
+    const site: Handler = (request, response) =>
+      (request.method === 'GET' ? page : status(405))(request, response);
+    for (const handler of [page, site])
+      expect(await answering(handler)).toEqual(says('gives a web page, not MCP', 'url'));
   });
 
   it('gives JSON that is not MCP', async () => {
@@ -152,9 +180,9 @@ describe.each(['http', 'sse', undefined])('a remote server of type %s', (type) =
   it("redirects to another origin, which never sees the entry's headers", async () => {
     let reached = 0;
     const other = await serve((_request, response) => response.end(String(++reached)));
-    expect(await answering(status(307, '', { location: other.url }), { headers: { 'X-Key': 'private' } })).toEqual(
-      says(other.url, 'url'),
-    );
+    expect(
+      await answering(status(307, '', { location: other.url }), { headers: { 'X-Key': 'private' } }),
+    ).toEqual(says(other.url, 'url'));
     expect(reached).toBe(0);
   });
 

@@ -5,7 +5,18 @@ import { createMcpHandler } from '@modelcontextprotocol/server';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { currentServer } from '../../servers/current-server.mjs';
 import { callText, until } from '../../support/core';
-import { eventually, namesOf, openHttp, openPlain, openWith, serve, startHanging, stdio, toolNamed, trustingHost } from './setting';
+import {
+  eventually,
+  namesOf,
+  openHttp,
+  openPlain,
+  openWith,
+  serve,
+  startHanging,
+  stdio,
+  toolNamed,
+  trustingHost,
+} from './setting';
 
 /** A host whose user answers every question, and the questions so far. */
 function answeringHost() {
@@ -32,7 +43,10 @@ async function openCurrent(way: string) {
     return { ...setting, asked, events: () => host.project.events('srv') };
   }
   const events: object[] = [];
-  const factory = currentServer((event: object) => events.push(event), () => handler.notify);
+  const factory = currentServer(
+    (event: object) => events.push(event),
+    () => handler.notify,
+  );
   const handler = createMcpHandler(factory, { legacy: 'reject' });
   const { url } = await serve(toNodeHandler(handler));
   return { ...(await openWith(host, { type: 'http', url })), asked, events: () => events };
@@ -82,7 +96,9 @@ describe.each(['legacy stdio', 'modern stdio', 'modern HTTP'])('over %s', (way) 
     expect(messages).toMatchObject([{ content: { text: 'Greet Ada.' } }]);
     const ref = { type: 'ref/resource', uri: 'day://{name}' } as const;
     const argument = { name: 'name', value: 'm' };
-    expect(await reader.complete(server, { ref, argument }, new AbortController().signal)).toEqual(['monday']);
+    expect(await reader.complete(server, { ref, argument }, new AbortController().signal)).toEqual([
+      'monday',
+    ]);
 
     let updates = 0;
     await reader.watchResource(server, 'note://today', () => updates++);

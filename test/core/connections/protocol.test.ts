@@ -10,7 +10,11 @@ import { namesOf, openHttp, openPlain, openWith, stdio, toolNamed, trustingHost 
 async function serveEverything(transport: 'sse' | 'streamableHttp') {
   const execArgv = ['--import', pathToFileURL(join(root, 'test/servers/loopback.mjs')).href];
   const env = { ...process.env, PORT: '0' };
-  const child = fork(everything.args[0], [transport], { execArgv, env, stdio: ['ignore', 'ignore', 'ignore', 'ipc'] });
+  const child = fork(everything.args[0], [transport], {
+    execArgv,
+    env,
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+  });
   onTestFinished(() => void child.kill('SIGKILL'));
   const [port] = await once(child, 'message');
   return `http://127.0.0.1:${port}/${transport === 'sse' ? 'sse' : 'mcp'}`;
@@ -51,16 +55,19 @@ describe('server-everything', () => {
   it.each([
     ['streamableHttp', 'http', 'sse'],
     ['sse', 'sse', 'http'],
-  ] as const)('on %s is found by its url alone, and a wrong type is named', async (transport, right, wrong) => {
-    const url = await serveEverything(transport);
-    const host = trustingHost();
-    host.project.servers({ bare: { url }, wrong: { type: wrong, url } });
-    const { servers } = await open(host);
-    await servers.start(servers.get('bare'));
-    expect(servers.get('bare').log.text).toContain(`Connected over ${right}`);
-    await expect(servers.start(servers.get('wrong'))).rejects.toThrow(`Set "type" to "${right}".`);
-    expect(servers.get('wrong').failure?.field).toEqual(['type']);
-  });
+  ] as const)(
+    'on %s is found by its url alone, and a wrong type is named',
+    async (transport, right, wrong) => {
+      const url = await serveEverything(transport);
+      const host = trustingHost();
+      host.project.servers({ bare: { url }, wrong: { type: wrong, url } });
+      const { servers } = await open(host);
+      await servers.start(servers.get('bare'));
+      expect(servers.get('bare').log.text).toContain(`Connected over ${right}`);
+      await expect(servers.start(servers.get('wrong'))).rejects.toThrow(`Set "type" to "${right}".`);
+      expect(servers.get('wrong').failure?.field).toEqual(['type']);
+    },
+  );
 });
 
 describe('the protocol revision', () => {
@@ -85,9 +92,9 @@ describe('the protocol revision', () => {
   });
 
   it('is named when it is one that we do not know', async () => {
-    await expect(callText((await openPlain({ revision: '2019-01-01' })).bay, 'mcp__srv__echo')).rejects.toThrow(
-      '2019-01-01',
-    );
+    await expect(
+      callText((await openPlain({ revision: '2019-01-01' })).bay, 'mcp__srv__echo'),
+    ).rejects.toThrow('2019-01-01');
   });
 
   it.each([
@@ -105,7 +112,10 @@ describe('the protocol revision', () => {
   it('is found for a modern-only server that starts slowly, and then costs one spawn', async () => {
     const host = trustingHost();
     host.env.MCP_TIMEOUT = '60000';
-    const { bay, server, project } = await openWith(host, stdio(host, 'current', { modernOnly: true, startDelay: 3100 }));
+    const { bay, server, project } = await openWith(
+      host,
+      stdio(host, 'current', { modernOnly: true, startDelay: 3100 }),
+    );
     await bay.servers.start(server);
     const spawns = project.starts('srv').length;
     await bay.servers.start(server);
@@ -117,7 +127,10 @@ describe('the protocol revision', () => {
     const { project } = host;
     const become = (program: 'plain' | 'current') => {
       const [path, file] = stdio(host, program, { modernOnly: true }).args;
-      project.write('server.mjs', `process.argv[2] = ${JSON.stringify(file)}; await import('${pathToFileURL(path)}');`);
+      project.write(
+        'server.mjs',
+        `process.argv[2] = ${JSON.stringify(file)}; await import('${pathToFileURL(path)}');`,
+      );
     };
     become('plain');
     const { bay, server } = await openWith(host, { command: process.execPath, args: ['server.mjs'] });

@@ -1,0 +1,68 @@
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import type { CatalogTool } from '../catalog/tool';
+import type { RequestOptions } from '../connection/session';
+import { namedTools } from '../gateway/listing';
+import { isObject } from '../json';
+import { offerOf } from '../models/offer';
+import { modelSchemaOf } from '../models/schema';
+import { toolNames, type ModelTools } from '../models/tools';
+import type { Patchbay } from '../patchbay';
+import type { ToolCall, ToolDefinition } from './messages';
+
+const maxNameLength = 64;
+
+/** The tools of one chat turn: our own three, those that searches have found, and the direct ones. */
+export class ChatTools {
+  /** What the model was told that each name stands for. It holds for the turn, whatever the servers do. */
+  private readonly fullNames = new Map<string, string>();
+
+  /** @param found Full names, the latest first. */
+  constructor(
+    private readonly bay: Patchbay,
+    private readonly tools: ModelTools,
+    readonly essential: readonly ToolDefinition[],
+    public found: string[],
+  ) {}
+
+  /** Most needed first. A tool that does not fit a request can still be searched for and run. */
+  definitions(): ToolDefinition[] {
+    const offered = new Map(this.bay.toolbox.offered.map((tool) => [tool.fullName, tool]));
+    const wanted = new Set([
+      ...this.found.flatMap((name) => offered.get(name) ?? []),
+      ...offerOf(this.bay).direct,
+    ]);
+    const shortNames = new Map([...namedTools(this.bay)].map(([name, tool]) => [tool, name]));
+    const define = (tool: CatalogTool): ToolDefinition[] => {
+      const name = tool.fullName.length <= maxNameLength ? tool.fullName : shortNames.get(tool);
+      if (name === undefined || (this.fullNames.get(name) ?? tool.fullName) !== tool.fullName) return [];
+      this.fullNames.set(name, tool.fullName);
+      return [
+        {
+          name,
+          description: tool.description ?? tool.title ?? tool.name,
+          inputSchema: modelSchemaOf(tool.inputSchema),
+        },
+      ];
+    };
+    return [...this.essential, ...[...wanted].flatMap(define)];
+  }
+
+  /** The call as a call of one of our own three tools. */
+  resolve({ name, input }: ToolCall): { name: string; input: object } {
+    if (this.essential.some((tool) => tool.name === name)) return { name, input };
+    return { name: toolNames.call, input: { name: this.fullNames.get(name) ?? name, arguments: input } };
+  }
+
+  async run(call: ToolCall, request: RequestOptions): Promise<CallToolResult> {
+    const { name, input } = this.resolve(call);
+    const options = { ...request, caller: 'chat' as const };
+    if (name === toolNames.read) return this.tools.readResource(input, options);
+    if (name === toolNames.call) {
+      const given = isObject(input) ? input : {};
+      return this.tools.call(given.name, given.arguments, options);
+    }
+    const { result, tools } = await this.tools.search(input, request.signal);
+    this.found = [...new Set([...tools.map(({ fullName }) => fullName), ...this.found])];
+    return result;
+  }
+}

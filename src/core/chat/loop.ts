@@ -1,0 +1,75 @@
+import type { CallToolResult, Progress } from '@modelcontextprotocol/client';
+import { textBlock, partsOf } from '../models/parts';
+import type { ChatTools } from './chat-tools';
+import { Fitter } from './fit';
+import type { ChatModel, Message, Piece, ToolCall, ToolResult } from './messages';
+
+export const maxRounds = 25;
+
+export interface CallView {
+  progress(progress: Progress): void;
+  end(result: CallToolResult): void;
+}
+
+export interface Turn {
+  model: ChatModel;
+  tools: ChatTools;
+  briefing: string;
+  earlier: readonly Message[][];
+  /** Starts as the user's request. Each round is added once it is whole, so it is sound however the turn ends. */
+  current: Message[];
+  signal: AbortSignal;
+  showText(text: string): void;
+  showCall(call: ToolCall): CallView;
+}
+
+/** Asks the model and runs its calls until it answers without any. Resolves false if it ran out of rounds. */
+export async function runTurn(turn: Turn): Promise<boolean> {
+  const { model, tools, earlier, current, signal } = turn;
+  const fitter = new Fitter(model);
+  const briefing: Message = {
+    role: 'user',
+    pieces: [{ type: 'attachment', parts: [textBlock(turn.briefing)] }],
+  };
+  for (let round = 0; round < maxRounds; round++) {
+    signal.throwIfAborted();
+    const request = await fitter.fit({
+      briefing,
+      earlier,
+      current,
+      tools: tools.definitions(),
+      essentialTools: tools.essential.length,
+    });
+    let text = '';
+    const calls: ToolCall[] = [];
+    for await (const piece of model.send(request.messages, request.tools)) {
+      if (piece.type === 'call') calls.push(piece);
+      else {
+        text += piece.text;
+        turn.showText(piece.text);
+      }
+    }
+    const results = await Promise.all(calls.map((call) => runCall(call, turn)));
+    const pieces: Piece[] = [...(text ? [textBlock(text)] : []), ...calls];
+    if (pieces.length > 0) current.push({ role: 'assistant', pieces });
+    if (calls.length === 0) return true;
+    current.push({ role: 'user', pieces: results });
+  }
+  return false;
+}
+
+/** A cancelled call gets a result too: the next turn must know that the others of its round did run. */
+async function runCall(call: ToolCall, turn: Turn): Promise<ToolResult> {
+  const view = turn.showCall(call);
+  try {
+    const result = await turn.tools.run(call, {
+      signal: turn.signal,
+      onProgress: (progress) => view.progress(progress),
+    });
+    view.end(result);
+    return { type: 'result', id: call.id, parts: partsOf(result) };
+  } catch (error) {
+    if (!turn.signal.aborted) throw error;
+    return { type: 'result', id: call.id, parts: [textBlock('The user cancelled this call.')] };
+  }
+}

@@ -1,0 +1,15 @@
+import * as vscode from 'vscode';
+import { ModelTools } from '../core/models/tools';
+import type { Workbench } from '../host/workbench';
+import { registerGateway } from './gateway';
+import { registerParticipant } from './participant';
+import { registerTools } from './tools';
+
+export function registerModels(workbench: Workbench): vscode.Disposable {
+  const tools = new ModelTools(workbench.bay);
+  return vscode.Disposable.from(
+    registerTools(tools),
+    registerGateway(workbench, tools),
+    registerParticipant(workbench, tools),
+  );
+}

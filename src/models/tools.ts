@@ -1,0 +1,41 @@
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import * as vscode from 'vscode';
+import type { JsonObject } from '../core/json';
+import { partsOf } from '../core/models/parts';
+import { toolNames, type ModelTools } from '../core/models/tools';
+import { signalOf } from '../host/cancellation';
+import { literal } from '../host/plain';
+import { activityOf } from './activity';
+import { toEditorPart } from './chat-model';
+
+/** None has `confirmationMessages`: one click on the editor's question would allow every tool behind it. */
+function register(
+  name: string,
+  run: (input: JsonObject, signal: AbortSignal) => Promise<CallToolResult>,
+): vscode.Disposable {
+  return vscode.lm.registerTool<JsonObject>(name, {
+    prepareInvocation({ input }) {
+      const { doing, subject } = activityOf({ name, input });
+      return { invocationMessage: new vscode.MarkdownString(`${doing} ${literal(subject)}`) };
+    },
+    async invoke({ input }, token) {
+      try {
+        return new vscode.LanguageModelToolResult(
+          partsOf(await run(input, signalOf(token))).map(toEditorPart),
+        );
+      } catch (error) {
+        throw token.isCancellationRequested ? new vscode.CancellationError() : error;
+      }
+    },
+  });
+}
+
+export function registerTools(tools: ModelTools): vscode.Disposable {
+  return vscode.Disposable.from(
+    register(toolNames.search, async (input, signal) => (await tools.search(input, signal)).result),
+    register(toolNames.call, (input, signal) =>
+      tools.call(input.name, input.arguments, { caller: 'model', signal }),
+    ),
+    register(toolNames.read, (input, signal) => tools.readResource(input, { caller: 'model', signal })),
+  );
+}
