@@ -11,6 +11,7 @@ import {
   type GetPromptResult,
   type McpSubscription,
   type ReadResourceResult,
+  type Tool,
 } from '@modelcontextprotocol/client';
 import type { Catalog } from '../catalog/catalog';
 import { messageOf } from '../errors';
@@ -18,17 +19,21 @@ import { Emitter, type Disposable } from '../events';
 import type { JsonObject } from '../json';
 import { shorten } from '../text';
 import type { ClientContext } from './client';
-import { Failure, tooLarge } from './failure';
+import { Failure, isShapeError, lostReply, malformedReply, tooLarge } from './failure';
+import { describeStatus } from './http/diagnose';
 import type { Link } from './link';
 import type { RequestOptions, Session } from './session';
-import { lostReply } from './watched-transport';
 
 const methodNotFound = -32601;
+/** What our transports answer in a server's place. */
+const ownReplies = [tooLarge, lostReply, malformedReply];
 
 /** A session through the SDK's client, which hides the differences between the two protocol eras. */
 export class ClientSession implements Session {
   private readonly updated = new Emitter<string>();
   private readonly modern: boolean;
+  /** Given to the SDK in place of tools with an output schema, or it would withhold a result that does not fit. */
+  private unchecked = new Map<string, Tool>();
   private ended = false;
   private dropCause: Failure | undefined;
 
@@ -58,11 +63,19 @@ export class ClientSession implements Session {
         );
     };
     const [{ tools }, resources, templates, prompts] = await Promise.all([
-      this.request(client.listTools(undefined, options), options),
+      client.listTools(undefined, options).catch((error: unknown) => {
+        const failure = this.explain(error, options);
+        throw this.ended
+          ? failure
+          : new Failure(`Its tools could not be listed: ${failure.message}`, failure);
+      }),
       client.listResources(undefined, options).catch(optional),
       client.listResourceTemplates(undefined, options).catch(optional),
       client.listPrompts(undefined, options).catch(optional),
     ]);
+    this.unchecked = new Map(
+      tools.flatMap(({ outputSchema, ...tool }) => (outputSchema ? [[tool.name, tool]] : [])),
+    );
     return {
       era: this.modern ? 'modern' : 'legacy',
       instructions: client.getInstructions(),
@@ -79,18 +92,19 @@ export class ClientSession implements Session {
     { signal, onProgress }: RequestOptions,
   ): Promise<CallToolResult> {
     const params = { name, arguments: args, ...(this.modern && { _meta: { [LOG_LEVEL_META_KEY]: 'info' } }) };
-    const options = { signal, onprogress: onProgress, timeout: this.context.callTimeout };
+    const options = {
+      signal,
+      onprogress: onProgress,
+      timeout: this.context.callTimeout,
+      toolDefinition: this.unchecked.get(name),
+    };
     try {
       return await this.client.callTool(params, options);
     } catch (error) {
       if (error instanceof UrlElicitationRequiredError) return this.sendUserToPages(error, signal);
       const failure = this.explain(error, options);
       // The server read the call and refused it, which a model can correct like any other error of the tool.
-      if (
-        error instanceof ProtocolError &&
-        !(failure.message === tooLarge || failure.message === lostReply) &&
-        !this.ended
-      ) {
+      if (error instanceof ProtocolError && !ownReplies.includes(failure.message) && !this.ended) {
         return { isError: true, content: [{ type: 'text', text: error.message }] };
       }
       throw failure;
@@ -159,10 +173,10 @@ export class ClientSession implements Session {
       );
     }
     if (this.ended) return new Failure(this.dropCause?.message ?? 'It was stopped before it answered.');
-    const message = messageOf(error);
-    return new Failure(
-      [tooLarge, lostReply].find((known) => message.endsWith(known)) ?? shorten(message, 1000),
-    );
+    if (isShapeError(error) || (error instanceof SdkError && error.code === SdkErrorCode.InvalidResult))
+      return new Failure(malformedReply);
+    const message = describeStatus(error) ?? messageOf(error);
+    return new Failure(ownReplies.find((known) => message.endsWith(known)) ?? shorten(message, 1000));
   }
 
   private async sendUserToPages(
@@ -180,6 +194,7 @@ export class ClientSession implements Session {
   private onStreamError(error: Error): void {
     if (this.ended) return;
     if (this.context.isTracing()) this.context.log.append('patchbay', error.message);
+    if (isShapeError(error)) this.context.events.onNotice('It sent a malformed message, which was dropped.');
     // An SSE stream that reconnected by itself would belong to a session that was never initialised.
     if (error instanceof SseError)
       this.drop(new Failure('The server closed the connection.', { field: ['url'] }));

@@ -20,3 +20,13 @@ export class Failure extends Error {
 export const maxMessageBytes = 64 * 1024 * 1024;
 export const tooLarge =
   'The server sent a message larger than the limit of 64 MB. Ask it for less at a time.';
+export const lostReply = 'The connection ended before the reply came. The request may have run.';
+export const malformedReply =
+  'Its reply is malformed, and the request may have run. Turn on patchbay.traceMessages to see more.';
+
+/** The SDK lets the errors of its schema library, and of JSON.parse, through as they are. */
+export function isShapeError(error: unknown): boolean {
+  return (
+    error instanceof Error && (['ZodError', 'SyntaxError'].includes(error.name) || isShapeError(error.cause))
+  );
+}

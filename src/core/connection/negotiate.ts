@@ -31,9 +31,12 @@ async function handshake(
   route: Route,
   link: Link,
   approach: Approach,
+  era: Era | undefined,
   context: ClientContext,
 ): Promise<Client> {
-  const timeoutMs = approach === 'probe' && route.kind === 'stdio' ? probeMilliseconds : context.startTimeout;
+  // A server that was modern last time is more likely slow than legacy, but time is left for both.
+  const patience = era === 'modern' ? context.startTimeout / 2 : probeMilliseconds;
+  const timeoutMs = approach === 'probe' && route.kind === 'stdio' ? patience : context.startTimeout;
   const client = createClient(
     context,
     approach === 'legacy' ? { mode: 'legacy' } : { mode: 'auto', probe: { timeoutMs } },
@@ -67,7 +70,10 @@ export async function negotiate(
     const link = await route.link();
     try {
       stop.throwIfAborted();
-      const client = await abortable(abortable(handshake(route, link, approach, context), deadline), stop);
+      const client = await abortable(
+        abortable(handshake(route, link, approach, era, context), deadline),
+        stop,
+      );
       context.log.append(
         'patchbay',
         `Connected over ${route.kind}, protocol ${client.getNegotiatedProtocolVersion() ?? 'unknown'}.`,

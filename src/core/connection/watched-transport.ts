@@ -1,10 +1,12 @@
-import type {
-  JSONRPCMessage,
-  RequestId,
-  Transport,
-  TransportSendOptions,
+import {
+  isJSONRPCErrorResponse,
+  type JSONRPCMessage,
+  type RequestId,
+  type Transport,
+  type TransportSendOptions,
 } from '@modelcontextprotocol/client';
 import { isObject } from '../json';
+import { isShapeError, lostReply, malformedReply } from './failure';
 import { mendResult } from './mend';
 
 export interface Watcher {
@@ -13,7 +15,10 @@ export interface Watcher {
   onNotice(notice: string): void;
 }
 
-export const lostReply = 'The connection ended before the reply came. The request may have run.';
+/** Answers a request in the server's place. */
+export function errorReply(id: RequestId, message: string): JSONRPCMessage {
+  return { jsonrpc: '2.0', id, error: { code: -32603, message } };
+}
 
 /** Stands between the SDK and any transport, to trace messages, mend results and fail requests whose reply is lost. */
 export class WatchedTransport implements Transport {
@@ -22,6 +27,7 @@ export class WatchedTransport implements Transport {
   onerror?: (error: Error) => void;
   readonly hasPerRequestStream: boolean | undefined;
   private readonly methods = new Map<RequestId, string>();
+  private unreadMessages = 0;
 
   constructor(
     private readonly inner: Transport,
@@ -30,7 +36,10 @@ export class WatchedTransport implements Transport {
     this.hasPerRequestStream = inner.hasPerRequestStream;
     inner.onmessage = (message) => this.receive(message);
     inner.onclose = () => this.onclose?.();
-    inner.onerror = (error) => this.onerror?.(error);
+    inner.onerror = (error) => {
+      if (isShapeError(error)) this.unreadMessages++;
+      this.onerror?.(error);
+    };
   }
 
   get sessionId(): string | undefined {
@@ -62,10 +71,11 @@ export class WatchedTransport implements Transport {
     if (!this.hasPerRequestStream) return this.inner.send(message, options);
 
     options?.requestSignal?.addEventListener('abort', () => this.methods.delete(id));
+    const { unreadMessages } = this;
     // Without this the SDK would wait for its timeout, which for a tool call is a day.
     const onRequestStreamEnd = (): void => {
       if (this.methods.has(id))
-        this.receive({ jsonrpc: '2.0', id, error: { code: -32603, message: lostReply } });
+        this.receive(errorReply(id, this.unreadMessages > unreadMessages ? malformedReply : lostReply));
     };
     const watched = { ...options, onRequestStreamEnd: options?.onRequestStreamEnd ?? onRequestStreamEnd };
     return this.inner.send(message, watched).catch((error: unknown) => {
@@ -83,7 +93,11 @@ export class WatchedTransport implements Transport {
     const method = this.methods.get(message.id);
     this.methods.delete(message.id);
     if (method === undefined || !('result' in message) || !isObject(message.result)) {
-      this.onmessage?.(message);
+      // The SDK would drop a reply of the wrong shape, and leave its request waiting.
+      const { id } = message;
+      this.onmessage?.(
+        method === undefined || isJSONRPCErrorResponse(message) ? message : errorReply(id, malformedReply),
+      );
       return;
     }
     const result = mendResult(method, message.result, this.watcher.isLegacy(), (notice) =>

@@ -2,7 +2,7 @@ import { SdkError, SdkErrorCode, SdkHttpError, SseError, type FetchLike } from '
 import type { RemoteEntry } from '../../config/entry';
 import { messageOf, systemCodeOf } from '../../errors';
 import { oneLine } from '../../text';
-import { Failure } from '../failure';
+import { Failure, isShapeError } from '../failure';
 
 export function statusOf(error: unknown): number | undefined {
   if (error instanceof SdkHttpError) return error.status;
@@ -35,7 +35,9 @@ export function diagnoseNetwork(error: unknown, url: string): Failure | undefine
       `The TLS certificate of ${host} was not accepted (${tls.trim()}). For a private authority, set NODE_EXTRA_CA_CERTS.`,
     );
   }
-  const broken = /ECONNRESET|EPIPE|ETIMEDOUT|E(?:HOST|NET)UNREACH|UND_ERR_\w+/.exec(clues)?.[0];
+  const broken = /ECONNRESET|EPIPE|ETIMEDOUT|E(?:HOST|NET)UNREACH|UND_ERR_\w+|other side closed/.exec(
+    clues,
+  )?.[0];
   return broken === undefined
     ? undefined
     : fail(`The connection to ${host} broke (${broken}). Check the server and your network.`);
@@ -43,7 +45,6 @@ export function diagnoseNetwork(error: unknown, url: string): Failure | undefine
 
 export function diagnoseAnswer(error: unknown, entry: RemoteEntry): Failure {
   const status = statusOf(error);
-  const body = bodyOf(error);
   const fail = (message: string, field = 'url'): Failure => new Failure(message, { field: [field] });
   if (status === 401 || status === 403) {
     const field = entry.headersHelper === undefined ? 'headers' : 'headersHelper';
@@ -54,20 +55,26 @@ export function diagnoseAnswer(error: unknown, entry: RemoteEntry): Failure {
     return fail(`Nothing is served at this URL (404). Check its path, which often ends in /mcp.`);
   const wrongType =
     error instanceof SdkError && error.code === SdkErrorCode.EraNegotiationFailed ? error.cause : error;
-  if (/text\/html/.test(messageOf(wrongType)) || (status === 200 && error instanceof SseError))
-    return htmlPage();
-  if (status === undefined)
-    return fail(`It did not answer as an MCP server: ${oneLine(messageOf(error), 300)}`);
-  const detail = oneLine(/^\s*</.test(body) ? '' : status < 400 ? messageOf(error) : body, 200);
+  if (messageOf(wrongType).includes('text/html')) return wrongAddress('gives a web page, not MCP');
+  if (status === 200 || isShapeError(error)) return wrongAddress('does not answer as an MCP server');
   return fail(
-    `The server answered ${status}${detail && `: ${detail}`}. Check the URL and the server's own log.`,
+    describeStatus(error) ?? `It did not answer as an MCP server: ${oneLine(messageOf(error), 300)}`,
   );
 }
 
-function htmlPage(): Failure {
-  const message =
-    'This URL gives a web page, not MCP. Use the address of the MCP endpoint, which often ends in /mcp.';
-  return new Failure(message, { field: ['url'] });
+/** Words for a request that HTTP refused. An error page is left out. */
+export function describeStatus(error: unknown): string | undefined {
+  const status = statusOf(error);
+  if (status === undefined) return undefined;
+  const body = bodyOf(error);
+  const detail = oneLine(/^\s*</.test(body) ? '' : status < 400 ? messageOf(error) : body, 200);
+  return `The server answered ${status}${detail && `: ${detail}`}. Check the URL and the server's own log.`;
+}
+
+function wrongAddress(finding: string): Failure {
+  return new Failure(`This URL ${finding}. Use the address of the MCP endpoint, which often ends in /mcp.`, {
+    field: ['url'],
+  });
 }
 
 /** After a refused start, looks at what the URL does serve: the other transport, or a web page. */
@@ -77,7 +84,7 @@ export async function diagnoseEndpoint(
   fetch: FetchLike,
 ): Promise<Failure | undefined> {
   const status = statusOf(error) ?? 0;
-  if (![400, 404, 405, 406].includes(status)) return undefined;
+  if (![200, 400, 404, 405, 406].includes(status)) return undefined;
   const done = new AbortController();
   const timer = setTimeout(() => done.abort(), 3000);
   const use = (type: string, label: string): Failure =>
@@ -88,12 +95,12 @@ export async function diagnoseEndpoint(
       const headers = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
       const body = JSON.stringify({ jsonrpc: '2.0', id: 0, method: 'ping' });
       const response = await fetch(entry.url, { ...init, method: 'POST', headers, body });
-      return (await response.text()).includes('"jsonrpc"') ? use('http', 'Streamable HTTP') : undefined;
+      if ((await response.text()).includes('"jsonrpc"')) return use('http', 'Streamable HTTP');
     }
     const response = await fetch(entry.url, { ...init, headers: { accept: 'text/event-stream' } });
     const type = response.ok ? (response.headers.get('content-type') ?? '') : '';
-    if (type.includes('text/html')) return htmlPage();
-    return type.includes('text/event-stream') && status !== 400
+    if (type.includes('text/html')) return wrongAddress('gives a web page, not MCP');
+    return type.includes('text/event-stream') && status !== 400 && entry.type !== 'sse'
       ? use('sse', 'the older SSE transport')
       : undefined;
   } catch {

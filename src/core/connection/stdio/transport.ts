@@ -5,6 +5,7 @@ import { isObject, parseJson } from '../../json';
 import { oneLine } from '../../text';
 import { Failure, maxMessageBytes, tooLarge } from '../failure';
 import type { ServerLog } from '../log';
+import { errorReply } from '../watched-transport';
 import { Child, type Command } from './child';
 import { diagnoseExit, diagnoseSpawn, errorLine } from './diagnose';
 import type { ProcessLedger } from './ledger';
@@ -29,6 +30,7 @@ export class StdioTransport implements Transport {
   failure: Failure | undefined;
   private child: Child | undefined;
   private stderr: string[] = [];
+  private lastStrayText: string | undefined;
   private closed = false;
 
   constructor(
@@ -78,7 +80,9 @@ export class StdioTransport implements Transport {
         clearTimeout(timer);
         output.flush();
         errors.flush();
-        this.finish(diagnoseExit(code, signal, this.stderr, this.command));
+        const complaint =
+          this.stderr.length === 0 && this.lastStrayText !== undefined ? [this.lastStrayText] : this.stderr;
+        this.finish(diagnoseExit(code, signal, complaint, this.command));
       };
       // The last output can arrive after the exit, but a grandchild may hold the pipes open for ever.
       const timer = setTimeout(report, 200);
@@ -102,13 +106,15 @@ export class StdioTransport implements Transport {
       message = start > 0 ? parseJson(line.slice(start)) : undefined;
       this.noteStrayText(isMessage(message) ? line.slice(0, start) : line);
     }
-    if (isMessage(message)) this.onmessage?.(message);
+    if (!isMessage(message)) return;
+    this.lastStrayText = undefined;
+    this.onmessage?.(message);
   }
 
   private noteStrayText(text: string): void {
     if (text.trim() === '') return;
     this.context.log.append('stdout', text);
-    const quote = oneLine(stripVTControlCharacters(text.slice(0, 1000)), 200);
+    const quote = (this.lastStrayText = oneLine(stripVTControlCharacters(text.slice(0, 1000)), 200));
     this.context.onNotice(
       `It printed "${quote}" to stdout, which is for protocol messages. It should log to stderr.`,
     );
@@ -125,8 +131,7 @@ export class StdioTransport implements Transport {
     const id =
       /^\{\s*(?:"jsonrpc":\s*"2.0",\s*)?"id":\s*(\d+)/.exec(start) ??
       /"id":\s*(\d+)(?:,\s*"jsonrpc":\s*"2.0")?\s*\}\s*$/.exec(end);
-    if (id)
-      this.onmessage?.({ jsonrpc: '2.0', id: Number(id[1]), error: { code: -32603, message: tooLarge } });
+    if (id) this.onmessage?.(errorReply(Number(id[1]), tooLarge));
     else this.finish(new Failure(tooLarge));
   }
 }
