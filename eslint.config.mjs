@@ -29,6 +29,12 @@ export default defineConfig(
     },
   },
   {
+    // The editor takes a plain object for a tree item, a completion or a disposable.
+    files: ['src/{editor,models,views}/**'],
+    rules: { '@typescript-eslint/no-unsafe-class-instance-assignment': 'off' },
+  },
+  { files: ['**/*.cjs'], languageOptions: { sourceType: 'commonjs' } },
+  {
     files: ['src/core/**', 'src/cli/**', 'src/webview/**'],
     rules: {
       'no-restricted-imports': [

@@ -11,6 +11,7 @@ export default defineConfig({
           ...shared,
           name: 'editor',
           include: ['test/{editor,webview}/**/*.test.ts'],
+          globalSetup: ['test/editor/support/extensions.ts'],
           fileParallelism: false,
           testTimeout: 120_000,
           hookTimeout: 180_000,

@@ -57,7 +57,9 @@ export function registerOnServer(
       (name) =>
         [
           name,
-          async (target: unknown) => void (await handlers[name]?.(await pickServer(target, name, workbench))),
+          async (target: unknown) => {
+            await handlers[name]?.(await pickServer(target, name, workbench));
+          },
         ] as const,
     );
   return registerCommands(Object.fromEntries(commands));

@@ -169,7 +169,8 @@ class ToolPanel {
     const { bay, documents } = workbench;
     switch (message.type) {
       case 'ready':
-        return this.restore();
+        this.restore();
+        return;
       case 'run':
         return this.run(message.arguments);
       case 'cancel':

@@ -8,7 +8,7 @@ import { GroupNode, ServerNode, type TreeNode } from './nodes';
 import { itemOf, tooltipOf } from './tree-items';
 import { faultNotes, notesOf, offeringsOf } from './tree-model';
 
-const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 const expansionKey = 'tree.expansion.v1';
 
 /** The Servers view. Its own state is only what the user has filtered and unfolded. */
@@ -45,17 +45,18 @@ class ServerTree implements vscode.TreeDataProvider<TreeNode> {
 
   getTreeItem(node: TreeNode): vscode.TreeItem {
     const item = itemOf(node, this.workbench);
-    if (item.id === undefined || !(node instanceof ServerNode || node instanceof GroupNode))
-      return { ...item, collapsibleState: None };
-    if (this.filter) return { ...item, id: `filtered ${item.id}`, collapsibleState: Expanded };
+    if (item.id === undefined || !(node instanceof ServerNode || node instanceof GroupNode)) return item;
     const opensItself =
       node instanceof ServerNode &&
       (this.workbench.bay.servers.all.length === 1 || node.server.status === 'error');
-    return { ...item, collapsibleState: (this.expansion[item.id] ?? opensItself) ? Expanded : Collapsed };
+    item.collapsibleState = this.filter || (this.expansion[item.id] ?? opensItself) ? Expanded : Collapsed;
+    if (this.filter) item.id = `filtered ${item.id}`;
+    return item;
   }
 
   resolveTreeItem(item: vscode.TreeItem, node: TreeNode): vscode.TreeItem {
-    return { ...item, tooltip: tooltipOf(node, this.workbench) };
+    item.tooltip = tooltipOf(node, this.workbench);
+    return item;
   }
 }
 

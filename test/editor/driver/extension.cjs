@@ -1,0 +1,38 @@
+const { connect } = require('node:net');
+const { createInterface } = require('node:readline');
+const vscode = require('vscode');
+const { ScriptedModel } = require('./model.cjs');
+
+exports.activate = (context) => {
+  const model = new ScriptedModel();
+  const nothing = () => new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart('done')]);
+  context.subscriptions.push(
+    vscode.lm.registerLanguageModelChatProvider('scripted', model),
+    vscode.lm.registerTool('driver_nothing', { invoke: nothing }),
+  );
+
+  const extension = vscode.extensions.getExtension('patchbay.mcp-patchbay');
+  // `kept` is for what a test wants to find again in a later call.
+  const scope = {
+    vscode,
+    model,
+    extension,
+    require,
+    kept: {},
+    get api() {
+      return extension.exports;
+    },
+  };
+  const socket = connect(Number(process.env.PATCHBAY_DRIVER_PORT), '127.0.0.1');
+  context.subscriptions.push({ dispose: () => socket.destroy() });
+  createInterface({ input: socket }).on('line', async (line) => {
+    const { id, source, argument } = JSON.parse(line);
+    const reply = (outcome) => socket.write(`${JSON.stringify({ id, ...outcome })}\n`);
+    try {
+      // tsx wraps each named function in a call of `__name`.
+      reply({ value: await new Function('__name', `return ${source}`)((named) => named)(scope, argument) });
+    } catch (error) {
+      reply({ error: String(error?.message ?? error) });
+    }
+  });
+};

@@ -1,0 +1,188 @@
+import { cpSync, mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Page } from 'playwright-core';
+import { installExtensions, serveEditor } from '../../../scripts/code-server';
+import { launchChromium } from '../../support/chromium';
+import { Project } from '../../support/project';
+import { Driver } from './driver';
+import { extensionsFolder } from './extensions';
+import { Workbench } from './workbench';
+
+export interface EditorOptions {
+  /** A folder, or a .code-workspace file. */
+  path: string;
+  settings?: object;
+  env?: Record<string, string>;
+  /** Files of the user's own, by their path from the home folder. */
+  homeFiles?: Record<string, unknown>;
+  restricted?: boolean;
+  extensions?: string[];
+}
+
+export const approveAll = { '.claude/settings.json': { enableAllProjectMcpServers: true } };
+
+const quietSettings = {
+  'chat.disableAIFeatures': false,
+  'workbench.startupEditor': 'none',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.tips.enabled': false,
+  'workbench.welcomePage.walkthroughs.openOnInstall': false,
+  'workbench.reduceMotion': 'on',
+  'editor.minimap.enabled': false,
+  'extensions.ignoreRecommendations': true,
+  'files.autoSave': 'off',
+  'git.enabled': false,
+  'remote.autoForwardPorts': false,
+  'security.workspace.trust.startupPrompt': 'never',
+};
+
+/** A real editor with the packaged extension, a home folder of its own, and a browser that shows it. */
+export class Editor extends Workbench {
+  constructor(
+    page: Page,
+    private readonly driver: Driver,
+    readonly home: Project,
+    readonly close: () => Promise<void>,
+  ) {
+    super(page);
+  }
+
+  /** Runs a function in the extension host. */
+  evaluate: Driver['evaluate'] = (run, argument) => this.driver.evaluate(run, argument);
+
+  /** Runs a command as code would, and waits for it to end. */
+  execute(command: string, ...args: unknown[]) {
+    return this.evaluate(
+      ({ vscode }, [name, ...rest]) => vscode.commands.executeCommand(name as string, ...rest),
+      [command, ...args],
+    );
+  }
+
+  async open(path: string) {
+    await this.evaluate(
+      async ({ vscode }, file) =>
+        void (await vscode.window.showTextDocument(vscode.Uri.file(file), { preview: false })),
+      path,
+    );
+  }
+
+  async set(name: string, value: unknown) {
+    await this.evaluate(
+      ({ vscode }, [key, given]) =>
+        vscode.workspace.getConfiguration().update(key as string, given ?? undefined, true),
+      [name, value],
+    );
+  }
+
+  async statuses() {
+    const servers = await this.evaluate(async ({ extension }) => (await extension.activate()).getStatus());
+    return Object.fromEntries(servers.map(({ id, status }) => [id, status]));
+  }
+
+  /** The text of a result, or of the refusal, as a model gets it from a tool of the editor. */
+  invokeTool(name: string, input: object) {
+    return this.evaluate(
+      async ({ vscode }, call) => {
+        const { content } = await vscode.lm.invokeTool(call.name, {
+          input: call.input,
+          toolInvocationToken: undefined,
+        });
+        return content
+          .map((part) =>
+            part instanceof vscode.LanguageModelTextPart
+              ? part.value
+              : `[${(part as { mimeType: string }).mimeType}]`,
+          )
+          .join('\n');
+      },
+      { name, input },
+    );
+  }
+
+  callAsModel(name: string, args: object = {}) {
+    return this.invokeTool('patchbay_callTool', { name, arguments: args });
+  }
+
+  /** Every diagnostic of a file, the editor's own too, as "code: the text that it marks". */
+  diagnostics(path: string) {
+    return this.evaluate(async ({ vscode }, file) => {
+      const document = await vscode.workspace.openTextDocument(file);
+      return vscode.languages.getDiagnostics(document.uri).map(({ code, source, range }) => {
+        const label = source === 'patchbay' ? (code as { value: string }).value : source;
+        return `${label}: ${document.getText(range)}`;
+      });
+    }, path);
+  }
+
+  async reload() {
+    const started = this.driver.nextHost();
+    await this.page.reload();
+    await started;
+  }
+
+  /** Closes what a test left open. */
+  async tidy() {
+    await this.page.keyboard.press('Escape');
+    await this.evaluate(async ({ vscode }) => {
+      const run = vscode.commands.executeCommand;
+      for (const document of vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
+        await vscode.window.showTextDocument(document);
+        await run('workbench.action.revertAndCloseActiveEditor');
+      }
+      for (const name of [
+        'notifications.clearAll',
+        'workbench.action.closeAllEditors',
+        'workbench.action.closePanel',
+      ])
+        await run(name);
+    });
+  }
+
+  async setTheme(kind: 'Light' | 'Dark') {
+    await this.set('workbench.colorTheme', `${kind} Modern`);
+    await this.page.locator(`.monaco-workbench.${kind === 'Light' ? 'vs' : 'vs-dark'}`).waitFor();
+  }
+}
+
+export async function launchEditor(options: EditorOptions) {
+  const home = new Project(mkdtempSync(join(process.env.HOME!, 'home-')));
+  home.write('editor/User/settings.json', { ...quietSettings, ...options.settings });
+  for (const [path, content] of Object.entries(options.homeFiles ?? {})) home.write(path, content);
+  const driver = new Driver();
+  const port = await driver.listen();
+  const env = {
+    ...process.env,
+    ...options.env,
+    HOME: home.path,
+    CLAUDE_CONFIG_DIR: home.file('.claude'),
+    PATCHBAY_DRIVER_PORT: String(port),
+  };
+  const profile = { userData: home.file('editor'), extensions: extensionsFolder, env };
+  if (options.extensions) {
+    cpSync(extensionsFolder, (profile.extensions = home.file('extensions')), { recursive: true });
+    await installExtensions(profile, options.extensions);
+  }
+
+  const server = await serveEditor(profile, [
+    '--auth',
+    'none',
+    ...(options.restricted ? [] : ['--disable-workspace-trust']),
+  ]);
+  const browser = await launchChromium();
+  const close = async () => {
+    await browser.close();
+    await server.stop();
+    driver.close();
+  };
+  try {
+    const page = await browser.newPage({
+      viewport: { width: 1280, height: 800 },
+      permissions: ['clipboard-read', 'clipboard-write'],
+    });
+    await Promise.all([driver.nextHost(), page.goto(server.urlOf(options.path))]);
+    return new Editor(page, driver, home, close);
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

@@ -1,0 +1,117 @@
+import type { Locator, Page } from 'playwright-core';
+
+const exactly = (text: string) => new RegExp(`^\\s*${text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}\\s*$`);
+
+export const textOf = async (locator: Locator) =>
+  (await locator.allInnerTexts()).join('\n').replace(/\u00a0/g, ' ');
+
+/** The parts of the editor's window, as a user sees and clicks them. */
+export class Workbench {
+  constructor(readonly page: Page) {}
+
+  get quickInput() {
+    return this.page.locator('.quick-input-widget');
+  }
+
+  get dialog() {
+    return this.page.locator('.monaco-dialog-box');
+  }
+
+  get notifications() {
+    return this.page.locator('.notifications-toasts .notification-list-item');
+  }
+
+  /** The page of the tool panel, or of another webview, that is in front. */
+  get panel() {
+    return this.page.frameLocator('iframe.webview.ready:visible').frameLocator('#active-frame');
+  }
+
+  /** Runs a command from the palette. */
+  async command(title: string) {
+    await this.page.keyboard.press('F1');
+    await this.quickInput.locator('input[type=text]').fill(`>${title}`);
+    await this.pick(title);
+  }
+
+  choice(label: string | RegExp) {
+    const name = this.page.locator('.label-name', {
+      hasText: typeof label === 'string' ? exactly(label) : label,
+    });
+    return this.quickInput.locator('.monaco-list-row', { has: name }).first();
+  }
+
+  pick(label: string | RegExp) {
+    return this.choice(label).click();
+  }
+
+  /** Types into the box whose title, prompt or placeholder holds the cue. */
+  async fill(cue: string, text: string) {
+    const byText = this.quickInput.filter({ hasText: cue }).locator('input[type=text], input[type=password]');
+    await byText.or(this.quickInput.getByPlaceholder(cue)).first().fill(text);
+  }
+
+  async answer(cue: string, text: string) {
+    await this.fill(cue, text);
+    await this.page.keyboard.press('Enter');
+  }
+
+  /** Clicks a button of the dialog that holds the cue, and gives the dialog's text. */
+  async confirm(cue: string, button: string) {
+    const dialog = this.dialog.filter({ hasText: cue });
+    const text = await dialog.innerText();
+    await dialog.getByRole('button', { name: button, exact: true }).click();
+    return text;
+  }
+
+  notification(text: string) {
+    return this.notifications.filter({ hasText: text }).first();
+  }
+
+  lens(text: string) {
+    return this.page.locator('.codelens-decoration:visible', { hasText: text }).first();
+  }
+
+  async showView() {
+    const tab = this.page.locator('.activitybar').getByRole('tab', { name: /^MCP/ });
+    if ((await tab.getAttribute('aria-selected')) !== 'true') await tab.click();
+  }
+
+  view(name: 'Servers' | 'History') {
+    return this.page.locator('.sidebar .pane', { has: this.page.locator(`h3.title:text-is("${name}")`) });
+  }
+
+  row(label: string | RegExp, view: 'Servers' | 'History' = 'Servers') {
+    const name = this.page.locator('.label-name', {
+      hasText: typeof label === 'string' ? exactly(label) : label,
+    });
+    return this.view(view).locator('.monaco-list-row', { has: name }).first();
+  }
+
+  async unfold(label: string) {
+    if ((await this.row(label).getAttribute('aria-expanded')) !== 'true') await this.row(label).click();
+  }
+
+  /** Clicks one of the icons that a row shows under the pointer. */
+  async inline(row: Locator, title: string) {
+    await row.hover();
+    await row.getByRole('button', { name: title }).click();
+  }
+
+  async contextMenu(row: Locator, title: string) {
+    await row.click({ button: 'right' });
+    // A menu ignores the pointer for its first moments, and takes the keyboard at once.
+    await this.page.getByRole('menuitem', { name: title }).hover();
+    await this.page.keyboard.press('Enter');
+  }
+
+  get answers() {
+    return this.page.locator('.interactive-response');
+  }
+
+  /** Types into the Chat view, which must be open, and sends it. */
+  async say(text: string) {
+    await this.page.locator('.interactive-input-editor .monaco-editor').last().click();
+    await this.page.keyboard.insertText(text);
+    await this.page.keyboard.press('Enter');
+  }
+}
