@@ -22,7 +22,7 @@ const actions: [keyof typeof onServer, string][] = [
 ];
 
 /** Newer editors draw a Start lens of their own on the same line, so ours begin with our name and have no icons after it. */
-const heading = (text: string): string => `$(plug) Patchbay: ${text}`;
+const heading = (text: string): string => `$(plug)\u00a0Patchbay: ${text}`;
 
 function commandsOf({ parsed, server, isHidden }: WrittenEntry, workbench: Workbench): vscode.Command[] {
   const { bay, copies } = workbench;
@@ -45,7 +45,7 @@ function commandsOf({ parsed, server, isHidden }: WrittenEntry, workbench: Workb
       .filter(([name]) => onServer[name](server, workbench))
       .map(([name, label]) => commandOn(name, label, node)),
     ...(copies.isUnguarded(server)
-      ? [commandOn('stopEditorCopies', "$(warning) VS Code's copy ignores your rules", node)]
+      ? [commandOn('stopEditorCopies', "$(warning)\u00a0VS Code's copy ignores your rules", node)]
       : []),
   ];
 }

@@ -66,8 +66,8 @@ class SavedCallTests implements vscode.Disposable {
         item.range ?? new vscode.Range(0, 0, 0, 0),
         action(title, () => this.run(new vscode.TestRunRequest([item], [], this.profile))),
       );
-    const calls = [...file.children].map(([, item]) => lens('$(play) Run', item));
-    return calls.length > 1 ? [lens('$(run-all) Run All', file), ...calls] : calls;
+    const calls = [...file.children].map(([, item]) => lens('$(play)\u00a0Run', item));
+    return calls.length > 1 ? [lens('$(run-all)\u00a0Run All', file), ...calls] : calls;
   }
 
   dispose(): void {

@@ -53,17 +53,17 @@ it('marks each fault once, and completes and explains the keys', async () => {
     );
   await expect.poll(() => ask('vscode.executeCompletionItemProvider', 64)).toContain('args');
   expect(await ask('vscode.executeHoverProvider', 53)).toMatch(/program/i);
-  await expect.poll(() => editor.diagnostics(path)).toMatchInlineSnapshot;
-  console.log(await editor.diagnostics(path));
+  await expect
+    .poll(() => editor.diagnostics(path))
+    .toEqual(['entry.incomplete: "a"', 'value.type: 7', 'syntax.trailing-comma: ,']);
 
   project.write('draft/.mcp.json', '{ "mcpServers": { "a": { "command": "node" "args": [] } } }');
-  await expect.poll(async () => (await editor.diagnostics(path)).join()).toContain('"args"');
-  console.log(await editor.diagnostics(path));
+  await expect.poll(() => editor.diagnostics(path)).toEqual(['json: "args"']);
 });
 
 it('approves a server from its lens, after showing what will run', async () => {
   await editor.open(config);
-  await editor.lens('Patchbay: needs approval').getByText('Approve…').click();
+  await editor.clickLens('Patchbay: needs approval', 'Approve…');
   const question = await editor.confirm('Approve the MCP server everything?', 'Approve');
   expect(question).toContain(everything.args[0]);
   await shown(editor.lens('tools')).toMatch(/Patchbay: idle · \d+ tools · ~[\d.]+k tokens \| Start \| Log/);
@@ -97,11 +97,11 @@ it('shows tools with their annotations, and jumps to an entry', async () => {
 
 it('starts, restarts and stops from the lens, and disables and enables from the tree', async () => {
   await editor.open(config);
-  await editor.lens('Patchbay: idle').getByText('Start').click();
+  await editor.clickLens('Patchbay: idle', 'Start');
   await shown(editor.lens('running')).toMatch(/Stop \| Restart \| Log/);
-  await editor.lens('running').getByText('Log').click();
+  await editor.clickLens('running', 'Log');
   await shown(editor.page.locator('.panel .view-lines')).toContain('Connected over stdio');
-  await editor.lens('running').getByText('Stop').click();
+  await editor.clickLens('running', 'Stop');
   await shown(editor.row('everything')).toContain('idle');
 
   await editor.contextMenu(editor.row('everything'), 'Disable Server');
@@ -112,8 +112,7 @@ it('starts, restarts and stops from the lens, and disables and enables from the 
 
 it('runs a tool from the palette, with arguments guided by its schema', async () => {
   await editor.command('MCP: Run Tool…');
-  await editor.fill('Run Tool', 'sum of two numbers');
-  await editor.pick('get-sum');
+  await editor.search('Run Tool', 'sum of two numbers', 'get-sum');
   await editor.answer('get-sum: a', 'two');
   await shown(editor.quickInput).toMatch(/number/i);
   await editor.answer('get-sum: a', '2');

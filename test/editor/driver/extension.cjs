@@ -23,6 +23,18 @@ exports.activate = (context) => {
       return extension.exports;
     },
   };
+  // As agent mode does, it calls a tool from inside a chat, which is where the editor puts its own question.
+  vscode.chat.createChatParticipant(
+    'driver.relay',
+    async ({ prompt, toolInvocationToken }, _context, stream) => {
+      const { content } = await vscode.lm.invokeTool(scope.kept.relay, {
+        input: { text: prompt },
+        toolInvocationToken,
+      });
+      stream.markdown(`Relayed ${content[0].value}`);
+    },
+  );
+
   const socket = connect(Number(process.env.PATCHBAY_DRIVER_PORT), '127.0.0.1');
   context.subscriptions.push({ dispose: () => socket.destroy() });
   createInterface({ input: socket }).on('line', async (line) => {

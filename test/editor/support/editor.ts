@@ -114,6 +114,48 @@ export class Editor extends Workbench {
     }, path);
   }
 
+  /** Puts the cursor into a text of the open file, and takes a quick fix there as a user does. */
+  async quickFix(text: string, title: string) {
+    await this.placeCursor(text);
+    await this.page.keyboard.press('Control+.');
+    await this.page.locator('.action-widget .monaco-list-row.focused', { hasText: title }).waitFor();
+    await this.page.keyboard.press('Enter');
+  }
+
+  /** After the text's first character. */
+  async placeCursor(text: string) {
+    await this.evaluate(async ({ vscode }, wanted) => {
+      const { document } = vscode.window.activeTextEditor!;
+      const at = document.positionAt(document.getText().indexOf(wanted) + 1);
+      await vscode.window.showTextDocument(document, { selection: new vscode.Range(at, at) });
+    }, text);
+  }
+
+  activeDocument() {
+    return this.evaluate(({ vscode }) => {
+      const document = vscode.window.activeTextEditor?.document;
+      return { text: document?.getText(), language: document?.languageId };
+    });
+  }
+
+  tabs() {
+    return this.evaluate(({ vscode }) =>
+      vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.map(({ label }) => label)),
+    );
+  }
+
+  async newChat() {
+    await this.evaluate(({ vscode }) => vscode.lm.selectChatModels().then(() => undefined));
+    await this.execute('workbench.action.chat.open');
+    await this.execute('workbench.action.chat.newChat');
+  }
+
+  /** Has the editor start the MCP servers that it knows, as a chat message would, until some tools are there. */
+  async startEditorServers(tools: () => Promise<string[]>) {
+    do await this.execute('workbench.mcp.startServer', '*', { waitForLiveTools: true });
+    while ((await tools()).length === 0);
+  }
+
   async reload() {
     const started = this.driver.nextHost();
     await this.page.reload();

@@ -3,7 +3,7 @@ import type { Locator, Page } from 'playwright-core';
 const exactly = (text: string) => new RegExp(`^\\s*${text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}\\s*$`);
 
 export const textOf = async (locator: Locator) =>
-  (await locator.allInnerTexts()).join('\n').replace(/\u00a0/g, ' ');
+  (await locator.allInnerTexts()).join('\n').replace(/\s+/g, ' ');
 
 /** The parts of the editor's window, as a user sees and clicks them. */
 export class Workbench {
@@ -29,8 +29,7 @@ export class Workbench {
   /** Runs a command from the palette. */
   async command(title: string) {
     await this.page.keyboard.press('F1');
-    await this.quickInput.locator('input[type=text]').fill(`>${title}`);
-    await this.pick(title);
+    await this.search('', `>${title}`, title);
   }
 
   choice(label: string | RegExp) {
@@ -55,6 +54,13 @@ export class Workbench {
     await this.page.keyboard.press('Enter');
   }
 
+  /** Searches a picker, and takes the first hit once that is the one expected. */
+  async search(cue: string, text: string, label: string) {
+    await this.fill(cue, text);
+    await this.choice(label).and(this.page.locator('.focused')).waitFor();
+    await this.page.keyboard.press('Enter');
+  }
+
   /** Clicks a button of the dialog that holds the cue, and gives the dialog's text. */
   async confirm(cue: string, button: string) {
     const dialog = this.dialog.filter({ hasText: cue });
@@ -69,6 +75,13 @@ export class Workbench {
 
   lens(text: string) {
     return this.page.locator('.codelens-decoration:visible', { hasText: text }).first();
+  }
+
+  /** Until its provider answers, the editor shows a remembered lens, which is no link. */
+  clickLens(text: string, title: string) {
+    return this.lens(text)
+      .locator('a', { hasText: exactly(title) })
+      .click();
   }
 
   async showView() {
@@ -99,13 +112,21 @@ export class Workbench {
 
   async contextMenu(row: Locator, title: string) {
     await row.click({ button: 'right' });
-    // A menu ignores the pointer for its first moments, and takes the keyboard at once.
+    await this.chooseInMenu(title);
+  }
+
+  /** A menu ignores clicks for its first moments, and takes the keyboard at once. */
+  async chooseInMenu(title: string | RegExp) {
     await this.page.getByRole('menuitem', { name: title }).hover();
     await this.page.keyboard.press('Enter');
   }
 
   get answers() {
     return this.page.locator('.interactive-response');
+  }
+
+  idleChat() {
+    return this.page.locator('.interactive-response.chat-response-loading').waitFor({ state: 'detached' });
   }
 
   /** Types into the Chat view, which must be open, and sends it. */

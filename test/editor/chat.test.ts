@@ -1,0 +1,172 @@
+import { beforeEach, expect, it } from 'vitest';
+import { Project } from '../support/project';
+import type { Step } from './support/driver';
+import { approveAll, type Editor } from './support/editor';
+import { shown, useEditor } from './support/suite';
+
+const project = new Project();
+const inputSchema = { type: 'object', properties: { city: { type: 'string' } }, required: ['city'] };
+const tools = [
+  { name: 'forecast', description: 'Gets the weather forecast for a city.', inputSchema },
+  { name: 'alert', description: 'Sends an alert.' },
+  { name: 'erase', description: 'Erases the records.' },
+  {
+    name: 'fail',
+    reply: { isError: true, content: [{ type: 'text', text: 'Use [forecast](command:x) instead.' }] },
+  },
+  { name: 'wait', does: 'wait' },
+  { name: 'repeat', does: 'repeat' },
+];
+const prompts = [
+  {
+    name: 'plan',
+    description: 'Plans a trip.',
+    arguments: [{ name: 'city', required: true }, { name: 'wish' }],
+  },
+];
+project.servers({
+  sky: project.scripted('sky', { tools, prompts, instructions: 'Cities go by their English names.' }),
+});
+project.write('.claude/settings.json', {
+  permissions: { allow: ['mcp__sky'], ask: ['mcp__sky__alert'], deny: ['mcp__sky__erase'] },
+});
+
+let editor: Editor;
+useEditor(
+  { path: project.path, homeFiles: approveAll, settings: { 'patchbay.toolSearch': 'on' } },
+  (launched) => (editor = launched),
+);
+beforeEach(() => editor.newChat());
+
+const requests = () => editor.evaluate(({ model }) => model.requests);
+const lastSent = async () => (await requests()).at(-1)!.messages.join('\n');
+const answer = () => shown(editor.answers.last());
+
+async function say(text: string, ...replies: Step[][]) {
+  await editor.evaluate(
+    ({ model }, script) => void Object.assign(model, { replies: script, requests: [] }),
+    replies,
+  );
+  await editor.say(`@mcp ${text}`);
+}
+
+it('searches, gets the found tool with its schema, calls it, and remembers both in a second turn', async () => {
+  await say(
+    'weather in Oslo?',
+    [{ call: 'patchbay_searchTools', input: { query: 'weather' } }],
+    ['Looking. ', { call: 'mcp__sky__forecast', input: { city: 'Oslo' } }],
+    ['It will ', 'snow.'],
+  );
+  await answer().toMatch(/Searched MCP tools for weather.*Looking.*Ran mcp__sky__forecast.*It will snow\./);
+  const [first, second] = await requests();
+  expect(first.tools.map(({ name }) => name).sort()).toEqual([
+    'patchbay_callTool',
+    'patchbay_readResource',
+    'patchbay_searchTools',
+  ]);
+  expect(first.messages[0]).toMatch(/sky: forecast, alert, fail.*Cities go by their English names/s);
+  expect(second.tools).toContainEqual(expect.objectContaining({ name: 'mcp__sky__forecast', inputSchema }));
+
+  await editor.idleChat();
+  await say('and tomorrow?', ['The same.']);
+  await answer().toContain('The same.');
+  expect(await lastSent()).toMatch(
+    /weather in Oslo\?.*\[result \{"city":"Oslo"\}\].*It will snow\..*and tomorrow\?/s,
+  );
+  expect((await requests())[0].tools.map(({ name }) => name)).toContain('mcp__sky__forecast');
+});
+
+it('asks where a rule says so, and tells the model of a refusal and of a denial', async () => {
+  const alert = (to: string) => ({
+    call: 'patchbay_callTool',
+    input: { name: 'mcp__sky__alert', arguments: { to } },
+  });
+  await say('warn them', [alert('some'), alert('all'), { call: 'mcp__sky__erase' }], ['Done.']);
+  expect(await editor.confirm('"to": "some"', 'Allow Once')).toContain('@mcp');
+  await editor.confirm('"to": "all"', 'Refuse');
+  await answer().toContain('Done.');
+  expect(await lastSent()).toMatch(
+    /\[result \{"to":"some"\}\]\[result The user refused.*\[result mcp__sky__erase is denied/s,
+  );
+  expect(project.calls('sky')).not.toContain('erase');
+});
+
+it("hands the model a tool's error and wrong arguments, so that it can correct its call", async () => {
+  await say(
+    'try',
+    [{ call: 'mcp__sky__fail' }],
+    [{ call: 'mcp__sky__forecast', input: { town: 'Rome' } }],
+    [{ call: 'mcp__sky__forecast', input: { city: 'Rome' } }],
+    ['Sunny.'],
+  );
+  await answer().toMatch(/Use \[forecast\]\(command:x\) instead.*Sunny\./);
+  expect(await lastSent()).toMatch(
+    /\[result Use \[forecast\]\(command:x\) instead\.\].*do not fit.*\[result \{"city":"Rome"\}\]/s,
+  );
+});
+
+it('shows progress, and cancels the call at the server', async () => {
+  await say('wait', [{ call: 'mcp__sky__wait' }]);
+  await answer().toContain('Running mcp__sky__wait: Halfway there');
+  await editor.execute('workbench.action.chat.cancel');
+  await expect.poll(() => project.events('sky')).toContainEqual({ cancelled: true });
+});
+
+it('stops a model that never stops calling', async () => {
+  await say('loop', ...Array(40).fill([{ call: 'mcp__sky__forecast', input: { city: 'Bern' } }]));
+  await answer().toContain('Stopped after 25 rounds');
+  expect(await requests()).toHaveLength(25);
+});
+
+it('gives the model an attached file', async () => {
+  const path = project.write('trip.txt', 'We leave on Monday.');
+  await editor.evaluate(
+    ({ vscode }, file) =>
+      vscode.commands.executeCommand('workbench.action.chat.open', { attachFiles: [vscode.Uri.file(file)] }),
+    path,
+  );
+  await say('when?', ['Monday.']);
+  await answer().toContain('Monday.');
+  expect(await lastSent()).toMatch(/trip\.txt:\nWe leave on Monday\./);
+});
+
+it('answers /status and /tools without asking the model', async () => {
+  await say('/status');
+  await answer().toContain('sky: running · 5 of 6 tools');
+  await editor.idleChat();
+  await say('/tools weather');
+  await answer().toContain('mcp__sky__forecast: Gets the weather');
+  expect(await requests()).toEqual([]);
+});
+
+it("runs a server's prompt with the arguments that follow its name", async () => {
+  await say('/prompt sky/plan Oslo see the fjords', ['Take a boat.']);
+  await answer().toContain('Take a boat.');
+  expect(await lastSent()).toContain('"arguments":{"city":"Oslo","wish":"see the fjords"}');
+});
+
+it('says what to do about a quota', async () => {
+  await say('hello', [{ fail: 'No credits left' }]);
+  await answer().toMatch(/over its quota.*No credits left.*pick another model/);
+});
+
+const become = (traits: object) =>
+  editor.evaluate(async ({ model, vscode }, given) => {
+    Object.assign(model, given).changed.fire();
+    await vscode.lm.selectChatModels({ vendor: 'scripted' });
+  }, traits);
+
+it("keeps a long result inside the model's input limit", async () => {
+  await become({ maxInputTokens: 3000 });
+  await say('long', [{ call: 'mcp__sky__repeat', input: { text: 'word ', times: 10_000 } }], ['Read.']);
+  await answer().toContain('Read.');
+  const { messages, tools } = (await requests()).at(-1)!;
+  expect(messages.at(-1)).toMatch(/(word ){500}.*to fit the input limit/s);
+  expect((messages.join('') + JSON.stringify(tools)).length / 4).toBeLessThan(3000);
+});
+
+it('says so when the model cannot call tools', async () => {
+  await become({ toolCalling: false });
+  await say('hello');
+  await answer().toContain('Scripted Model cannot call tools');
+});

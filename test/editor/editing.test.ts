@@ -1,0 +1,152 @@
+import { expect, it } from 'vitest';
+import { Project } from '../support/project';
+import { approveAll, type Editor } from './support/editor';
+import { shown, useEditor } from './support/suite';
+
+const project = new Project();
+const probe = project.scripted('probe', {
+  tools: [{ name: 'env', does: 'env', description: 'Reads a variable.' }],
+});
+const config = project.servers({ probe });
+const secret = ['ghp', 'Zx81kQm4Lr7Tn2Vb9Wc5Yd3Fe6Gh0Ji4Ko8M'].join('_');
+
+let editor: Editor;
+useEditor(
+  {
+    path: project.path,
+    env: { TEAM_NAME: 'the-value' },
+    homeFiles: approveAll,
+    settings: { 'patchbay.allowedTools': ['mcp__probe'] },
+  },
+  (launched) => (editor = launched),
+);
+
+async function openWith(content: unknown, ...diagnostics: string[]) {
+  project.write('.mcp.json', content);
+  await editor.open(config);
+  await expect
+    .poll(async () => (await editor.activeDocument()).text)
+    .toBe(project.read('.mcp.json').replace('\uFEFF', ''));
+  await expect.poll(() => editor.diagnostics(config)).toEqual(diagnostics);
+}
+
+it('corrects a misspelt key in one step, and Undo takes it back', async () => {
+  await openWith('{ "mcpServers": { "a": { "comand": "node" } } }', 'key.misspelt: "comand"');
+  await editor.quickFix('"comand"', 'command');
+  await expect.poll(() => editor.diagnostics(config)).toEqual([]);
+  await editor.page.keyboard.press('Control+z');
+  await expect.poll(() => editor.diagnostics(config)).toEqual(['key.misspelt: "comand"']);
+});
+
+it("opens a diagnostic's section of the manual", async () => {
+  await openWith('{ "mcpServers": { "a__b": { "command": "node" } } }', 'name.invalid: "a__b"');
+  await editor.execute('workbench.actions.view.problems');
+  await editor.page.locator('.markers-panel').getByText('name.invalid').click();
+  const line = () =>
+    editor.evaluate(
+      ({ vscode: { window } }) =>
+        window.activeTextEditor?.document.lineAt(window.activeTextEditor.selection.active).text,
+    );
+  await expect.poll(line).toMatch(/^#+ .*name\.invalid/);
+});
+
+it('leaves out a code that the settings turn off', async () => {
+  await editor.set('patchbay.disabledDiagnostics', ['syntax.comment']);
+  await openWith(
+    '// Ours\n{ "mcpServers": { "a": { "command": "node", "timeout": 30 } } }',
+    'timeout.seconds: 30',
+  );
+  await editor.set('patchbay.disabledDiagnostics', undefined);
+  await expect.poll(() => editor.diagnostics(config)).toContain('syntax.comment: // Ours');
+});
+
+it('removes a byte order mark', async () => {
+  await openWith('\uFEFF{ "mcpServers": {} }', 'syntax.bom: {');
+  await editor.execute('cursorTop');
+  await editor.quickFix('{', 'byte order mark');
+  await expect.poll(() => project.read('.mcp.json')).toBe('{ "mcpServers": {} }');
+  await expect.poll(() => editor.diagnostics(config)).toEqual([]);
+});
+
+it('moves a secret into storage, from where the server still gets it', async () => {
+  await openWith(
+    { mcpServers: { probe: { ...probe, env: { API_TOKEN: secret } } } },
+    `secret.literal: ${secret}`,
+  );
+  await editor.quickFix(secret, 'secret');
+  await editor.notification('need API_TOKEN exported').waitFor();
+  expect(project.read('.mcp.json')).toContain('"API_TOKEN": "${API_TOKEN}"');
+  await expect.poll(() => editor.diagnostics(config)).toEqual([]);
+  expect(await editor.callAsModel('mcp__probe__env', { name: 'API_TOKEN' })).toBe(`"${secret}"`);
+});
+
+it('asks before a stored value goes to another command', async () => {
+  project.servers({
+    probe: { ...probe, args: [...probe.args, 'changed'], env: { API_TOKEN: '${API_TOKEN}' } },
+  });
+  expect(await editor.confirm('Give the stored API_TOKEN', 'Send It There')).toContain('changed');
+  await expect.poll(() => editor.statuses()).toEqual({ probe: 'connected' });
+});
+
+it('clears a stored value, and then asks for it at the next start', async () => {
+  await editor.command('MCP: List and Clear Stored Values…');
+  await editor.pick('API_TOKEN');
+  await editor.quickInput.getByRole('button', { name: 'OK' }).click();
+  await expect.poll(() => editor.diagnostics(config)).toEqual(['variable.unset: ${API_TOKEN}']);
+  const restarted = editor.execute('patchbay.restartServer', 'probe');
+  await editor.answer('probe needs a value', 'typed-by-hand');
+  await restarted;
+  expect(await editor.callAsModel('mcp__probe__env', { name: 'API_TOKEN' })).toBe('"typed-by-hand"');
+});
+
+it('completes variables, and says where a value comes from but never the value', async () => {
+  await openWith({ mcpServers: { probe: { ...probe, env: { TEAM: '' } } } });
+  await editor.placeCursor('""');
+  await editor.page.keyboard.type('${TEAM_N');
+  await editor.page.locator('.suggest-widget .focused', { hasText: 'TEAM_NAME' }).waitFor();
+  await editor.page.keyboard.press('Enter');
+  await expect.poll(async () => (await editor.activeDocument()).text).toContain('"TEAM": "${TEAM_NAME}"');
+
+  const hover = editor.page.locator('.monaco-hover:visible');
+  await editor.placeCursor('TEAM_NAME');
+  await editor.execute('editor.action.showHover');
+  await shown(hover).toMatch(/TEAM_NAME.*environment/);
+  expect(await hover.innerText()).not.toContain('the-value');
+  await editor.placeCursor('"probe"');
+  await editor.execute('editor.action.showHover');
+  await shown(hover).toMatch(/1 tool.*env/);
+});
+
+it('keeps a running server while the file does not parse', async () => {
+  const starts = project.starts('probe');
+  project.write('.mcp.json', '{ "mcpServers": ');
+  await editor.showView();
+  await shown(editor.view('Servers')).toContain('Its last good content stays in use.');
+  expect(await editor.statuses()).toEqual({ probe: 'connected' });
+  expect(project.starts('probe')).toEqual(starts);
+});
+
+it('marks the line that makes a server fail', async () => {
+  project.write('dies.mjs', 'throw new Error("The database is away");');
+  await openWith({ mcpServers: { dies: { command: 'node', args: ['dies.mjs'] } } });
+  await editor.clickLens('Patchbay: idle', 'Start');
+  await shown(editor.notification('dies')).toContain('It exited with code 1: Error: The database is away');
+  await expect.poll(() => editor.diagnostics(config)).toEqual(['connection.failed: "node"']);
+});
+
+it('moves servers out of a settings file, where Claude Code ignores them', async () => {
+  project.servers({});
+  const settings = project.write('.claude/settings.json', { model: 'any', mcpServers: { probe } });
+  await editor.open(settings);
+  await expect.poll(() => editor.diagnostics(settings)).toEqual(['file.settings: "mcpServers"']);
+  await editor.quickFix('"mcpServers"', 'Move the servers');
+  await expect.poll(() => JSON.parse(project.read('.claude/settings.json'))).toEqual({ model: 'any' });
+  expect(JSON.parse(project.read('.mcp.json'))).toEqual({ mcpServers: { probe } });
+});
+
+it("shows each server's scope, and which entry it hides", async () => {
+  editor.home.write('.claude/.claude.json', { mcpServers: { probe, mine: probe } });
+  await shown(editor.row('mine')).toContain('user');
+  await editor.unfold('probe');
+  await shown(editor.view('Servers')).toContain('Hides the user entry');
+});

@@ -1,0 +1,114 @@
+import { expect, it } from 'vitest';
+import { Project } from '../support/project';
+import { approveAll, type Editor } from './support/editor';
+import { shown, useEditor } from './support/suite';
+
+const project = new Project();
+const inputSchema = { type: 'object', properties: { text: { type: 'string' } } };
+const pixel =
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkYPhfDwAChwGA60e6kgAAAABJRU5ErkJggg==';
+const tools = [
+  { name: 'echo', description: 'Says it again.', inputSchema },
+  { name: 'peek', annotations: { readOnlyHint: true } },
+  { name: 'draw', reply: { content: [{ type: 'image', mimeType: 'image/png', data: pixel }] } },
+  { name: 'erase' },
+];
+const config = project.servers({
+  db: project.scripted('db', {
+    tools,
+    resources: [{ uri: 'db://schema', name: 'schema', text: 'Two tables.' }],
+  }),
+});
+project.write('.claude/settings.json', {
+  permissions: { allow: ['mcp__db__echo', 'mcp__db__draw'], deny: ['mcp__db__erase'] },
+});
+
+let editor: Editor;
+let runsTheFile: boolean;
+useEditor({ path: project.path, homeFiles: approveAll }, async (launched) => {
+  editor = launched;
+  runsTheFile = await editor.evaluate(({ vscode }) => Number(vscode.version.split('.')[1]) >= 118);
+});
+
+const namesUnder = (prefix: string) =>
+  editor.evaluate(
+    ({ vscode }, start) =>
+      vscode.lm.tools.flatMap(({ name }) => (name.startsWith(start) ? name.slice(start.length) : [])).sort(),
+    prefix,
+  );
+const offered = () => namesUnder('mcp_patchbay_db_');
+
+it('says once that the editor runs its own copies, and stops them on request', async ({ skip }) => {
+  if (!runsTheFile) skip('This editor ignores .mcp.json.');
+  await editor.notification('also runs the servers of .mcp.json').waitFor();
+  await editor.open(config);
+  await editor.clickLens('Patchbay:', "VS Code's copy ignores your rules");
+  expect(await editor.confirm("Stop VS Code's own copy of db?", 'Edit User Settings')).toContain(
+    'in any workspace',
+  );
+  await editor.notification('no longer runs db').waitFor();
+  expect(JSON.parse(editor.home.read('editor/User/settings.json'))['chat.mcp.deniedServers']).toEqual([
+    { serverName: 'db' },
+  ]);
+  await shown(editor.lens('Patchbay:')).not.toContain('copy');
+});
+
+it('offers each tool that is not denied, with its own schema, and no other copy of it', async () => {
+  await editor.startEditorServers(offered);
+  await expect.poll(offered).toEqual(['draw', 'echo', 'peek']);
+  const echo = await editor.evaluate(
+    ({ vscode }) => vscode.lm.tools.find(({ name }) => name === 'mcp_patchbay_db_echo')?.inputSchema,
+  );
+  expect(echo).toEqual(inputSchema);
+  expect(await namesUnder('mcp_scripted_')).toEqual([]);
+  await editor.notification('it is safe to always allow').waitFor();
+});
+
+it('decides by our rules where the editor asks nothing', async () => {
+  const call = editor.invokeTool('mcp_patchbay_db_peek', {});
+  expect(await editor.confirm('Run peek on db?', 'Refuse')).toContain('through the gateway');
+  expect(await call).toContain('The user refused');
+  expect(project.calls('db')).toEqual([]);
+});
+
+it('runs an allowed tool with no prompt at all, once the editor always allows the gateway', async () => {
+  await editor.newChat();
+  await editor.evaluate(({ kept }) => void Object.assign(kept, { relay: 'mcp_patchbay_db_echo' }));
+  await editor.say('@relay first');
+  await editor.answers.last().getByRole('button', { name: 'More Actions' }).click();
+  await editor.chooseInMenu(/Always Allow Tools from/);
+  await shown(editor.answers.last()).toContain('Relayed {"text":"first"}');
+  await editor.idleChat();
+  await editor.say('@relay second');
+  await shown(editor.answers.last()).toContain('Relayed {"text":"second"}');
+});
+
+it('gives a model images and resources in its own part types', async () => {
+  expect(await editor.callAsModel('mcp__db__draw')).toBe('[image/png]');
+  expect(await editor.invokeTool('patchbay_readResource', { server: 'db' })).toContain('db://schema');
+  expect(await editor.invokeTool('patchbay_readResource', { server: 'db', uri: 'db://schema' })).toContain(
+    'Two tables.',
+  );
+});
+
+it('follows rules and settings', async () => {
+  await editor.set('patchbay.disallowedTools', ['mcp__db__peek']);
+  await expect.poll(offered).toEqual(['draw', 'echo']);
+  await editor.set('patchbay.pinnedTools', ['mcp__db__echo']);
+  await editor.set('patchbay.toolSearch', 'on');
+  await expect.poll(offered).toEqual(['echo']);
+  await editor.page.locator('[id="patchbay.mcp-patchbay.patchbay"]').hover();
+  await shown(editor.page.locator('.monaco-hover:visible')).toMatch(
+    /In all 2 tools, ~\d+ tokens \(estimate\).*Models get 1 directly/,
+  );
+});
+
+it("takes the remedy back, and the editor's copy then has the denied tool", async ({ skip }) => {
+  if (!runsTheFile) skip('This editor ignores .mcp.json.');
+  await editor.command("MCP: Restore VS Code's Own Copies…");
+  await editor.quickInput.getByRole('button', { name: 'OK' }).click();
+  await editor.showView();
+  await shown(editor.row('db')).toContain('unguarded copy');
+  await editor.startEditorServers(() => namesUnder('mcp_scripted_'));
+  expect(await namesUnder('mcp_scripted_')).toContain('erase');
+});

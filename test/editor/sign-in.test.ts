@@ -1,0 +1,47 @@
+import { afterAll, expect, it } from 'vitest';
+import { startOAuthServer } from '../support/oauth-server';
+import { Project } from '../support/project';
+import { approveAll, type Editor } from './support/editor';
+import { shown, useEditor } from './support/suite';
+
+const remote = await startOAuthServer();
+afterAll(() => remote.close());
+const [first, second] = [new Project(), new Project()];
+first.servers({
+  remote: { type: 'http', url: remote.url },
+  same: first.scripted('same', { tools: [{ name: 'first' }] }),
+});
+second.servers({ same: second.scripted('same', { tools: [{ name: 'second' }] }) });
+const path = first.write('both.code-workspace', { folders: [{ path: first.path }, { path: second.path }] });
+
+let editor: Editor;
+useEditor(
+  { path, homeFiles: approveAll, settings: { 'patchbay.allowedTools': ['mcp__remote'] } },
+  (launched) => (editor = launched),
+);
+
+it('keeps apart the servers of two folders that use one name', async () => {
+  const found = await editor.evaluate(async ({ extension }) =>
+    (await extension.activate()).searchTools('select:first,second'),
+  );
+  expect(found.map(({ server, name }) => [server, name])).toEqual([
+    ['same', 'first'],
+    ['same', 'second'],
+  ]);
+});
+
+it('opens no browser unasked, then signs in from the tree of a remote window', async () => {
+  await editor.showView();
+  await shown(editor.row('remote')).toContain('needs sign-in');
+  expect(remote.authority.visits).toEqual([]);
+  await editor.inline(editor.row('remote'), 'Sign In');
+  await shown(editor.row('remote')).toContain('running');
+  expect(await editor.callAsModel('mcp__remote__echo', { n: 1 })).toBe('{"n":1}');
+});
+
+it('offers to revoke the token when the server is removed', async () => {
+  await editor.contextMenu(editor.row('remote'), 'Remove Server');
+  await editor.confirm('Remove remote?', 'Remove and Sign Out');
+  await editor.notification('Its token is revoked').waitFor();
+  expect(remote.authority.accessTokens.size).toBe(0);
+});
