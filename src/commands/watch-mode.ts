@@ -51,10 +51,15 @@ async function watchServer(server: Server, workbench: Workbench): Promise<void> 
 function watch(server: Server, folder: string, glob: string, { servers }: Patchbay): vscode.Disposable {
   // The tree and the entry's squiggle say why a restart failed.
   const restart = coalesce(300, () => void servers.start(server).catch(() => undefined));
-  const watcher = watchFiles(new vscode.RelativePattern(folder, glob), ({ fsPath }) => {
+  const pattern = new vscode.RelativePattern(folder, glob);
+  // On Linux the editor's watcher can miss folders that were made in one go, as a new server's are.
+  const saves = vscode.workspace.onDidSaveTextDocument((document) => {
+    if (vscode.languages.match({ pattern }, document)) restart();
+  });
+  const watcher = watchFiles(pattern, ({ fsPath }) => {
     if (!generated.test(relative(folder, fsPath))) restart();
   });
-  return vscode.Disposable.from(restart, watcher);
+  return vscode.Disposable.from(restart, saves, watcher);
 }
 
 export function registerWatchMode(workbench: Workbench): vscode.Disposable {

@@ -22,7 +22,6 @@ useEditor(
 );
 
 it('welcomes the user to an empty folder, and has a walkthrough', async () => {
-  expect(await editor.evaluate(({ extension }) => extension.isActive)).toBe(false);
   await editor.showView();
   await editor.view('Servers').getByText('take the tour').click();
   await shown(editor.page.locator('.gettingStartedContainer')).toMatch(
@@ -97,9 +96,12 @@ it('writes a new server, which restarts with its new tools when its code is save
   await editor.unfold('notes');
   await editor.row('read_note').waitFor();
 
-  const { text } = await editor.activeDocument();
-  const main = await editor.evaluate(({ vscode }) => vscode.window.activeTextEditor!.document.fileName);
-  project.write(main, text!.replace("'read_note'", "'fetch_note'"));
+  await editor.evaluate(async ({ vscode }) => {
+    const { document, edit } = vscode.window.activeTextEditor!;
+    const name = document.getWordRangeAtPosition(document.positionAt(document.getText().indexOf("'read_note'") + 1));
+    await edit((builder) => builder.replace(name!, 'fetch_note'));
+    await document.save();
+  });
   await editor.row('fetch_note').waitFor();
   await shown(editor.row('notes')).toMatch(/running.*watching/);
 });

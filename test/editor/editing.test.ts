@@ -61,8 +61,7 @@ it('leaves out a code that the settings turn off', async () => {
 });
 
 it('removes a byte order mark', async () => {
-  await openWith('\uFEFF{ "mcpServers": {} }', 'syntax.bom: {');
-  await editor.execute('cursorTop');
+  await openWith('\uFEFF{ "mcpServers": {} }', 'syntax.bom: ');
   await editor.quickFix('{', 'byte order mark');
   await expect.poll(() => project.read('.mcp.json')).toBe('{ "mcpServers": {} }');
   await expect.poll(() => editor.diagnostics(config)).toEqual([]);
@@ -102,6 +101,7 @@ it('clears a stored value, and then asks for it at the next start', async () => 
 it('completes variables, and says where a value comes from but never the value', async () => {
   await openWith({ mcpServers: { probe: { ...probe, env: { TEAM: '' } } } });
   await editor.placeCursor('""');
+  await editor.page.keyboard.press('ArrowRight');
   await editor.page.keyboard.type('${TEAM_N');
   await editor.page.locator('.suggest-widget .focused', { hasText: 'TEAM_NAME' }).waitFor();
   await editor.page.keyboard.press('Enter');
@@ -112,6 +112,7 @@ it('completes variables, and says where a value comes from but never the value',
   await editor.execute('editor.action.showHover');
   await shown(hover).toMatch(/TEAM_NAME.*environment/);
   expect(await hover.innerText()).not.toContain('the-value');
+  await editor.page.keyboard.press('Escape');
   await editor.placeCursor('"probe"');
   await editor.execute('editor.action.showHover');
   await shown(hover).toMatch(/1 tool.*env/);

@@ -97,8 +97,7 @@ it('follows rules and settings', async () => {
   await editor.set('patchbay.pinnedTools', ['mcp__db__echo']);
   await editor.set('patchbay.toolSearch', 'on');
   await expect.poll(offered).toEqual(['echo']);
-  await editor.page.locator('[id="patchbay.mcp-patchbay.patchbay"]').hover();
-  await shown(editor.page.locator('.monaco-hover:visible')).toMatch(
+  await shown(await editor.tooltipOf(editor.page.locator('[id="patchbay.mcp-patchbay.patchbay"]'))).toMatch(
     /In all 2 tools, ~\d+ tokens \(estimate\).*Models get 1 directly/,
   );
 });

@@ -110,6 +110,7 @@ it('marks and completes rules in a settings file', async () => {
     .poll(() => editor.diagnostics(path))
     .toEqual(expect.arrayContaining(['rule.shadowed: "mcp__db__erase"', 'rule.unmatched: "mcp__db__raed"']));
   await editor.placeCursor('""');
+  await editor.page.keyboard.press('ArrowRight');
   await editor.page.keyboard.press('Control+Space');
   await shown(editor.page.locator('.suggest-widget')).toContain('mcp__db__write');
 });

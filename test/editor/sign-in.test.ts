@@ -34,6 +34,7 @@ it('opens no browser unasked, then signs in from the tree of a remote window', a
   await editor.showView();
   await shown(editor.row('remote')).toContain('needs sign-in');
   expect(remote.authority.visits).toEqual([]);
+editor.page.context().on('page', p=>{console.log('DBG', p.url()); p.on('response', r=>console.log('DBG',r.status(), r.url()))});
   await editor.inline(editor.row('remote'), 'Sign In');
   await shown(editor.row('remote')).toContain('running');
   expect(await editor.callAsModel('mcp__remote__echo', { n: 1 })).toBe('{"n":1}');

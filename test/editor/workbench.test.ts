@@ -127,8 +127,7 @@ it('shows hostile strings as text', async () => {
   await status().toContain('The tool reported an error');
   await shown(result()).toContain('<img class="planted"');
   expect(await editor.panel.locator('.planted, a[href]').count()).toBe(0);
-  await editor.row('hostile').hover();
-  const hover = editor.page.locator('.monaco-hover:visible');
+  const hover = await editor.tooltipOf(editor.row('hostile'));
   await shown(hover).toContain(hostile);
   expect(await hover.locator('a, img, .codicon-bug').count()).toBe(0);
 });

@@ -1,6 +1,6 @@
 import { cpSync, mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Page } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 import { installExtensions, serveEditor } from '../../../scripts/code-server';
 import { launchChromium } from '../../support/chromium';
 import { Project } from '../../support/project';
@@ -27,6 +27,8 @@ const quietSettings = {
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.tips.enabled': false,
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
+  // A tooltip would cover the row that a test clicks next.
+  'workbench.hover.delay': 1_000_000,
   'workbench.reduceMotion': 'on',
   'editor.minimap.enabled': false,
   'extensions.ignoreRecommendations': true,
@@ -122,11 +124,10 @@ export class Editor extends Workbench {
     await this.page.keyboard.press('Enter');
   }
 
-  /** After the text's first character. */
   async placeCursor(text: string) {
     await this.evaluate(async ({ vscode }, wanted) => {
       const { document } = vscode.window.activeTextEditor!;
-      const at = document.positionAt(document.getText().indexOf(wanted) + 1);
+      const at = document.positionAt(document.getText().indexOf(wanted));
       await vscode.window.showTextDocument(document, { selection: new vscode.Range(at, at) });
     }, text);
   }
@@ -154,6 +155,16 @@ export class Editor extends Workbench {
   async startEditorServers(tools: () => Promise<string[]>) {
     do await this.execute('workbench.mcp.startServer', '*', { waitForLiveTools: true });
     while ((await tools()).length === 0);
+  }
+
+  /** Rests the pointer on something, and gives the tooltip that appears. */
+  async tooltipOf(target: Locator) {
+    await this.set('workbench.hover.delay', 0);
+    await target.hover();
+    const tooltip = this.page.locator('.monaco-hover:visible');
+    await tooltip.waitFor();
+    await this.set('workbench.hover.delay', quietSettings['workbench.hover.delay']);
+    return tooltip;
   }
 
   async reload() {
@@ -222,6 +233,7 @@ export async function launchEditor(options: EditorOptions) {
       permissions: ['clipboard-read', 'clipboard-write'],
     });
     await Promise.all([driver.nextHost(), page.goto(server.urlOf(options.path))]);
+    page.setDefaultTimeout(Number(process.env.PT ?? 30_000));
     return new Editor(page, driver, home, close);
   } catch (error) {
     await close();
