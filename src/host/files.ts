@@ -17,8 +17,39 @@ function workspaceEditOf(document: vscode.TextDocument, edits: readonly TextEdit
   return result;
 }
 
-/** How long the editor gets to read settings that we have just saved. */
-const settingsMilliseconds = 5000;
+/** How long the editor gets to read a file that has just been saved. */
+const catchUpMilliseconds = 3000;
+
+/** Does some work, and then waits for the editor to report a change, if the work says that one is due. */
+async function catchUp<E>(
+  event: vscode.Event<E>,
+  isDue: () => Promise<boolean>,
+  fits: (change: E) => boolean = () => true,
+): Promise<void> {
+  let listener: vscode.Disposable | undefined;
+  const reported = new Promise<void>((resolve) => {
+    listener = event((change) => fits(change) && resolve());
+  });
+  try {
+    if (await isDue())
+      await abortable(reported, AbortSignal.timeout(catchUpMilliseconds)).catch(() => undefined);
+  } finally {
+    listener?.dispose();
+  }
+}
+
+/** The editor keeps its copy of a file after the tab closes, and that copy trails what is written to the disk. */
+async function openCurrent(path: string): Promise<vscode.TextDocument> {
+  const document = await vscode.workspace.openTextDocument(path);
+  const bare = (text: string): string => text.replace(/^\uFEFF|\r/g, '');
+  const trails = (text: string): boolean => !document.isDirty && bare(text) !== bare(document.getText());
+  await catchUp(
+    vscode.workspace.onDidChangeTextDocument,
+    () => readText(path).then(trails, () => false),
+    (change) => change.document === document,
+  );
+  return document;
+}
 
 /** Shows and edits the files that hold servers, rules and saved calls. */
 export class Files {
@@ -69,7 +100,7 @@ export class Files {
   }
 
   private async open(path: string): Promise<vscode.TextDocument> {
-    if (path !== this.userSettings) return vscode.workspace.openTextDocument(path);
+    if (path !== this.userSettings) return openCurrent(path);
     await vscode.commands.executeCommand('workbench.action.openSettingsJson');
     const document = vscode.workspace.textDocuments.find(
       (open) => this.pathOf(open) === path && isShown(open.uri),
@@ -106,6 +137,9 @@ export class Files {
         (await vscode.workspace.applyEdit(workspaceEditOf(document, edits))) &&
         (!document.isDirty || (await document.save()));
       if (!isSaved) throw new Error('The editor could not save it.');
+      // code-server misses this save. Removing a setting that is not there makes any editor read the file again.
+      if (path === this.userSettings)
+        await vscode.workspace.getConfiguration().update('patchbay.none', undefined, true);
       return { before, after: applyTextEdits(before, edits) };
     };
     return this.settled(path, run());
@@ -114,15 +148,9 @@ export class Files {
   /** The editor reads its settings some time after they are saved, and the core gets them from the editor. */
   private async settled(path: string, saving: Promise<Change>): Promise<Change> {
     if (!this.config.current.workspace.settings.some((level) => level.path === path)) return saving;
-    let listener: vscode.Disposable | undefined;
-    const read = new Promise((resolve) => (listener = vscode.workspace.onDidChangeConfiguration(resolve)));
-    try {
-      const change = await saving;
-      if (change.after !== change.before)
-        await abortable(read, AbortSignal.timeout(settingsMilliseconds)).catch(() => undefined);
-      return change;
-    } finally {
-      listener?.dispose();
-    }
+    await catchUp(vscode.workspace.onDidChangeConfiguration, () =>
+      saving.then(({ before, after }) => after !== before),
+    );
+    return saving;
   }
 }

@@ -34,7 +34,11 @@ export function livePick<Item extends vscode.QuickPickItem>(question: LiveQuesti
   };
   return new Promise<Item>((resolve, reject) => {
     picker.onDidChangeValue(follow);
-    picker.onDidAccept(() => picker.selectedItems[0] && resolve(picker.selectedItems[0]));
+    picker.onDidAccept(() => {
+      // Just after its items were replaced, a picker reports no selection.
+      const picked = picker.selectedItems[0] ?? picker.items[0];
+      if (picked) resolve(picked);
+    });
     picker.onDidHide(() => reject(new vscode.CancellationError()));
     void follow();
     picker.show();

@@ -15,6 +15,8 @@ useEditor(
   // The template's npx must find nothing to download.
   {
     path: project.path,
+    // The editor loads walkthroughs with its welcome page, and misses a first link to one without that.
+    settings: { 'workbench.startupEditor': 'welcomePage' },
     env: { npm_config_offline: 'true' },
     homeFiles: { '.cursor/mcp.json': { mcpServers: { imported: probe } } },
   },
@@ -22,6 +24,7 @@ useEditor(
 );
 
 it('welcomes the user to an empty folder, and has a walkthrough', async () => {
+  await editor.page.locator('.gettingStartedContainer').waitFor();
   await editor.showView();
   await editor.view('Servers').getByText('take the tour').click();
   await shown(editor.page.locator('.gettingStartedContainer')).toMatch(
@@ -98,7 +101,9 @@ it('writes a new server, which restarts with its new tools when its code is save
 
   await editor.evaluate(async ({ vscode }) => {
     const { document, edit } = vscode.window.activeTextEditor!;
-    const name = document.getWordRangeAtPosition(document.positionAt(document.getText().indexOf("'read_note'") + 1));
+    const name = document.getWordRangeAtPosition(
+      document.positionAt(document.getText().indexOf("'read_note'") + 1),
+    );
     await edit((builder) => builder.replace(name!, 'fetch_note'));
     await document.save();
   });

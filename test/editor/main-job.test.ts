@@ -55,7 +55,12 @@ it('marks each fault once, and completes and explains the keys', async () => {
   expect(await ask('vscode.executeHoverProvider', 53)).toMatch(/program/i);
   await expect
     .poll(() => editor.diagnostics(path))
-    .toEqual(['file.unread: "mcpServers"', 'entry.incomplete: "a"', 'value.type: 7', 'syntax.trailing-comma: ,']);
+    .toEqual([
+      'file.unread: "mcpServers"',
+      'entry.incomplete: "a"',
+      'value.type: 7',
+      'syntax.trailing-comma: ,',
+    ]);
 
   project.write('draft/.mcp.json', '{ "mcpServers": { "a": { "command": "node" "args": [] } } }');
   await expect.poll(() => editor.diagnostics(path)).toEqual(['json: "args"']);

@@ -5,6 +5,8 @@ import { approveAll, type Editor } from './support/editor';
 import { shown, useEditor } from './support/suite';
 
 const remote = await startOAuthServer();
+// code-server takes a link to 127.0.0.1 for a port to forward, and drops its path.
+remote.authority.pageHost = 'login.localhost';
 afterAll(() => remote.close());
 const [first, second] = [new Project(), new Project()];
 first.servers({
@@ -34,7 +36,6 @@ it('opens no browser unasked, then signs in from the tree of a remote window', a
   await editor.showView();
   await shown(editor.row('remote')).toContain('needs sign-in');
   expect(remote.authority.visits).toEqual([]);
-editor.page.context().on('page', p=>{console.log('DBG', p.url()); p.on('response', r=>console.log('DBG',r.status(), r.url()))});
   await editor.inline(editor.row('remote'), 'Sign In');
   await shown(editor.row('remote')).toContain('running');
   expect(await editor.callAsModel('mcp__remote__echo', { n: 1 })).toBe('{"n":1}');

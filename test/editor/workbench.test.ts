@@ -59,10 +59,10 @@ async function runInPanel(name: string, args: object = {}) {
 it('runs a tool from its form by keyboard, and remembers the arguments', async () => {
   await editor.row('ship').click();
   await button('Run').click();
-  await shown(editor.panel.locator('form')).toMatch(/required/i);
+  await shown(editor.panel.locator('body')).toContain('A value is required.');
   await editor.panel.getByLabel('street').fill('1 Main St');
   await editor.page.keyboard.press('Control+Enter');
-  await status().toMatch(/Succeeded \d+ ms · \d+ B.* about \d+ tokens/);
+  await status().toMatch(/Succeeded \d+ ms · \d+ bytes · about \d+ tokens/);
   expect(project.events('shop')).toContainEqual({
     call: 'ship',
     arguments: { address: { street: '1 Main St' } },
@@ -106,6 +106,7 @@ it('runs saved calls as tests, with one question for the run and a diff for a fa
   );
   await editor.clickLens('Run All', 'Run All');
   await editor.confirm('Run 2 saved calls that no rule allows?', 'Run');
+  await editor.page.locator('.test-error-content-widget').click();
   await shown(editor.page.locator('.zone-widget .monaco-diff-editor')).toMatch(/is 4.*is 3/);
   await editor.execute('workbench.view.testing.focus');
   await shown(editor.page.locator('.test-explorer')).toMatch(/1\/2.*sums\.mcp-calls\.json/);

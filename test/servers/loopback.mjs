@@ -1,8 +1,9 @@
 // Preloaded into programs of others that would listen on every interface. It also tells a parent the port.
 import { Server } from 'node:net';
 
-const { listen } = Server.prototype;
-Server.prototype.listen = function (port, ...rest) {
+// Giving `listen` a host would make it asynchronous, and some programs read the port right after it.
+const { _listen2: bind } = Server.prototype;
+Server.prototype._listen2 = function (_address, port, _family, ...rest) {
   this.once('listening', () => process.send?.(this.address().port));
-  return listen.call(this, Number(port), '127.0.0.1', ...rest.filter((item) => typeof item === 'function'));
+  return bind.call(this, '127.0.0.1', port, 4, ...rest);
 };

@@ -12,6 +12,8 @@ interface Permit {
 /** An authorization server whose user agrees at once: fetching its page, with redirects, completes a sign-in. */
 export class AuthorizationServer {
   origin = '';
+  /** The host of the sign-in page. */
+  pageHost = '127.0.0.1';
   /** Fill it in for a pre-registered client. */
   clients = new Map<string, { secret?: string; redirects?: string[] }>();
   accessTokens = new Map<string, Permit>();
@@ -65,7 +67,7 @@ export class AuthorizationServer {
     const { origin, offers } = this;
     return {
       issuer: origin,
-      authorization_endpoint: `${origin}/authorize`,
+      authorization_endpoint: `${origin.replace('127.0.0.1', this.pageHost)}/authorize`,
       token_endpoint: `${origin}/token`,
       ...(offers.registration && { registration_endpoint: `${origin}/register` }),
       ...(offers.revocation && { revocation_endpoint: `${origin}/revoke` }),

@@ -32,9 +32,10 @@ test('every LiveMCPBench schema gives a control for each property, or falls back
   expect(fallbacks.length / tools.length).toBeLessThan(0.02);
 });
 
-/** The labels of the top-level fields that have a control, after a row was added to every list. */
+/** The labels of the top-level fields that have a control, after rows were added to every list. */
 function drawnProperties(): string[] | undefined {
-  for (const add of document.querySelectorAll<HTMLElement>('button[aria-label^="Add item"]')) add.click();
+  for (let depth = 0; depth < 3; depth++)
+    for (const add of document.querySelectorAll<HTMLElement>('button[aria-label^="Add item"]')) add.click();
   if (document.querySelector('[aria-label="Arguments as JSON"]')) return undefined;
   const fields = [...(document.querySelector('.members')?.children ?? [])];
   return fields.flatMap((field) => {

@@ -9,7 +9,7 @@ import { abortable } from '../events';
 import { isObject, parseJson, type JsonObject } from '../json';
 import type { Decision } from '../policy/decision';
 import type { Hand, Policy } from '../policy/policy';
-import { schemaFaults } from '../schema/check';
+import { schemaFaults, withoutSkipped } from '../schema/check';
 import type { Mask } from '../secrets/mask';
 import type { ServerManager } from '../servers/manager';
 import type { Server } from '../servers/server';
@@ -79,8 +79,9 @@ export class Gate {
   /** What a call would be asked, with nothing asked or sent. Throws as the call would before its prompt. */
   async preview(request: CallRequest): Promise<CallPrompt> {
     await this.parts.config.settle();
-    const args = snapshot(request.arguments);
+    const given = snapshot(request.arguments);
     const { server, tool } = await this.resolve(request);
+    const args = withoutSkipped(tool.inputSchema, given);
     return {
       server,
       tool,
@@ -93,11 +94,12 @@ export class Gate {
   private async pass(request: CallRequest, passage: Passage): Promise<CallToolResult> {
     const { signal } = request;
     signal?.throwIfAborted();
-    const args = (passage.args = snapshot(request.arguments));
+    const given = (passage.args = snapshot(request.arguments));
     const settling = this.parts.config.settle();
     if (settling) await settling;
     const { server, tool } = this.parts.servers.findTool(request.name) ?? (await this.resolve(request));
-    Object.assign(passage, { server, tool });
+    const args = withoutSkipped(tool.inputSchema, given);
+    Object.assign(passage, { server, tool, args });
     await this.clear(server, tool, args, request, passage);
 
     const send = async (session: Session): Promise<CallToolResult> => {

@@ -100,9 +100,9 @@ export class WatchedTransport implements Transport {
       );
       return;
     }
-    const result = mendResult(method, message.result, this.watcher.isLegacy(), (notice) =>
-      this.watcher.onNotice(notice),
-    );
-    this.onmessage?.({ ...message, result });
+    const legacy = this.watcher.isLegacy();
+    const result = mendResult(method, message.result, legacy, (notice) => this.watcher.onNotice(notice));
+    // The specification has a client take a missing `resultType` as complete. The SDK refuses such a result.
+    this.onmessage?.({ ...message, result: legacy ? result : { resultType: 'complete', ...result } });
   }
 }

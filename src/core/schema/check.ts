@@ -1,5 +1,5 @@
 import { Validator, type OutputUnit } from '@cfworker/json-schema';
-import { isObject, type JsonObject } from '../json';
+import { isObject, stringsOf, valueAt, type JsonObject } from '../json';
 import { shorten } from '../text';
 
 const validators = new WeakMap<object, Validator | undefined>();
@@ -48,4 +48,15 @@ export function schemaFaults(schema: object, value: unknown): string[] {
     validators.set(schema, undefined);
     return [];
   }
+}
+
+/** Models and typed clients write null for an optional argument that they skip. Where the schema forbids null, it is left out. */
+export function withoutSkipped(schema: object, args: JsonObject): JsonObject {
+  if (!Object.values(args).includes(null)) return args;
+  const required = stringsOf(valueAt(schema, ['required']));
+  const isSkipped = (key: string): boolean =>
+    args[key] === null &&
+    !required.includes(key) &&
+    schemaFaults(schema, { [key]: null }).some((fault) => fault.startsWith(`${key}: `));
+  return Object.fromEntries(Object.entries(args).filter(([key]) => !isSkipped(key)));
 }

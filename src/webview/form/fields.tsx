@@ -20,7 +20,19 @@ export function SchemaField(props: Props): ReactNode {
   if (schema.variants) return <VariantField {...props} />;
   if (!standard.SchemaField) return null;
   if (!asJson || fieldPathId.path.length === 0) {
-    return <standard.SchemaField {...props} formData={schema.items ? (formData ?? undefined) : formData} />;
+    const onChange: Props['onChange'] = (value, path, ...rest) => {
+      // RJSF would make a list of a missing object whose first key is a number.
+      const isFirstKey = schema.properties && formData === undefined && path.length > fieldPathId.path.length;
+      if (isFirstKey) props.onChange({}, fieldPathId.path);
+      props.onChange(value, path, ...rest);
+    };
+    return (
+      <standard.SchemaField
+        {...props}
+        onChange={onChange}
+        formData={schema.items ? (formData ?? undefined) : formData}
+      />
+    );
   }
   const holds = schema.type === 'object' || schema.type === 'array' ? schema.type : schema.holds;
   return <standard.SchemaField {...props} schema={{ description: schema.description, holds }} />;

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import type { Patchbay } from '../../../src/core/patchbay';
 import { callText, until } from '../../support/core';
-import { namesOf, openHttp, openPlain, toolNamed } from './setting';
+import { eventually, namesOf, openHttp, openPlain, toolNamed } from './setting';
 
 const megabyte = 1024 * 1024;
 const reply = (bay: Patchbay, result: unknown) =>
@@ -111,4 +111,12 @@ describe.each([
     await until(bay, () => server.status === 'connected');
     expect(await callText(bay, 'mcp__srv__echo')).toBe('{}');
   });
+});
+
+it('keeps the newest part of a flood on stderr', async () => {
+  const { bay, server } = await openPlain();
+  await callText(bay, 'mcp__srv__print', { stream: 'stderr', text: 'x'.repeat(200), times: 10_000 });
+  await callText(bay, 'mcp__srv__print', { stream: 'stderr', text: 'the last line' });
+  await eventually(() => server.log.text.slice(-100)).toContain('the last line');
+  expect(server.log.text.length).toBeLessThanOrEqual(500_000);
 });

@@ -149,6 +149,11 @@ export class Editor extends Workbench {
     await this.evaluate(({ vscode }) => vscode.lm.selectChatModels().then(() => undefined));
     await this.execute('workbench.action.chat.open');
     await this.execute('workbench.action.chat.newChat');
+    await this.execute('workbench.action.chat.changeModel', {
+      vendor: 'scripted',
+      id: 'scripted',
+      family: 'scripted',
+    });
   }
 
   /** Has the editor start the MCP servers that it knows, as a chat message would, until some tools are there. */

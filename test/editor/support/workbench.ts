@@ -131,7 +131,9 @@ export class Workbench {
 
   /** Types into the Chat view, which must be open, and sends it. */
   async say(text: string) {
-    await this.page.locator('.interactive-input-editor .monaco-editor').last().click();
+    await this.page.locator('.interactive-input-editor').last().getByRole('textbox').focus();
+    // The box keeps the last participant's name.
+    await this.page.keyboard.press('Control+A');
     await this.page.keyboard.insertText(text);
     await this.page.keyboard.press('Enter');
   }
