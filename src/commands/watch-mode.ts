@@ -57,7 +57,9 @@ function watch(server: Server, folder: string, glob: string, { servers }: Patchb
     if (vscode.languages.match({ pattern }, document)) restart();
   });
   const watcher = watchFiles(pattern, ({ fsPath }) => {
-    if (!generated.test(relative(folder, fsPath))) restart();
+    // A server that has never run was just written, and its dependencies are not installed yet.
+    const hasRun = server.catalog !== undefined || server.status !== 'disconnected';
+    if (hasRun && !generated.test(relative(folder, fsPath))) restart();
   });
   return vscode.Disposable.from(restart, saves, watcher);
 }

@@ -16,7 +16,7 @@ const browser: Browser = {
   askClientSecret: async () => context.client_secret ?? '',
 };
 
-const samples: Record<string, unknown> = { string: 'a', number: 2, integer: 2, boolean: true, array: [] };
+const samples: Record<string, unknown> = { number: 2, integer: 2, boolean: true, array: [] };
 
 /** A value for each required field, and none for the others. */
 function fillIn({
@@ -27,7 +27,9 @@ function fillIn({
   properties?: Record<string, unknown>;
 }) {
   const typeOf = (field: unknown) => String(isObject(field) && field.type);
-  return Object.fromEntries(required.map((name) => [name, samples[typeOf(properties[name])] ?? {}])) as never;
+  return Object.fromEntries(
+    required.map((name) => [name, samples[typeOf(properties[name])] ?? 'a']),
+  ) as never;
 }
 
 const host = new TestHost();

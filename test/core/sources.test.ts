@@ -14,16 +14,16 @@ function hostWithEverySource() {
   const { project, claude } = host;
   host.userSettings = {
     servers: runs('setting').mcpServers,
-    configFiles: [claude.write('named.json', runs('named file'))],
+    configFiles: [claude.write('named.json', runs('named-file'))],
   };
   claude.write('.claude.json', {
     ...runs('user'),
     projects: { [project.path.replaceAll('\\', '/')]: runs('local') },
   });
-  claude.write('settings.json', runs('user settings'));
-  project.write('.claude/settings.local.json', runs('local settings'));
+  claude.write('settings.json', runs('user-settings'));
+  project.write('.claude/settings.local.json', runs('local-settings'));
   project.write('.mcp.json', runs('project'));
-  project.write('.claude/settings.json', runs('project settings'));
+  project.write('.claude/settings.json', runs('project-settings'));
   return host;
 }
 
@@ -31,13 +31,13 @@ it('lets the highest source win, and knows which entries that hides', async () =
   const [winner, ...others] = (await open(hostWithEverySource())).config.current.definitions;
   expect([winner, ...winner.hides].map(commandOf)).toEqual([
     'setting',
-    'named file',
+    'named-file',
     'local',
-    'local settings',
+    'local-settings',
     'project',
-    'project settings',
+    'project-settings',
     'user',
-    'user settings',
+    'user-settings',
   ]);
   expect(others).toEqual([]);
 });
@@ -46,7 +46,7 @@ it('uses only the explicit sources in strict mode', async () => {
   const host = hostWithEverySource();
   host.userSettings.strictConfig = true;
   const [winner] = (await open(host)).config.current.definitions;
-  expect([winner, ...winner.hides].map(commandOf)).toEqual(['setting', 'named file']);
+  expect([winner, ...winner.hides].map(commandOf)).toEqual(['setting', 'named-file']);
 });
 
 it('keeps the servers of two folders that use one name', async () => {
