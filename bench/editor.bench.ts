@@ -84,7 +84,7 @@ function timeInvocations(calls: Record<string, [name: string, input: object]>) {
 try {
   await editor.evaluate(async ({ extension }) => (await extension.activate()).searchTools('item'));
   const rounds = [];
-  for (let round = 0; round < 7; round++) {
+  for (let round = 0; round < 9; round++) {
     await editor.reload();
     rounds.push(await timeActivation());
   }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { SettingsLevel } from '../core/config/settings';
-import { isArray, isObject, parseJson, valueAt, type JsonObject } from '../core/json';
+import { isObject, parseJson, valueAt, type JsonObject } from '../core/json';
 
 /**
  * Stands for the user's settings. In a remote window or another profile the real file is elsewhere, so it
@@ -11,25 +11,15 @@ export function userSettingsFile(context: vscode.ExtensionContext): string {
   return join(context.globalStorageUri.fsPath, '..', '..', 'settings.json');
 }
 
-function settingNames(context: vscode.ExtensionContext): string[] {
-  const groups = valueAt(context.extension.packageJSON, ['contributes', 'configuration']);
-  return (isArray(groups) ? groups : [])
-    .map((group) => valueAt(group, ['properties']))
-    .flatMap((properties) => (isObject(properties) ? Object.keys(properties) : []));
-}
-
 /** Each level apart, broadest first. The editor's own merging would let a workspace replace the user's rules. */
 export function settingsLevels(
   context: vscode.ExtensionContext,
   folders: readonly vscode.WorkspaceFolder[],
 ): SettingsLevel[] {
-  const names = settingNames(context);
   const inspect = (scope?: vscode.Uri): ((level: string) => JsonObject) => {
-    const configuration = vscode.workspace.getConfiguration(undefined, scope);
-    const found = names.map((name) => [name.slice('patchbay.'.length), configuration.inspect(name)] as const);
+    const found = vscode.workspace.getConfiguration(undefined, scope).inspect('patchbay');
     return (level) => {
-      const values = Object.fromEntries(found.map(([name, levels]) => [name, valueAt(levels, [level])]));
-      const copy = parseJson(JSON.stringify(values));
+      const copy = parseJson(JSON.stringify(valueAt(found, [level]) ?? {}));
       return isObject(copy) ? copy : {};
     };
   };

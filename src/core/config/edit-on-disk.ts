@@ -1,6 +1,5 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { lock } from 'proper-lockfile';
 import writeFileAtomic from 'write-file-atomic';
 import { systemCodeOf } from '../errors';
 import { applyTextEdits, type TextEdit } from './text';
@@ -28,6 +27,7 @@ export async function readText(path: string): Promise<string> {
  * `.claude.json`, and starts over when a writer that takes no lock has changed the file meanwhile.
  */
 export async function editOnDisk(path: string, edit: Edit): Promise<Change> {
+  const { lock } = await import('proper-lockfile');
   await mkdir(dirname(path), { recursive: true });
   const retries = { retries: 30, minTimeout: 20, maxTimeout: 500 };
   const release = await lock(path, { realpath: false, retries, onCompromised: () => undefined });

@@ -1,7 +1,7 @@
 import { isArray, isObject, type JsonObject } from '../json';
 import { PathGlob, type PathPlaces } from './paths';
 import type { Condition, Verdict } from './rule';
-import { matchesWildcard } from './wildcard';
+import { compileWildcard } from './wildcard';
 
 const pathWord =
   /(?:^|[^a-z])(?:(?:file)?paths?|file(?:name)?s?|dirs?|director(?:y|ies)|folders?|cwd|root|source|src|dest(?:ination)?)$/;
@@ -13,6 +13,14 @@ export function isPathCondition({ argument, pattern }: Condition): boolean {
     pathWord.test(argument.replace(/([a-z])([A-Z])/g, '$1_$2').toLowerCase()) ||
     /\*\*[\\/]|[\\/]\*\*|^(?:~|\.\.?)[\\/]/.test(pattern)
   );
+}
+
+/** Every rule on an argument folds the same text in turn, so the last one is kept. */
+let folded = { from: '', to: '' };
+
+function fold(text: string): string {
+  if (folded.from !== text) folded = { from: text, to: text.normalize('NFKC').toLowerCase() };
+  return folded.to;
 }
 
 /** The values at a dotted path, through any lists on the way. Undefined stands for one that is missing. */
@@ -42,17 +50,13 @@ export function compileCondition(
     isPath || (restricts && pattern.includes('/') && !pattern.includes('://') && !pattern.startsWith('*'))
       ? new PathGlob(pattern, restricts, places)
       : undefined;
-  const fold = (text: string): string => text.normalize('NFKC').toLowerCase();
+  const fitsPattern = compileWildcard(restricts ? fold(pattern) : pattern);
 
   const fitsText = (text: string): boolean => {
-    if (restricts)
-      return (
-        [text, text.trim()].some((form) => matchesWildcard(fold(pattern), fold(form))) ||
-        glob?.matches(text) === true
-      );
+    if (restricts) return fitsPattern(fold(text)) || fitsPattern(fold(text).trim()) || glob?.matches(text) === true;
     // It may be a path or a URL after all, and then `..` would lead out of what the pattern allows.
     const climbs = pattern.includes('/') && /(?:^|[\\/])(?:\.|%2e){2}(?:[\\/]|$)/i.test(text);
-    return !climbs && matchesWildcard(pattern, text);
+    return !climbs && fitsPattern(text);
   };
   const fits = (value: unknown): boolean => {
     if (typeof value === 'string') return isPath && glob ? glob.matches(value) : fitsText(value);
@@ -64,6 +68,8 @@ export function compileCondition(
     return isComparable ? fitsText(JSON.stringify(value)) : restricts;
   };
   return (args) => {
+    const direct = keys.length === 1 ? args[condition.argument] : undefined;
+    if (typeof direct === 'string') return fits(direct);
     const values = valuesAt(args, keys);
     return restricts ? values.some(fits) : values.length > 0 && values.every(fits);
   };

@@ -15,7 +15,7 @@ import { matchesWildcard } from './wildcard';
 /** `gesture` is a click or key in our own interface; `typed` is a call on the command line. */
 export type Hand = 'gesture' | 'typed';
 
-/** What the rules say about one tool. It is worked out once, so a call costs the same under any number of rules. */
+/** What the rules say about one tool. It is worked out once, so a call pays only for the rules on its own arguments. */
 interface Standing {
   /** Deny first, then ask, then allow. */
   rules: { rule: Rule; holds?: (args: JsonObject) => boolean }[];

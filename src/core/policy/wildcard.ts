@@ -1,14 +1,20 @@
-/** Whether the whole text fits a pattern in which `*` stands for anything, slashes and line breaks too. */
-export function matchesWildcard(pattern: string, text: string): boolean {
+/** A test of whether a whole text fits a pattern in which `*` stands for anything, slashes and line breaks too. */
+export function compileWildcard(pattern: string): (text: string) => boolean {
   const [first = '', ...middle] = pattern.split('*');
   const last = middle.pop();
-  if (last === undefined) return pattern === text;
-  if (!text.startsWith(first)) return false;
-  let position = first.length;
-  for (const part of middle) {
-    const found = text.indexOf(part, position);
-    if (found === -1) return false;
-    position = found + part.length;
-  }
-  return text.length - last.length >= position && text.endsWith(last);
+  if (last === undefined) return (text) => text === pattern;
+  return (text) => {
+    if (!text.startsWith(first)) return false;
+    let position = first.length;
+    for (const part of middle) {
+      const found = text.indexOf(part, position);
+      if (found === -1) return false;
+      position = found + part.length;
+    }
+    return text.length - last.length >= position && text.endsWith(last);
+  };
+}
+
+export function matchesWildcard(pattern: string, text: string): boolean {
+  return compileWildcard(pattern)(text);
 }
