@@ -1,5 +1,6 @@
-import { rmSync, writeFileSync } from 'node:fs';
-import { build } from 'esbuild';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { build, transformSync } from 'esbuild';
 import { noticesOf } from './scripts/notices.mjs';
 
 const debug = process.argv.includes('--debug');
@@ -7,22 +8,7 @@ const common = { bundle: true, minify: !debug, sourcemap: debug, metafile: true,
 // jsonc-parser's `main` is a UMD file whose own imports a bundler cannot follow.
 const node = { ...common, platform: 'node', format: 'cjs', target: 'node20', mainFields: ['module', 'main'] };
 
-// The SDK goes into files of its own, so that it is read only when a server is first used.
-const sdkFiles = {
-  'mcp-client.cjs': ['@modelcontextprotocol/client'],
-  'mcp-server.cjs': ['@modelcontextprotocol/server', '@modelcontextprotocol/node'],
-};
-const sdkApart = {
-  name: 'sdk-apart',
-  setup(builder) {
-    builder.onResolve({ filter: /^@modelcontextprotocol\// }, ({ path }) => {
-      const file = Object.keys(sdkFiles).find((name) => sdkFiles[name].includes(path));
-      return file && { path: `./${file}`, external: true };
-    });
-  },
-};
-
-// esbuild copies the editor's API for each file that imports it, which cost a tenth of activation. One copy serves all.
+// esbuild copies the editor's API for each file that imports it, which slows activation. One copy serves all.
 const oneEditorApi = {
   name: 'one-editor-api',
   setup(builder) {
@@ -33,21 +19,39 @@ const oneEditorApi = {
   },
 };
 
+// With every part importing the entry, what they share with it stays in one file, and not in two dozen.
+const oneSharedFile = {
+  name: 'one-shared-file',
+  setup(builder) {
+    builder.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
+      contents: `${readFileSync(path, 'utf8')}import ${JSON.stringify(resolve('src/extension.ts'))};`,
+      loader: 'ts',
+    }));
+  },
+};
+
+/**
+ * What the source imports with `import()`, the SDK above all, goes into files that activation does not read.
+ * esbuild splits only ES modules, so each part is then turned into CommonJS.
+ */
+async function buildExtension() {
+  const options = { ...node, entryPoints: ['src/extension.ts'], outdir: 'dist', outExtension: { '.js': '.cjs' }, plugins: [oneEditorApi] };
+  if (debug) return build(options);
+  const plugins = [oneEditorApi, oneSharedFile];
+  const result = await build({ ...options, plugins, format: 'esm', splitting: true, write: false });
+  for (const { path, text } of result.outputFiles) {
+    const { code } = transformSync(text, { format: 'cjs', minify: true, supported: { 'dynamic-import': false } });
+    writeFileSync(path, code);
+  }
+  return result;
+}
+
 rmSync('dist', { recursive: true, force: true });
-const ours = { ...node, plugins: [sdkApart, oneEditorApi] };
+mkdirSync('dist');
 const results = await Promise.all([
-  build({ ...ours, entryPoints: ['src/extension.ts'], outfile: 'dist/extension.cjs' }),
-  build({ ...ours, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.cjs' }),
-  ...Object.entries(sdkFiles).map(([file, packages]) => {
-    const contents = packages.map((name) => `export * from '${name}';`).join('\n');
-    return build({ ...node, stdin: { contents, resolveDir: '.' }, outfile: `dist/${file}` });
-  }),
-  build({
-    ...common,
-    entryPoints: ['src/webview/main.tsx'],
-    outfile: 'dist/webview.js',
-    target: 'chrome130',
-  }),
+  buildExtension(),
+  build({ ...node, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.cjs' }),
+  build({ ...common, entryPoints: ['src/webview/main.tsx'], outfile: 'dist/webview.js', target: 'chrome130' }),
 ]);
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync('THIRD-PARTY-NOTICES.txt', noticesOf(inputs));

@@ -15,6 +15,8 @@ await setup();
 const project = new Project();
 const compiledMeasure = project.file('measure.cjs');
 buildSync({ entryPoints: [`${import.meta.dirname}/measure.ts`], outfile: compiledMeasure, format: 'cjs' });
+const sdkBundle = project.file('sdk.cjs');
+buildSync({ stdin: { contents: "export * from '@modelcontextprotocol/client';", resolveDir: '.' }, outfile: sdkBundle, bundle: true, minify: true, platform: 'node' });
 const field = (name: string) => [
   name,
   { type: 'string', description: `The ${name} of the item to work on, as the service knows it.` },
@@ -43,25 +45,36 @@ const editor = await launchEditor({
 });
 
 function timeActivation() {
-  return editor.evaluate(async ({ extension, require }) => {
+  return editor.evaluate(async ({ extension, require }, sdkFile) => {
     // The editor's own start-up has the same two cores for its first seconds.
     await new Promise((resolve) => setTimeout(resolve, 5000));
     if (extension.isActive) throw new Error('Something has activated the extension already.');
     let spawned = 0;
     const { prototype } = require('node:child_process').ChildProcess;
     prototype.spawn = new Proxy(prototype.spawn, { apply: (...call) => (spawned++, Reflect.apply(...call)) });
-    const sdkFile = `${extension.extensionPath}/dist/mcp-client.cjs`;
 
+    // The same span as the editor's own figure: reading the code, and `activate` until it resolves.
+    const main = require.resolve(`${extension.extensionPath}/dist/extension.cjs`);
     let start = performance.now();
+    const loaded = require(main);
+    const load = performance.now() - start;
+    let ours = 0;
+    require.cache[main]!.exports = {
+      ...loaded,
+      async activate(context: unknown) {
+        start = performance.now();
+        const api = await loaded.activate(context);
+        ours = load + performance.now() - start;
+        return api;
+      },
+    };
     const api = await extension.activate();
-    const ours = performance.now() - start;
     const toolCount = api.getStatus().flatMap((server) => server.tools).length;
-    if (toolCount !== 500 || require.cache[sdkFile])
-      throw new Error(`It has ${toolCount} tools, or loaded the SDK.`);
+    if (toolCount !== 500) throw new Error(`It has ${toolCount} tools.`);
     start = performance.now();
     require(sdkFile);
     return { ours, sdk: performance.now() - start, spawned };
-  });
+  }, sdkBundle);
 }
 
 function timeInvocations(calls: Record<string, [name: string, input: object]>) {
@@ -84,7 +97,7 @@ function timeInvocations(calls: Record<string, [name: string, input: object]>) {
 try {
   await editor.evaluate(async ({ extension }) => (await extension.activate()).searchTools('item'));
   const rounds = [];
-  for (let round = 0; round < 9; round++) {
+  for (let round = 0; round < 15; round++) {
     await editor.reload();
     rounds.push(await timeActivation());
   }

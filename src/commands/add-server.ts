@@ -9,7 +9,6 @@ import { livePick } from '../host/live-pick';
 import { plain } from '../host/plain';
 import type { Workbench } from '../host/workbench';
 import { addDrafts } from './add-drafts';
-import { registerCommands } from './register';
 
 interface Way extends vscode.QuickPickItem {
   read(): Drafts | Promise<Drafts>;
@@ -109,7 +108,7 @@ function waysFor(text: string): Way[] {
   ];
 }
 
-async function addServer(workbench: Workbench): Promise<void> {
+export async function addServer(workbench: Workbench): Promise<void> {
   const way = await livePick({
     title,
     placeholder: 'Pick a template, or paste a command, a URL, JSON or a "claude mcp add" line',
@@ -123,6 +122,3 @@ async function addServer(workbench: Workbench): Promise<void> {
   await addDrafts(named, workbench, { isUnseen: way.isUnseen ?? false });
 }
 
-export function registerAddServer(workbench: Workbench): vscode.Disposable {
-  return registerCommands({ addServer: () => addServer(workbench) });
-}

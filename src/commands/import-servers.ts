@@ -12,7 +12,6 @@ import { tell } from '../host/dialogs';
 import { plain } from '../host/plain';
 import type { Workbench } from '../host/workbench';
 import { addDrafts } from './add-drafts';
-import { registerCommands } from './register';
 import { definitionsOf } from './write-servers';
 
 const title = 'Import Servers';
@@ -34,7 +33,7 @@ async function pickFile(locations: ImportLocation[]): Promise<string> {
   );
 }
 
-async function importFromClient(workbench: Workbench): Promise<void> {
+export async function importFromClient(workbench: Workbench): Promise<void> {
   const { config, host, servers } = workbench.bay;
   const { folders } = config.current.workspace;
   const locations = importLocations({ folders, home: host.home, env: host.env, platform: process.platform });
@@ -74,6 +73,3 @@ async function importFromClient(workbench: Workbench): Promise<void> {
   if (picked.length > 0) await addDrafts(picked, workbench, { isUnseen: !isUsersOwn });
 }
 
-export function registerImport(workbench: Workbench): vscode.Disposable {
-  return registerCommands({ importServers: () => importFromClient(workbench) });
-}

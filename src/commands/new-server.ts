@@ -10,7 +10,6 @@ import { tell } from '../host/dialogs';
 import type { Workbench } from '../host/workbench';
 import { askServerName } from './add-server';
 import { startServer } from './life-cycle';
-import { registerCommands } from './register';
 import { confirmReplacing, definitionsOf, writeServers } from './write-servers';
 
 const title = 'New Server';
@@ -50,7 +49,7 @@ async function runStep(
   }
 }
 
-async function newServer(workbench: Workbench): Promise<void> {
+export async function newServer(workbench: Workbench): Promise<void> {
   const { bay, files } = workbench;
   const [only, another] = vscode.workspace.workspaceFolders ?? [];
   if (!only) throw new Error('A new server is written into the workspace. Open a folder first.');
@@ -91,6 +90,3 @@ async function newServer(workbench: Workbench): Promise<void> {
   );
 }
 
-export function registerNewServer(workbench: Workbench): vscode.Disposable {
-  return registerCommands({ newServer: () => newServer(workbench) });
-}

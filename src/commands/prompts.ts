@@ -8,7 +8,6 @@ import { putContents } from '../host/resource-documents';
 import type { Workbench } from '../host/workbench';
 import { PromptNode } from '../views/nodes';
 import { askArguments } from './ask-arguments';
-import { registerCommands } from './register';
 
 export function allPrompts({ servers, policy }: Patchbay): PromptNode[] {
   return servers.all
@@ -59,14 +58,14 @@ function textOf({ content }: PromptMessage): string {
     .join('\n');
 }
 
-async function previewPrompt(target: unknown, workbench: Workbench): Promise<void> {
+export async function previewPrompt(target: unknown, workbench: Workbench): Promise<void> {
   const { node, messages } = await fetchPrompt(target, workbench);
   const text = messages.map((message) => `## ${message.role}\n\n${textOf(message)}\n`).join('\n');
   await workbench.documents.show(['prompt', node.server.id], `${node.prompt.name}.md`, text);
 }
 
 /** The text waits in the chat's input, so the user reads it before any model does. */
-async function sendPrompt(target: unknown, workbench: Workbench): Promise<void> {
+export async function sendPrompt(target: unknown, workbench: Workbench): Promise<void> {
   const { node, messages } = await fetchPrompt(target, workbench);
   const images = messages.flatMap(({ content }) =>
     content.type === 'image' ? { uri: node.prompt.name, mimeType: content.mimeType, blob: content.data } : [],
@@ -83,9 +82,3 @@ async function sendPrompt(target: unknown, workbench: Workbench): Promise<void> 
   });
 }
 
-export function registerPromptCommands(workbench: Workbench): vscode.Disposable {
-  return registerCommands({
-    previewPrompt: (target) => previewPrompt(target, workbench),
-    sendPrompt: (target) => sendPrompt(target, workbench),
-  });
-}

@@ -9,7 +9,6 @@ import { putContents } from '../host/resource-documents';
 import type { Workbench } from '../host/workbench';
 import { ResourceNode } from '../views/nodes';
 import { askArguments } from './ask-arguments';
-import { registerCommands } from './register';
 
 const maxDocuments = 10;
 
@@ -49,7 +48,7 @@ function follow(server: Server, uri: string, document: vscode.Uri, workbench: Wo
   return vscode.Disposable.from(reread, unsubscribe, bay.servers.onDidChange(subscribe));
 }
 
-export async function openResource(server: Server, uri: string, workbench: Workbench): Promise<void> {
+export async function showResource(server: Server, uri: string, workbench: Workbench): Promise<void> {
   const opened = await readWithProgress(server, uri, workbench);
   for (const document of opened)
     await vscode.commands.executeCommand('vscode.open', document, { preview: opened.length === 1 });
@@ -92,16 +91,13 @@ async function pickResource(target: unknown, { bay }: Workbench): Promise<{ serv
   return { server, uri: template.expand(values) };
 }
 
-export function registerResourceCommands(workbench: Workbench): vscode.Disposable {
-  return registerCommands({
-    async openResource(target) {
-      const { server, uri } = await pickResource(target, workbench);
-      await openResource(server, uri, workbench);
-    },
-    async attachResource(target) {
-      const { server, uri } = await pickResource(target, workbench);
-      const attachFiles = await readWithProgress(server, uri, workbench);
-      await vscode.commands.executeCommand('workbench.action.chat.open', { attachFiles });
-    },
-  });
+export async function openResource(target: unknown, workbench: Workbench): Promise<void> {
+  const { server, uri } = await pickResource(target, workbench);
+  await showResource(server, uri, workbench);
+}
+
+export async function attachResource(target: unknown, workbench: Workbench): Promise<void> {
+  const { server, uri } = await pickResource(target, workbench);
+  const attachFiles = await readWithProgress(server, uri, workbench);
+  await vscode.commands.executeCommand('workbench.action.chat.open', { attachFiles });
 }

@@ -47,3 +47,12 @@ export function hasStrings<Key extends string>(
 ): value is JsonObject & Record<Key, string> {
   return isObject(value) && keys.every((key) => typeof value[key] === 'string');
 }
+
+/** The first item of each key. Keys are compared as JSON. */
+export function distinct<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
+  const seen = new Set<string>();
+  return items.filter((item) => {
+    const key = JSON.stringify(keyOf(item));
+    return !seen.has(key) && seen.add(key);
+  });
+}

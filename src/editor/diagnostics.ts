@@ -1,134 +1,30 @@
-import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { readText } from '../core/config/edit-on-disk';
-import { isSamePath } from '../core/config/sources';
-import { coalesce, Queue } from '../core/events';
-import { Machine } from '../core/lint/machine';
-import { isShown } from '../host/documents';
+import { coalesce } from '../core/events';
+import { lazy } from '../core/lazy';
 import { watchFiles } from '../host/watchers';
 import type { Workbench } from '../host/workbench';
-import { CheckedFile, savedFormOf } from './checked-file';
-import { configDocuments } from './entries';
-import { fixesFor } from './fixes';
-import { DiagnosticMaker } from './to-diagnostic';
+import { configDocuments, configPathOf } from './entries';
 
-/** The editor's JSON checks mark these too, and no schema can turn that off. Our fixes are still offered there. */
-const markedByEditor = new Set(['syntax.invalid', 'key.duplicate']);
-
-function hasJsonChecks({ languageId, uri }: vscode.TextDocument): boolean {
-  return (
-    (languageId === 'json' || languageId === 'jsonc') &&
-    isShown(uri) &&
-    vscode.workspace.getConfiguration('json.validate').get('enable') === true
-  );
-}
-
-/** Keeps the diagnostics of every open config file current, and those of the workspace's own when they are closed. */
-class Diagnostics implements vscode.Disposable {
-  readonly machine = new Machine();
-  private readonly collection = vscode.languages.createDiagnosticCollection('patchbay');
-  private readonly maker: DiagnosticMaker;
-  private readonly passes = new Queue();
-  private isDisposed = false;
-
-  constructor(private readonly workbench: Workbench) {
-    this.maker = new DiagnosticMaker(workbench.context.extensionUri);
-  }
-
-  /** Undefined for a document that holds no configuration. */
-  pathOf(document: vscode.TextDocument): string | undefined {
-    const path = this.workbench.files.pathOf(document);
-    if (path === undefined) return undefined;
-    const { sources } = this.workbench.bay.config.current;
-    return basename(path) === '.mcp.json' || sources.some((source) => isSamePath(source.path, path))
-      ? path
-      : undefined;
-  }
-
-  fixes(document: vscode.TextDocument, range: vscode.Range): vscode.CodeAction[] {
-    const path = this.pathOf(document);
-    if (path === undefined) return [];
-    const file = this.check(path, savedFormOf(document));
-    return file.found.flatMap(({ problem, source }) => {
-      const at = file.rangeOf(problem.span);
-      if (!at.intersection(range)) return [];
-      return fixesFor(
-        { document, file, source, problem, diagnostic: this.maker.make(problem, at) },
-        this.workbench,
-      );
-    });
-  }
-
-  update(): Promise<void> {
-    return this.passes.run(async () => {
-      const closed = await this.readClosed();
-      if (this.isDisposed) return;
-      const shown = new Map(
-        closed.map(({ uri, text }) => [String(uri), this.mark(uri, uri.fsPath, text, false)]),
-      );
-      for (const document of vscode.workspace.textDocuments) {
-        const path = this.pathOf(document);
-        if (path !== undefined)
-          shown.set(
-            String(document.uri),
-            this.mark(document.uri, path, savedFormOf(document), hasJsonChecks(document)),
-          );
-      }
-      this.collection.forEach((uri) => shown.has(String(uri)) || shown.set(String(uri), [uri, undefined]));
-      this.collection.set([...shown.values()]);
-    });
-  }
-
-  dispose(): void {
-    this.isDisposed = true;
-    this.collection.dispose();
-  }
-
-  private async readClosed(): Promise<{ uri: vscode.Uri; text: string }[]> {
-    const open = new Set(vscode.workspace.textDocuments.map(({ uri }) => uri.fsPath));
-    const { sources } = this.workbench.bay.config.current;
-    const inWorkspace = sources.filter(
-      ({ folder, format }) => folder !== undefined && format !== 'claude-state',
-    );
-    const paths = [...new Set(inWorkspace.map(({ path }) => path))].filter((path) => !open.has(path));
-    const texts = await Promise.all(paths.map((path) => readText(path).catch(() => '')));
-    return paths.flatMap((path, index) =>
-      texts[index] ? { uri: vscode.Uri.file(path), text: texts[index] } : [],
-    );
-  }
-
-  private check(path: string, text: string): CheckedFile {
-    return new CheckedFile(path, text, this.workbench.bay, this.machine);
-  }
-
-  private mark(
-    uri: vscode.Uri,
-    path: string,
-    text: string,
-    isJsonChecked: boolean,
-  ): [vscode.Uri, vscode.Diagnostic[] | undefined] {
-    const file = this.check(path, text);
-    const ours = file.found.filter(({ problem }) => !isJsonChecked || !markedByEditor.has(problem.code));
-    return [uri, ours.map(({ problem }) => this.maker.make(problem, file.rangeOf(problem.span)))];
-  }
-}
-
+/** Decides when files are checked. The checker and its rules load with the first check. */
 export function registerDiagnostics(workbench: Workbench): vscode.Disposable {
-  const diagnostics = new Diagnostics(workbench);
-  const update = coalesce(150, () => void diagnostics.update());
+  const checker = lazy(async () => {
+    const loaded = new (await import('./checker')).Checker(workbench);
+    workbench.context.subscriptions.push(loaded);
+    return loaded;
+  });
+  const update = coalesce(150, () => void checker().then((loaded) => loaded.update()));
   const onDocument = (document: vscode.TextDocument): void => {
-    if (diagnostics.pathOf(document) !== undefined) update();
+    if (configPathOf(document, workbench) !== undefined) update();
   };
   // A program may have been installed, or a script written, since the machine was last looked at.
   const lookAgain = coalesce(1000, () => {
-    diagnostics.machine.clear();
+    void checker().then(({ machine }) => machine.clear());
     update();
   });
   update();
   return vscode.Disposable.from(
     update,
     lookAgain,
-    diagnostics,
     workbench.bay.onDidChange(update),
     vscode.workspace.onDidOpenTextDocument(onDocument),
     vscode.workspace.onDidCloseTextDocument(onDocument),
@@ -141,7 +37,7 @@ export function registerDiagnostics(workbench: Workbench): vscode.Disposable {
     watchFiles('**', lookAgain, { ignoreChanges: true }),
     vscode.languages.registerCodeActionsProvider(
       configDocuments,
-      { provideCodeActions: (document, range) => diagnostics.fixes(document, range) },
+      { provideCodeActions: async (document, range) => (await checker()).fixes(document, range) },
       { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
     ),
   );

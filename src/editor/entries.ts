@@ -1,9 +1,11 @@
+import { basename } from 'node:path';
 import type * as vscode from 'vscode';
 import { entryKey } from '../core/config/definition';
 import type { ParsedEntry } from '../core/config/parse';
+import { partsOf } from '../core/config/parts';
 import type { Source } from '../core/config/source';
+import { isSamePath } from '../core/config/sources';
 import { endOf } from '../core/config/text';
-import { partsOf } from '../core/lint/file';
 import type { Server } from '../core/servers/server';
 import type { Workbench } from '../host/workbench';
 
@@ -12,6 +14,14 @@ export const configDocuments: vscode.DocumentSelector = [
   { language: 'jsonc' },
   { pattern: '**/.mcp.json' },
 ];
+
+/** Undefined for a document that holds no configuration. */
+export function configPathOf(document: vscode.TextDocument, { bay, files }: Workbench): string | undefined {
+  const path = files.pathOf(document);
+  if (path === undefined) return undefined;
+  const isSource = bay.config.current.sources.some((source) => isSamePath(source.path, path));
+  return isSource || basename(path) === '.mcp.json' ? path : undefined;
+}
 
 export interface WrittenEntry {
   source: Source;

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import * as vscode from 'vscode';
-import { openResource } from '../commands/resources';
 import { saveCall } from '../commands/save-call';
 import { CallError } from '../core/calls/call';
 import type { RequestOptions } from '../core/connection/session';
@@ -178,7 +177,7 @@ class ToolPanel {
       case 'save':
         return saveCall(tool, message.arguments, workbench);
       case 'openResource':
-        return openResource(bay.servers.get(tool.serverId), message.uri, workbench);
+        return (await import('../commands/resources')).showResource(bay.servers.get(tool.serverId), message.uri, workbench);
       case 'openLink':
         return openWebPage(message.url);
       case 'openResult':

@@ -1,4 +1,4 @@
-import { lazy } from './lazy';
+import { lazy } from '../../lazy';
 
 /** Common words of software and of everyday requests, in simplified Chinese. Model-written. */
 const LEXICON = `

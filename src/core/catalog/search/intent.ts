@@ -1,4 +1,4 @@
-import { lazy } from './lazy';
+import { lazy } from '../../lazy';
 import { stem, termsOf } from './terms';
 
 type Action = 'read' | 'create' | 'update' | 'delete';

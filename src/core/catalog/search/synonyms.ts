@@ -1,4 +1,4 @@
-import { lazy } from './lazy';
+import { lazy } from '../../lazy';
 import { stem } from './terms';
 
 /** Words that can stand for each other when someone asks for a tool. Model-written. */

@@ -1,6 +1,6 @@
 import { stemmer } from 'stemmer';
 import { translateChinese } from './chinese';
-import { lazy } from './lazy';
+import { lazy } from '../../lazy';
 import { characterPairs, isUnspaced, splitWords } from './words';
 
 const stopWords = lazy(

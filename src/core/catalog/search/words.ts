@@ -1,4 +1,4 @@
-import { lazy } from './lazy';
+import { lazy } from '../../lazy';
 
 // Scripts that are written without spaces, or that glue particles to their words.
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}`;

@@ -1,4 +1,4 @@
-/** Defers a table until its first use, so that loading the search costs nothing. */
+/** Makes a value at its first use, and keeps it. */
 export function lazy<T extends object>(create: () => T): () => T {
   let value: T | undefined;
   return () => (value ??= create());

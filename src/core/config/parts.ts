@@ -1,0 +1,40 @@
+import { basename, dirname } from 'node:path';
+import { distinct } from '../json';
+import { parseConfig, type ConfigDocument } from './parse';
+import { wrapperKey } from './server-map';
+import type { Source } from './source';
+import { givesServers, isSamePath } from './sources';
+import type { Config } from './store';
+
+/** One map of servers in a file. */
+export interface ConfigPart {
+  source: Source;
+  /** Whether Patchbay takes servers from it. */
+  loaded: boolean;
+  document: ConfigDocument;
+}
+
+/** The parts of a file, read from `text`, which may be ahead of the disk. A file that is no config has none. */
+export function partsOf(path: string, text: string, config: Config): ConfigPart[] {
+  // A project's `.mcp.json` that `patchbay.configFiles` names too is still one part.
+  const sources = distinct(
+    config.sources.filter((source) => isSamePath(source.path, path)),
+    ({ pointer, folder }) => [pointer, folder],
+  );
+  if (sources.length === 0 && basename(path) === '.mcp.json') {
+    const source = straySource(path);
+    return [{ source, loaded: false, document: parseConfig(text, source) }];
+  }
+  return sources.map((source) => ({
+    source,
+    loaded: givesServers(source, config.settings),
+    document: parseConfig(text, source),
+  }));
+}
+
+/** A `.mcp.json` that no source names is checked as if its own project were open. */
+function straySource(path: string): Source {
+  const folder = basename(dirname(path)) === '.claude' ? dirname(dirname(path)) : dirname(path);
+  return { format: 'mcp-json', scope: 'project', path, pointer: [wrapperKey], folder, shared: true };
+}
+
