@@ -15,7 +15,9 @@ const oneEditorApi = {
     builder.onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
       namespace === 'editor' ? { path, external: true } : { path, namespace: 'editor' },
     );
-    builder.onLoad({ filter: /^vscode$/, namespace: 'editor' }, () => ({ contents: "export * from 'vscode';" }));
+    builder.onLoad({ filter: /^vscode$/, namespace: 'editor' }, () => ({
+      contents: "export * from 'vscode';",
+    }));
   },
 };
 
@@ -35,12 +37,22 @@ const oneSharedFile = {
  * esbuild splits only ES modules, so each part is then turned into CommonJS.
  */
 async function buildExtension() {
-  const options = { ...node, entryPoints: ['src/extension.ts'], outdir: 'dist', outExtension: { '.js': '.cjs' }, plugins: [oneEditorApi] };
+  const options = {
+    ...node,
+    entryPoints: ['src/extension.ts'],
+    outdir: 'dist',
+    outExtension: { '.js': '.cjs' },
+    plugins: [oneEditorApi],
+  };
   if (debug) return build(options);
   const plugins = [oneEditorApi, oneSharedFile];
   const result = await build({ ...options, plugins, format: 'esm', splitting: true, write: false });
   for (const { path, text } of result.outputFiles) {
-    const { code } = transformSync(text, { format: 'cjs', minify: true, supported: { 'dynamic-import': false } });
+    const { code } = transformSync(text, {
+      format: 'cjs',
+      minify: true,
+      supported: { 'dynamic-import': false },
+    });
     writeFileSync(path, code);
   }
   return result;
@@ -51,7 +63,12 @@ mkdirSync('dist');
 const results = await Promise.all([
   buildExtension(),
   build({ ...node, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.cjs' }),
-  build({ ...common, entryPoints: ['src/webview/main.tsx'], outfile: 'dist/webview.js', target: 'chrome130' }),
+  build({
+    ...common,
+    entryPoints: ['src/webview/main.tsx'],
+    outfile: 'dist/webview.js',
+    target: 'chrome130',
+  }),
 ]);
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync('THIRD-PARTY-NOTICES.txt', noticesOf(inputs));

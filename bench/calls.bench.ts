@@ -70,7 +70,7 @@ report('Heap after 10,000 more calls, times before', after / before, {
 
 const big = (megabytes: number) => () =>
   bay.gate.call({ name: 'mcp__plain__big', arguments: { bytes: megabytes * 1024 * 1024 }, caller: 'user' });
-const sizes = await interleave(11, { small: big(5), large: big(50) });
+const sizes = await interleave(21, { small: big(5), large: big(50) });
 report('A 50 MB result, times a 5 MB one', sizes.large / sizes.small, {
   atMost: 12,
   detail: `50 MB in ${sizes.large.toFixed(0)} ms`,

@@ -16,7 +16,13 @@ const project = new Project();
 const compiledMeasure = project.file('measure.cjs');
 buildSync({ entryPoints: [`${import.meta.dirname}/measure.ts`], outfile: compiledMeasure, format: 'cjs' });
 const sdkBundle = project.file('sdk.cjs');
-buildSync({ stdin: { contents: "export * from '@modelcontextprotocol/client';", resolveDir: '.' }, outfile: sdkBundle, bundle: true, minify: true, platform: 'node' });
+buildSync({
+  stdin: { contents: "export * from '@modelcontextprotocol/client';", resolveDir: '.' },
+  outfile: sdkBundle,
+  bundle: true,
+  minify: true,
+  platform: 'node',
+});
 const field = (name: string) => [
   name,
   { type: 'string', description: `The ${name} of the item to work on, as the service knows it.` },

@@ -121,4 +121,3 @@ export async function addServer(workbench: Workbench): Promise<void> {
   const named = second ? drafts : [{ ...first, name: await askServerName(title, first.name ?? '') }];
   await addDrafts(named, workbench, { isUnseen: way.isUnseen ?? false });
 }
-

@@ -72,4 +72,3 @@ export async function importFromClient(workbench: Workbench): Promise<void> {
     locations.some((location) => location.path === path) && !folders.some((folder) => isInside(folder, path));
   if (picked.length > 0) await addDrafts(picked, workbench, { isUnseen: !isUsersOwn });
 }
-

@@ -89,4 +89,3 @@ export async function newServer(workbench: Workbench): Promise<void> {
     },
   );
 }
-

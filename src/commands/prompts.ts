@@ -81,4 +81,3 @@ export async function sendPrompt(target: unknown, workbench: Workbench): Promise
     attachFiles,
   });
 }
-

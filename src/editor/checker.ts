@@ -99,4 +99,3 @@ export class Checker implements vscode.Disposable {
     return [uri, ours.map(({ problem }) => this.maker.make(problem, file.rangeOf(problem.span)))];
   }
 }
-

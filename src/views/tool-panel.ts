@@ -177,7 +177,11 @@ class ToolPanel {
       case 'save':
         return saveCall(tool, message.arguments, workbench);
       case 'openResource':
-        return (await import('../commands/resources')).showResource(bay.servers.get(tool.serverId), message.uri, workbench);
+        return (await import('../commands/resources')).showResource(
+          bay.servers.get(tool.serverId),
+          message.uri,
+          workbench,
+        );
       case 'openLink':
         return openWebPage(message.url);
       case 'openResult':

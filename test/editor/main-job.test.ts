@@ -28,10 +28,18 @@ useEditor(
   (launched) => (editor = launched),
 );
 
-it('activates for a folder with a .mcp.json, and starts nothing', async () => {
+const hasLoadedSdk = () =>
+  editor.evaluate(({ require, extension }) =>
+    Object.keys(require.cache)
+      .filter((path) => path.startsWith(extension.extensionPath))
+      .some((path) => require('node:fs').readFileSync(path, 'utf8').includes('notifications/initialized')),
+  );
+
+it('activates for a folder with a .mcp.json, and neither starts a server nor loads the SDK', async () => {
   await expect.poll(() => editor.evaluate(({ extension }) => extension.isActive)).toBe(true);
   expect(new Set(Object.values(await editor.statuses()))).toEqual(new Set(['pending-approval']));
   expect(project.starts('probe')).toEqual([]);
+  expect(await hasLoadedSdk()).toBe(false);
 });
 
 it('marks each fault once, and completes and explains the keys', async () => {
@@ -157,6 +165,7 @@ it('restarts only the server whose entry changed, once it is approved again', as
 
 it('ends its servers with the window, and comes back with the tools listed and nothing running', async () => {
   const before = project.starts('probe');
+  expect(await hasLoadedSdk()).toBe(true);
   await editor.reload();
   await expect.poll(() => before.filter(isRunning)).toEqual([]);
   await editor.showView();

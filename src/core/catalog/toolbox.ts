@@ -53,7 +53,11 @@ export class Toolbox {
     const names = selectedNames(query);
     if (names) return [...new Set(names.flatMap((name) => this.named(name)))];
     // The index is built when it is first needed, so any number of changes in a row cost one rebuild.
-    if (this.index?.tools !== tools) this.index = { tools, built: import('./search/search-index').then(({ SearchIndex }) => SearchIndex.build(tools)) };
+    if (this.index?.tools !== tools)
+      this.index = {
+        tools,
+        built: import('./search/search-index').then(({ SearchIndex }) => SearchIndex.build(tools)),
+      };
     return (await this.index.built).search(query, limit);
   }
 

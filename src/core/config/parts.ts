@@ -37,4 +37,3 @@ function straySource(path: string): Source {
   const folder = basename(dirname(path)) === '.claude' ? dirname(dirname(path)) : dirname(path);
   return { format: 'mcp-json', scope: 'project', path, pointer: [wrapperKey], folder, shared: true };
 }
-

@@ -40,4 +40,3 @@ export function lintFile(
     .filter(({ problem }) => !disabledCodes.includes(problem.code))
     .sort((a, b) => a.problem.span.offset - b.problem.span.offset);
 }
-

@@ -53,7 +53,8 @@ export function compileCondition(
   const fitsPattern = compileWildcard(restricts ? fold(pattern) : pattern);
 
   const fitsText = (text: string): boolean => {
-    if (restricts) return fitsPattern(fold(text)) || fitsPattern(fold(text).trim()) || glob?.matches(text) === true;
+    if (restricts)
+      return fitsPattern(fold(text)) || fitsPattern(fold(text).trim()) || glob?.matches(text) === true;
     // It may be a path or a URL after all, and then `..` would lead out of what the pattern allows.
     const climbs = pattern.includes('/') && /(?:^|[\\/])(?:\.|%2e){2}(?:[\\/]|$)/i.test(text);
     return !climbs && fitsPattern(text);

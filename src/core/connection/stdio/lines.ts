@@ -4,11 +4,13 @@ export interface LineHandlers {
   onOverflow(start: string, end: string): void;
 }
 
-const endBytes = 256;
+const endLength = 256;
 
-/** Splits a stream into lines in linear time and bounded memory. Node's `readline` has no bound. */
+/** Splits text into lines in linear time and bounded memory. Node's `readline` has no bound. */
 export class LineReader {
-  private chunks: Buffer[] = [];
+  /** The line so far, or its start once it is over the limit. */
+  private line = '';
+  private end = '';
   private bytes = 0;
 
   constructor(
@@ -16,31 +18,29 @@ export class LineReader {
     private readonly handlers: LineHandlers,
   ) {}
 
-  push(chunk: Buffer): void {
-    let start = 0;
-    for (let end = chunk.indexOf(10); end !== -1; end = chunk.indexOf(10, start)) {
-      this.keep(chunk.subarray(start, end));
+  push(chunk: string): void {
+    const [first = '', ...rest] = chunk.split('\n');
+    this.keep(first);
+    for (const part of rest) {
       this.flush();
-      start = end + 1;
+      this.keep(part);
     }
-    if (start < chunk.length) this.keep(chunk.subarray(start));
   }
 
   /** Hands over what has come since the last line break. */
   flush(): void {
-    const { chunks, bytes } = this;
-    this.chunks = [];
+    const { line, end, bytes } = this;
+    this.line = this.end = '';
     this.bytes = 0;
-    if (bytes > this.maxBytes) this.handlers.onOverflow(String(chunks[0]), String(chunks[1]));
-    else if (bytes > 0)
-      this.handlers.onLine(String(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks, bytes)).trimEnd());
+    if (bytes > this.maxBytes) this.handlers.onOverflow(line, end);
+    else if (bytes > 0) this.handlers.onLine(line.trimEnd());
   }
 
-  private keep(part: Buffer): void {
-    this.chunks.push(part);
-    this.bytes += part.length;
+  private keep(part: string): void {
+    this.line += part;
+    this.bytes += Buffer.byteLength(part);
     if (this.bytes <= this.maxBytes) return;
-    const start = Buffer.concat(this.chunks, Math.min(endBytes, this.bytes));
-    this.chunks = [start, Buffer.concat(this.chunks.slice(-2)).subarray(-endBytes)];
+    this.end = (this.end === '' ? this.line : this.end + part).slice(-endLength);
+    this.line = this.line.slice(0, endLength);
   }
 }
