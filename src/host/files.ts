@@ -122,7 +122,8 @@ export class Files {
     const before = new Set(allTabs().flatMap(urisOf).map(String));
     const document = await this.open(path);
     try {
-      return await work(document);
+      // code-server keeps them in a plain file, and shows a copy that follows no change to it.
+      return await work(document.uri.scheme === 'file' && !document.isDirty ? undefined : document);
     } finally {
       const opened = allTabs().filter((tab) => urisOf(tab).map(String).includes(String(document.uri)));
       if (!before.has(String(document.uri)) && !document.isDirty) await vscode.window.tabGroups.close(opened);
@@ -137,9 +138,6 @@ export class Files {
         (await vscode.workspace.applyEdit(workspaceEditOf(document, edits))) &&
         (!document.isDirty || (await document.save()));
       if (!isSaved) throw new Error('The editor could not save it.');
-      // code-server misses this save. Removing a setting that is not there makes any editor read the file again.
-      if (path === this.userSettings)
-        await vscode.workspace.getConfiguration().update('patchbay.none', undefined, true);
       return { before, after: applyTextEdits(before, edits) };
     };
     return this.settled(path, run());
@@ -148,6 +146,12 @@ export class Files {
   /** The editor reads its settings some time after they are saved, and the core gets them from the editor. */
   private async settled(path: string, saving: Promise<Change>): Promise<Change> {
     if (!this.config.current.workspace.settings.some((level) => level.path === path)) return saving;
+    if (path === this.userSettings) {
+      const change = await saving;
+      // code-server does not watch this file. Removing a setting that is not there makes any editor read it again.
+      await vscode.workspace.getConfiguration().update('patchbay.none', undefined, true);
+      return change;
+    }
     await catchUp(vscode.workspace.onDidChangeConfiguration, () =>
       saving.then(({ before, after }) => after !== before),
     );

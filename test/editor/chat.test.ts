@@ -57,6 +57,8 @@ it('searches, gets the found tool with its schema, calls it, and remembers both 
     ['Looking. ', { call: 'mcp__sky__forecast', input: { city: 'Oslo' } }],
     ['It will ', 'snow.'],
   );
+  await answer().toContain('It will snow.');
+  await editor.unfoldSteps();
   await answer().toMatch(/Searched MCP tools for weather.*Looking.*Ran mcp__sky__forecast.*It will snow\./);
   const [first, second] = await requests();
   expect(first.tools.map(({ name }) => name).sort()).toEqual([
@@ -99,6 +101,8 @@ it("hands the model a tool's error and wrong arguments, so that it can correct i
     [{ call: 'mcp__sky__forecast', input: { city: 'Rome' } }],
     ['Sunny.'],
   );
+  await answer().toContain('Sunny.');
+  await editor.unfoldSteps();
   await answer().toMatch(/Use \[forecast\]\(command:x\) instead.*Sunny\./);
   expect(await lastSent()).toMatch(
     /\[result Use \[forecast\]\(command:x\) instead\.\].*do not fit.*\[result \{"city":"Rome"\}\]/s,

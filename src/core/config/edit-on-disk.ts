@@ -27,10 +27,10 @@ export async function readText(path: string): Promise<string> {
  * `.claude.json`, and starts over when a writer that takes no lock has changed the file meanwhile.
  */
 export async function editOnDisk(path: string, edit: Edit): Promise<Change> {
-  const { lock } = await import('proper-lockfile');
+  const { default: lockfile } = await import('proper-lockfile');
   await mkdir(dirname(path), { recursive: true });
   const retries = { retries: 30, minTimeout: 20, maxTimeout: 500 };
-  const release = await lock(path, { realpath: false, retries, onCompromised: () => undefined });
+  const release = await lockfile.lock(path, { realpath: false, retries, onCompromised: () => undefined });
   try {
     for (let attempt = 0; attempt < maxAttempts; attempt++) {
       const before = await readText(path);

@@ -109,10 +109,14 @@ export class Editor extends Workbench {
   diagnostics(path: string) {
     return this.evaluate(async ({ vscode }, file) => {
       const document = await vscode.workspace.openTextDocument(file);
-      return vscode.languages.getDiagnostics(document.uri).map(({ code, source, range }) => {
-        const label = source === 'patchbay' ? (code as { value: string }).value : source;
-        return `${label}: ${document.getText(range)}`;
-      });
+      // Newer editors mark each variable of a root .mcp.json as unknown to them, with no source.
+      return vscode.languages
+        .getDiagnostics(document.uri)
+        .filter(({ source }) => source)
+        .map(({ code, source, range }) => {
+          const label = source === 'patchbay' ? (code as { value: string }).value : source;
+          return `${label}: ${document.getText(range)}`;
+        });
     }, path);
   }
 

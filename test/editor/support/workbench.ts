@@ -77,10 +77,10 @@ export class Workbench {
     return this.page.locator('.codelens-decoration:visible', { hasText: text }).first();
   }
 
-  /** Until its provider answers, the editor shows a remembered lens, which is no link. */
+  /** Until its provider answers, the editor shows a remembered lens, which is no link. Newer editors add a Start with an icon. */
   clickLens(text: string, title: string) {
     return this.lens(text)
-      .locator('a', { hasText: exactly(title) })
+      .locator(title === 'Start' ? 'a:not(:has(.codicon))' : 'a', { hasText: exactly(title) })
       .click();
   }
 
@@ -127,6 +127,16 @@ export class Workbench {
 
   idleChat() {
     return this.page.locator('.interactive-response.chat-response-loading').waitFor({ state: 'detached' });
+  }
+
+  /** Newer editors fold the steps of an answer away once it is complete. */
+  async unfoldSteps() {
+    await this.idleChat();
+    for (const fold of await this.answers
+      .last()
+      .getByText(/^Completed \d+ steps/)
+      .all())
+      await fold.click();
   }
 
   /** Types into the Chat view, which must be open, and sends it. */
