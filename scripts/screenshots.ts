@@ -1,0 +1,95 @@
+// Photographs each screen of the packaged extension in both themes, and copies the README's pictures into docs/.
+import './scratch-home';
+import { cpSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { launchEditor } from '../test/editor/support/editor';
+import { setup } from '../test/editor/support/extensions';
+import { Project } from '../test/support/project';
+import { root } from './programs';
+
+const folder = join(root, '.cache/screenshots');
+const home = new Project(process.env.HOME);
+symlinkSync(join(root, 'node_modules'), home.file('node_modules'), 'junction');
+const project = new Project(home.file('my-project'));
+cpSync(join(root, 'examples'), project.path, { recursive: true });
+
+await setup();
+const editor = await launchEditor({ path: project.path });
+const { page, panel } = editor;
+
+async function shoot(name: string) {
+  for (const theme of ['Dark', 'Light'] as const) {
+    await editor.setTheme(theme);
+    // Webviews and token colours follow the theme a moment later.
+    await page.waitForTimeout(1000);
+    await page.screenshot({ path: join(folder, `${name}-${theme.toLowerCase()}.png`) });
+  }
+}
+
+try {
+  await editor.open(project.file('.mcp.json'));
+  await editor.showView();
+  await editor.inline(editor.row('notes'), 'Approve Servers');
+  await editor.dialog.waitFor();
+  await shoot('approval');
+  await editor.confirm('Approve', 'Approve');
+  await editor.inline(editor.row('everything'), 'Approve Servers');
+  await editor.confirm('Approve', 'Approve');
+  await editor.row('everything').getByText('idle ·').waitFor();
+
+  const { mcpServers } = JSON.parse(project.read('.mcp.json'));
+  project.servers({ ...mcpServers, tracker: { type: 'http', url: 'https://tracker.example/mcp', header: { 'X-Team': 'web' } } });
+  await editor.unfold('everything');
+  await editor.lens('needs approval').waitFor();
+  await page.locator('.squiggly-warning').first().waitFor();
+  await editor.placeCursor('"header"');
+  await page.keyboard.press('Control+.');
+  await page.locator('.action-widget').waitFor();
+  await shoot('editing');
+  await editor.tidy();
+  project.servers(mcpServers);
+
+  await editor.row('get-structured-content').click();
+  await panel.getByLabel('location').selectOption({ label: 'Chicago' });
+  await page.keyboard.press('Control+Enter');
+  await panel.getByText('Succeeded').waitFor();
+  await shoot('tool');
+
+  const call = editor.callAsModel('mcp__notes__write_file', { path: 'launch.md', content: 'We ship on Monday.' });
+  await editor.dialog.waitFor();
+  await shoot('prompt');
+  await editor.confirm('write_file', 'Refuse');
+  await call;
+  await editor.tidy();
+
+  await editor.command('MCP: Run Tool…');
+  await editor.fill('Run Tool', 'read a file');
+  await shoot('picker');
+  await editor.tidy();
+
+  await editor.contextMenu(editor.row('everything'), 'Check Server');
+  await shoot('check');
+  await editor.tidy();
+
+  await editor.open(project.file('smoke.mcp-calls.json'));
+  await editor.newChat();
+  await editor.evaluate(({ model }) => {
+    model.replies = [
+      [{ call: 'patchbay_searchTools', input: { query: 'add numbers' } }],
+      [{ call: 'patchbay_callTool', input: { name: 'mcp__everything__get-env' } }],
+      ['A rule denies that tool.'],
+    ];
+  });
+  await editor.say('@mcp /status');
+  await editor.answers.getByText('everything').waitFor();
+  await editor.idleChat();
+  await editor.say('@mcp show the environment');
+  await editor.answers.getByText('A rule denies that tool.').waitFor();
+  await editor.execute('notifications.clearAll');
+  await shoot('chat');
+} finally {
+  await editor.close();
+}
+
+for (const [, name] of readFileSync(join(root, 'README.md'), 'utf8').matchAll(/docs\/images\/([\w.-]+)/g))
+  cpSync(join(folder, name), join(root, 'docs/images', name));
