@@ -15,7 +15,7 @@ export default defineConfig({
           fileParallelism: false,
           testTimeout: 120_000,
           hookTimeout: 180_000,
-          expect: { poll: { timeout: Number(process.env.PT ?? 30_000) } },
+          expect: { poll: { timeout: 30_000 } },
         },
       },
     ],

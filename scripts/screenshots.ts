@@ -38,13 +38,16 @@ try {
   await editor.row('everything').getByText('idle ·').waitFor();
 
   const { mcpServers } = JSON.parse(project.read('.mcp.json'));
-  project.servers({ ...mcpServers, tracker: { type: 'http', url: 'https://tracker.example/mcp', header: { 'X-Team': 'web' } } });
+  project.servers({
+    ...mcpServers,
+    tracker: { type: 'http', url: 'https://tracker.example/mcp', header: { 'X-Team': 'web' } },
+  });
   await editor.unfold('everything');
   await editor.lens('needs approval').waitFor();
   await page.locator('.squiggly-warning').first().waitFor();
   await editor.placeCursor('"header"');
   await page.keyboard.press('Control+.');
-  await page.locator('.action-widget').waitFor();
+  await page.getByText('Change to "headers"').waitFor();
   await shoot('editing');
   await editor.tidy();
   project.servers(mcpServers);
@@ -55,7 +58,10 @@ try {
   await panel.getByText('Succeeded').waitFor();
   await shoot('tool');
 
-  const call = editor.callAsModel('mcp__notes__write_file', { path: 'launch.md', content: 'We ship on Monday.' });
+  const call = editor.callAsModel('mcp__notes__write_file', {
+    path: 'launch.md',
+    content: 'We ship on Monday.',
+  });
   await editor.dialog.waitFor();
   await shoot('prompt');
   await editor.confirm('write_file', 'Refuse');

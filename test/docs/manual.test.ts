@@ -14,22 +14,37 @@ const rowsOf = (path: string, start: RegExp) =>
   read(path)
     .split('\n')
     .filter((line) => start.test(line))
-    .map((line) => line.split('|').slice(1, 3).map((cell) => cell.replaceAll('`', '').trim()));
+    .map((line) =>
+      line
+        .split('|')
+        .slice(1, 3)
+        .map((cell) => cell.replaceAll('`', '').trim()),
+    );
 
 it('lists every setting with its default', () => {
   const settings = configuration.flatMap(({ properties }) => Object.entries(properties));
-  expect(rowsOf('docs/reference.md', /^\| `patchbay\./)).toEqual(settings.map(([name, setting]) => [name, JSON.stringify(setting.default)]));
+  expect(rowsOf('docs/reference.md', /^\| `patchbay\./)).toEqual(
+    settings.map(([name, setting]) => [name, JSON.stringify(setting.default)]),
+  );
 });
 
 it('lists every command with its title', () => {
-  expect(rowsOf('docs/reference.md', /^\| [^`]+\| `patchbay\./)).toEqual(commands.map(({ title, command }) => [title, command]));
+  expect(rowsOf('docs/reference.md', /^\| [^`]+\| `patchbay\./)).toEqual(
+    commands.map(({ title, command }) => [title, command]),
+  );
 });
 
 it('maps every folder of the source', () => {
   const foldersIn = (path: string) =>
-    readdirSync(join(root, path), { withFileTypes: true }).flatMap((item) => (item.isDirectory() ? `${path}/${item.name}` : []));
+    readdirSync(join(root, path), { withFileTypes: true }).flatMap((item) =>
+      item.isDirectory() ? `${path}/${item.name}` : [],
+    );
   const folders = [...foldersIn('src/core'), ...foldersIn('src')].filter((folder) => folder !== 'src/core');
-  expect(rowsOf('docs/architecture.md', /^\| `src\//).map(([folder]) => folder).sort()).toEqual(folders.sort());
+  expect(
+    rowsOf('docs/architecture.md', /^\| `src\//)
+      .map(([folder]) => folder)
+      .sort(),
+  ).toEqual(folders.sort());
 });
 
 it("has every page in the README's table", () => {
@@ -41,10 +56,17 @@ it.each(pages)('%s names only commands that exist, and its links lead somewhere'
   expect(titles.filter((title) => !commands.some((command) => command.title === title))).toEqual([]);
 
   const anchorsOf = (path: string) =>
-    [...read(path).matchAll(/^#+ (.*)/gm)].map(([, heading]) => heading.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'));
-  const broken = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].filter(([, file, anchor]) => {
-    const path = file ? join(dirname(page), file) : page;
-    return !existsSync(join(root, path)) || (anchor !== undefined && !anchorsOf(path).includes(anchor));
-  });
+    [...read(path).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+      heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].filter(
+    ([, file, anchor]) => {
+      const path = file ? join(dirname(page), file) : page;
+      return !existsSync(join(root, path)) || (anchor !== undefined && !anchorsOf(path).includes(anchor));
+    },
+  );
   expect(broken.map(([link]) => link)).toEqual([]);
 });

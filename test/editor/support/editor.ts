@@ -242,7 +242,6 @@ export async function launchEditor(options: EditorOptions) {
       permissions: ['clipboard-read', 'clipboard-write'],
     });
     await Promise.all([driver.nextHost(), page.goto(server.urlOf(options.path))]);
-    page.setDefaultTimeout(Number(process.env.PT ?? 30_000));
     return new Editor(page, driver, home, close);
   } catch (error) {
     await close();
