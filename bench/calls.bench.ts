@@ -13,10 +13,7 @@ const others = Array.from(
   (_, n) => `mcp__everything__${n % 2 ? `tool${n}` : `echo(message:*word${n}*)`}`,
 );
 host.userSettings = { allowedTools: ['mcp__everything'] };
-const plain = {
-  command: process.execPath,
-  args: [`${root}test/servers/plain.mjs`, host.project.write('plain.json', {})],
-};
+const plain = { command: process.execPath, args: [`${root}bench/large-results.mjs`] };
 host.project.servers({ everything, plain });
 const bay = await openPatchbay(host);
 const server = bay.servers.get('everything');

@@ -59,7 +59,7 @@ try {
   await shoot('tool');
 
   const call = editor.callAsModel('mcp__notes__write_file', {
-    path: 'launch.md',
+    path: 'notes/launch.md',
     content: 'We ship on Monday.',
   });
   await editor.dialog.waitFor();

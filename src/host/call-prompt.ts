@@ -10,6 +10,8 @@ import type { RuleFiles } from './rule-files';
 
 const once = 'Allow Once';
 const forWindow = 'Allow in This Window';
+// A dialog collapses ordinary spaces.
+const indent = '\u00a0\u00a0';
 const always = 'Always Allow…';
 
 /** Nothing is masked here: a mask could cover the very part that the user would object to. */
@@ -20,7 +22,7 @@ function detailOf({ server, tool, arguments: args, caller, decision }: CallPromp
     `Server: ${oneLine(server.id, 200)}${labels.length > 0 ? `, which calls this tool ${labels.join(', ')}` : ''}`,
     `Why you are asked: ${oneLine(decision.reason, 400)}`,
     '',
-    Object.keys(args).length > 0 ? JSON.stringify(args, null, 2) : 'No arguments.',
+    Object.keys(args).length > 0 ? JSON.stringify(args, null, indent) : 'No arguments.',
   ];
   return lines.join('\n');
 }

@@ -143,7 +143,7 @@ class ToolPanel {
     this.tool = found?.tool ?? this.tool;
     const { serverId: server, name, fullName, title, description, inputSchema, annotations } = this.tool;
     const obstacle = found ? found.server.hold?.reason : 'Its server does not offer it just now.';
-    const { verdict, reason } =
+    const { verdict, reason, cause } =
       found && obstacle === undefined
         ? policy.decide(found.server, found.tool)
         : { verdict: 'deny' as const, reason: obstacle ?? '' };
@@ -156,7 +156,11 @@ class ToolPanel {
       inputSchema,
       annotations,
       tokens: tokensOf([this.tool]),
-      permission: { verdict, reason },
+      permission: {
+        verdict,
+        reason:
+          cause === 'no-rule' && verdict === 'ask' ? 'No rule allows it for models and extensions.' : reason,
+      },
     };
     const text = JSON.stringify(tool);
     if (text !== this.described) this.post({ type: 'tool', tool, arguments: args });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { TestHost } from '../support/host';
-import { isRunning } from '../support/project';
+import { isRunning, Project, root } from '../support/project';
 import { bundle, run, start, startOnTerminal } from './program';
 
 const hostile = 'a\u001b[2Jb\u001b]52;c;aGk=\u0007c\u009b31md\re\u202ef';
@@ -117,6 +117,12 @@ describe('call', () => {
 });
 
 describe('test', () => {
+  it('passes on the examples', async () => {
+    const host = new TestHost();
+    host.project = new Project(`${root}examples`);
+    expect((await run(host, ['test', '--trust'])).stdout).toMatch(/\n2 passed\.\n$/);
+  });
+
   it('reports each saved call, and fails unless all pass', async () => {
     const host = project({ ask: ['mcp__notes__erase'] });
     const echo = {

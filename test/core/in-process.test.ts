@@ -30,9 +30,12 @@ it.each([
   expect(await bay.gate.call({ name: 'mcp__mine__run', arguments: {}, caller: 'user' })).toEqual(result);
 });
 
-it("fills in a schema's defaults, and refuses arguments that do not fit it", async () => {
+it("fills in a schema's defaults, required or not, and refuses arguments that do not fit it", async () => {
   const bay = await open(new TestHost());
-  const parameters = { properties: { unit: { type: 'string', default: 'km' }, n: { type: 'number' } } };
+  const parameters = {
+    properties: { unit: { type: 'string', default: 'km' }, n: { type: 'number' } },
+    required: ['unit'],
+  };
   bay.servers.register({ name: 'mine', tools: { run: { parameters, handler: (args) => args } } });
   expect(JSON.parse(await callText(bay, 'mcp__mine__run', { n: 1 }))).toEqual({ n: 1, unit: 'km' });
   await expect(callText(bay, 'mcp__mine__run', { n: 'x' })).rejects.toThrow('do not fit');

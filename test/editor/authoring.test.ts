@@ -50,7 +50,6 @@ it('adds a template beside a comment, and takes it back', async () => {
   project.write('.mcp.json', before);
   await editor.command('MCP: Add Server…');
   await editor.pick('Filesystem');
-  await editor.answer('The folder that', '.');
   await editor.answer("The server's name", 'files');
   await editor.pick('Project');
   await expect.poll(() => project.read('.mcp.json')).toMatch(/^\/\/ Our servers.*server-filesystem@/s);

@@ -27,16 +27,15 @@ export const templates: Template[] = [
   {
     name: 'filesystem',
     label: 'Filesystem',
-    description: 'Read and write files in one folder',
+    description: 'Read and write files in the workspace',
     source: 'https://github.com/modelcontextprotocol/servers/tree/main/src/filesystem',
     value: {
       type: 'stdio',
       command: 'npx',
-      args: ['-y', '@modelcontextprotocol/server-filesystem@2026.8.31', '<folder>'],
+      // It takes the client's roots in place of its arguments, so no other folder can be offered here.
+      args: ['-y', '@modelcontextprotocol/server-filesystem@2026.8.31', '.'],
     },
-    questions: [
-      { placeholder: '<folder>', prompt: 'The folder that the server may read and write', suggestion: '.' },
-    ],
+    questions: [],
   },
   {
     name: 'github',

@@ -1,15 +1,20 @@
 import { Validator, type OutputUnit } from '@cfworker/json-schema';
-import { isObject, stringsOf, valueAt, type JsonObject } from '../json';
+import { isArray, isObject, stringsOf, valueAt, type JsonObject } from '../json';
 import { shorten } from '../text';
 
 const validators = new WeakMap<object, Validator | undefined>();
 
-/** Formats are advice in JSON Schema, and servers accept more than their `format` says. */
-function withoutFormats(schema: object): JsonObject {
+/**
+ * The schema as servers apply it. Formats are advice, and they accept more than those say. Zod lists a
+ * property with a default as required, and fills it in all the same.
+ */
+function lenient(schema: object): JsonObject {
   const copy: unknown = JSON.parse(
-    JSON.stringify(schema, (key, value: unknown) =>
-      key === 'format' && typeof value === 'string' ? undefined : value,
-    ),
+    JSON.stringify(schema, function (this: unknown, key, value: unknown) {
+      if (key === 'format' && typeof value === 'string') return undefined;
+      if (key !== 'required' || !isArray(value)) return value;
+      return stringsOf(value).filter((name) => valueAt(this, ['properties', name, 'default']) === undefined);
+    }),
   );
   return isObject(copy) ? copy : {};
 }
@@ -31,8 +36,7 @@ function describe({ instanceLocation, error }: OutputUnit): string {
 /** What is wrong with a value, a line each. A schema that cannot be used finds nothing: its server has the last word. */
 export function schemaFaults(schema: object, value: unknown): string[] {
   try {
-    if (!validators.has(schema))
-      validators.set(schema, new Validator(withoutFormats(schema), '2020-12', false));
+    if (!validators.has(schema)) validators.set(schema, new Validator(lenient(schema), '2020-12', false));
     const { errors = [] } = validators.get(schema)?.validate(value) ?? {};
     // The validator also blames a known property that is wrong for being an additional one.
     const failed = new Set(
