@@ -4,13 +4,11 @@ export interface LineHandlers {
   onOverflow(start: string, end: string): void;
 }
 
-const endLength = 256;
+const endBytes = 256;
 
-/** Splits text into lines in linear time and bounded memory. Node's `readline` has no bound. */
+/** Splits a stream into lines in linear time and bounded memory. Node's `readline` has no bound. */
 export class LineReader {
-  /** The line so far, or its start once it is over the limit. */
-  private line = '';
-  private end = '';
+  private chunks: Buffer[] = [];
   private bytes = 0;
 
   constructor(
@@ -18,29 +16,31 @@ export class LineReader {
     private readonly handlers: LineHandlers,
   ) {}
 
-  push(chunk: string): void {
-    const [first = '', ...rest] = chunk.split('\n');
-    this.keep(first);
-    for (const part of rest) {
+  push(chunk: Buffer): void {
+    let start = 0;
+    for (let end = chunk.indexOf(10); end !== -1; end = chunk.indexOf(10, start)) {
+      this.keep(chunk.subarray(start, end));
       this.flush();
-      this.keep(part);
+      start = end + 1;
     }
+    if (start < chunk.length) this.keep(chunk.subarray(start));
   }
 
   /** Hands over what has come since the last line break. */
   flush(): void {
-    const { line, end, bytes } = this;
-    this.line = this.end = '';
+    const { chunks, bytes } = this;
+    this.chunks = [];
     this.bytes = 0;
-    if (bytes > this.maxBytes) this.handlers.onOverflow(line, end);
-    else if (bytes > 0) this.handlers.onLine(line.trimEnd());
+    if (bytes > this.maxBytes) this.handlers.onOverflow(String(chunks[0]), String(chunks[1]));
+    else if (bytes > 0)
+      this.handlers.onLine(String(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks, bytes)).trimEnd());
   }
 
-  private keep(part: string): void {
-    this.line += part;
-    this.bytes += Buffer.byteLength(part);
+  private keep(part: Buffer): void {
+    this.chunks.push(part);
+    this.bytes += part.length;
     if (this.bytes <= this.maxBytes) return;
-    this.end = (this.end === '' ? this.line : this.end + part).slice(-endLength);
-    this.line = this.line.slice(0, endLength);
+    const start = Buffer.concat(this.chunks, Math.min(endBytes, this.bytes));
+    this.chunks = [start, Buffer.concat(this.chunks.slice(-2)).subarray(-endBytes)];
   }
 }

@@ -72,8 +72,8 @@ export class StdioTransport implements Transport {
       onLine: (line) => this.noteError(line),
       onOverflow: (start) => this.noteError(`${start}…`),
     });
-    process.stdout?.setEncoding('utf8').on('data', (chunk: string) => output.push(chunk));
-    process.stderr?.setEncoding('utf8').on('data', (chunk: string) => errors.push(chunk));
+    process.stdout?.on('data', (chunk: Buffer) => output.push(chunk));
+    process.stderr?.on('data', (chunk: Buffer) => errors.push(chunk));
     process.on('error', (error) => this.finish(diagnoseSpawn(error, this.command)));
     process.once('exit', (code, signal) => {
       const report = (): void => {
