@@ -7,7 +7,7 @@ import { tell } from '../host/dialogs';
 import type { Workbench } from '../host/workbench';
 import { confirmEntries } from './approve';
 import { pickScope } from './pick-scope';
-import { confirmReplacing, definitionsOf, writeServers } from './write-servers';
+import { confirmReplacing, confirmSharing, definitionsOf, writeServers } from './write-servers';
 
 /**
  * Asks for a scope and writes the servers there. What the user adds counts as approved, so text that they
@@ -24,6 +24,7 @@ export async function addDrafts(
   const source = await pickScope(`Add ${names}`, workbench, { first: drafts[0]?.scope });
   const definitions = definitionsOf(entries, source);
   if (isUnseen) await confirmEntries(definitions, workbench);
+  if (source.shared) await confirmSharing(definitions, workbench);
   await confirmReplacing(entries, source, workbench);
   const undo = await writeServers(entries, source, workbench);
   const listed = bay.servers.approve(definitions);

@@ -1,40 +1,16 @@
 import type * as vscode from 'vscode';
-import type { Definition } from '../core/config/definition';
 import { rawEntry, setValue } from '../core/config/edits';
 import { parseConfig } from '../core/config/parse';
 import type { Source } from '../core/config/source';
 import { sourceFor, type WritableScope } from '../core/config/sources';
-import type { Patchbay } from '../core/patchbay';
 import { labelOf } from '../core/policy/rules';
-import { literalSecrets } from '../core/secrets/mask';
-import { answered } from '../host/cancellation';
+import { carryOver } from '../core/servers/carry-over';
 import { tell } from '../host/dialogs';
 import type { Workbench } from '../host/workbench';
 import { confirmEntries } from './approve';
 import { pickScope } from './pick-scope';
 import { definitionOf, registerOnServer } from './pick-server';
-import { confirmReplacing, definitionsOf, writeServers } from './write-servers';
-
-/** The old entry keeps its values, for an Undo. One that was given to another command or URL stays behind. */
-async function copyStoredValues(from: Definition, to: Source, { values }: Patchbay): Promise<void> {
-  const { name, entry } = from;
-  for (const stored of values.list(from)) {
-    const value = await values.read(stored);
-    if (entry && value !== undefined && values.isBoundTo(stored, entry))
-      await values.store({ name, source: to }, entry, stored.variable, value);
-  }
-}
-
-async function confirmSharing(definitions: readonly Definition[], { dialogs }: Workbench): Promise<void> {
-  const names = definitions
-    .filter(({ entry }) => entry && literalSecrets(entry).length > 0)
-    .map(({ name }) => name);
-  if (names.length === 0) return;
-  const detail = `The entry of ${names.join(', ')} holds a secret, and others can read that file. A quick fix there moves it to the secret storage.`;
-  await answered(
-    dialogs.ask({ title: 'Move a secret into a shared file?', detail, choices: ['Move'], isDangerous: true }),
-  );
-}
+import { confirmReplacing, confirmSharing, definitionsOf, writeServers } from './write-servers';
 
 async function move(
   names: readonly string[],
@@ -48,8 +24,9 @@ async function move(
     names.map((name) => [name, rawEntry(text, from, name)] as const).filter(([, value]) => value),
   );
   const definitions = definitionsOf(entries, from);
+  const config = bay.config.current;
   const unapproved = definitions.filter(
-    (definition) => from.shared && !bay.approvals.covers(definition, bay.config.current),
+    (definition) => from.shared && !(config.workspace.trusted && bay.approvals.covers(definition, config)),
   );
   // The user's own files need no approval, so moving an entry there is approving it.
   if (!to.shared) await confirmEntries(unapproved, workbench);
@@ -57,7 +34,7 @@ async function move(
   await confirmReplacing(entries, to, workbench);
 
   for (const definition of definitions) {
-    await copyStoredValues(definition, to, bay);
+    await carryOver(definition, to, bay);
     if (to.shared && !unapproved.includes(definition))
       await bay.approvals.approve({ ...definition, source: to });
   }

@@ -1,15 +1,15 @@
 import * as vscode from 'vscode';
-import { setValue } from '../core/config/edits';
+import { fullName } from '../core/catalog/names';
+import { normaliseName } from '../core/config/names';
 import { isObject, parseJson, type JsonObject } from '../core/json';
 import type { Decision } from '../core/policy/decision';
 import type { Verdict } from '../core/policy/rule';
-import { collectExposures } from '../core/policy/rules';
-import type { Server } from '../core/servers/server';
 import { answered } from '../host/cancellation';
 import { tell, type Actions } from '../host/dialogs';
 import { plain } from '../host/plain';
 import type { Workbench } from '../host/workbench';
 import type { ToolNode } from '../views/nodes';
+import { exposeTools } from './expose-tools';
 import { registerOnServer } from './pick-server';
 import { pickTool } from './pick-tool';
 import { registerCommands } from './register';
@@ -32,15 +32,18 @@ async function addRule(list: Verdict, target: unknown, workbench: Workbench): Pr
   const places = rules
     .placesFor(server)
     .filter(({ shared }) => list !== 'allow' || !shared || server.definition?.source.shared);
+  // A name that tells two folders' servers apart holds in this window only, and a restriction must outlast it.
+  const rule =
+    list === 'allow' ? tool.fullName : fullName(normaliseName(server.name), normaliseName(tool.name));
   const items = places.map((place) => ({
     label: `${titles[list]} it ${place.reach}`,
-    detail: `Adds ${tool.fullName} to ${place.label}`,
+    detail: `Adds ${rule} to ${place.label}`,
     place,
   }));
   const { place } = await answered(
     vscode.window.showQuickPick(items, { title: plain(`${titles[list]} ${tool.name}`) }),
   );
-  await rules.add(place, list, tool.fullName);
+  await rules.add(place, list, rule);
   const decision = bay.policy.decide(server, tool);
   if (decision.verdict !== list)
     tell(
@@ -89,41 +92,6 @@ async function explainPermission(target: unknown, workbench: Workbench): Promise
     refusal: 'Close',
   });
   if (answer) await rules.reveal(decision);
-}
-
-async function exposeTools(server: Server, { bay, files }: Workbench): Promise<void> {
-  const { policy, config } = bay;
-  const items = server.tools.map((tool) => ({
-    label: plain(tool.name),
-    description: plain(tool.description ?? '', 120),
-    picked: policy.decide(server, tool).cause !== 'not-exposed',
-    name: tool.name,
-  }));
-  const options = {
-    title: plain(`Expose Only These Tools of ${server.id}`),
-    placeHolder: 'All others, and any new ones, count as denied',
-    canPickMany: true,
-  } as const;
-  const names = (await answered(vscode.window.showQuickPick(items, options))).map(({ name }) => name);
-
-  const written = collectExposures(config.current).find((exposure) => exposure.server === server.id)?.origin;
-  const folder = server.definition?.source.folder;
-  const levels = config.current.workspace.settings
-    .filter((level) => level.folder === undefined || folder === undefined || level.folder === folder)
-    .map(({ label, path, pointer }) => ({
-      label: plain(`In ${label}`),
-      path,
-      pointer: [...pointer, 'patchbay.exposedTools'],
-    }))
-    .toReversed();
-  const { path, pointer } =
-    written ??
-    (await answered(
-      vscode.window.showQuickPick(levels, { title: options.title, placeHolder: 'Where to keep the list' }),
-    ));
-  await files.change(path, (text) =>
-    setValue(text, [...pointer, server.id], names.length === items.length ? undefined : names),
-  );
 }
 
 export function registerPermissionCommands(workbench: Workbench): vscode.Disposable {

@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { Source } from '../core/config/source';
-import { sourceFor, type WritableScope } from '../core/config/sources';
+import { isSamePath, sourceFor, type WritableScope } from '../core/config/sources';
 import { answered } from '../host/cancellation';
 import { plain } from '../host/plain';
 import type { Workbench } from '../host/workbench';
@@ -29,7 +30,13 @@ export async function pickScope(
         source: sourceFor(scope, folder, bay.host),
       })),
     )
-    .filter(({ source }) => source.path !== except?.path || source.folder !== except.folder);
+    // Two folders of one git repository share their local scope.
+    .filter(
+      ({ source }) =>
+        !except ||
+        !isSamePath(source.path, except.path) ||
+        !isDeepStrictEqual(source.pointer, except.pointer),
+    );
   if (items.length === 0) throw new Error('The other scopes belong to a project. Open a folder first.');
   const options = { title: plain(title), placeHolder: 'Who is it for?', ignoreFocusOut: true };
   return (await answered(vscode.window.showQuickPick(items, options))).source;

@@ -12,27 +12,26 @@ import { askArguments } from './ask-arguments';
 
 const maxDocuments = 10;
 
-async function read(
+async function readWithProgress(
   server: Server,
   uri: string,
   { bay, documents }: Workbench,
-  signal?: AbortSignal,
 ): Promise<vscode.Uri[]> {
-  const { contents } = await bay.reader.readResource(server, uri, { caller: 'user', signal });
+  const { contents } = await withCancel(`Reading ${uri}`, (signal) =>
+    bay.reader.readResource(server, uri, { caller: 'user', signal }),
+  );
   if (contents.length === 0) throw new Error(`${server.id} has nothing at ${uri}.`);
   return putContents(server, contents.slice(0, maxDocuments), documents);
 }
 
-function readWithProgress(server: Server, uri: string, workbench: Workbench): Promise<vscode.Uri[]> {
-  return withCancel(`Reading ${uri}`, (signal) => read(server, uri, workbench, signal));
-}
-
 /** Reads the resource again whenever its server says that it changed, also after a restart. It starts no server. */
 function follow(server: Server, uri: string, document: vscode.Uri, workbench: Workbench): vscode.Disposable {
-  const { bay } = workbench;
+  const { bay, documents } = workbench;
   const reread = coalesce(200, () => {
-    if (isShown(document) && server.status === 'connected')
-      read(server, uri, workbench).catch(() => undefined);
+    if (!isShown(document)) return;
+    void bay.reader
+      .rereadResource(server, uri)
+      .then((result) => result && putContents(server, result.contents.slice(0, maxDocuments), documents));
   });
   let watched: { session: Session; subscription: Promise<Disposable | undefined> } | undefined;
   const subscribe = (): void => {

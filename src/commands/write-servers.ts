@@ -5,6 +5,7 @@ import type { Source } from '../core/config/source';
 import { inSteps, type TextEdit } from '../core/config/text';
 import type { JsonObject } from '../core/json';
 import { labelOf } from '../core/policy/rules';
+import { literalSecrets } from '../core/secrets/mask';
 import { answered } from '../host/cancellation';
 import type { Workbench } from '../host/workbench';
 
@@ -39,6 +40,26 @@ export async function confirmReplacing(
   const detail = `${labelOf(source, bay.config.current.workspace.folders)} has an entry of that name already.`;
   await answered(
     dialogs.ask({ title: `Replace ${taken.join(', ')}?`, detail, choices: ['Replace'], isDangerous: true }),
+  );
+}
+
+/** Rejects with a `CancellationError` when an entry holds a secret and the user does not want it shared. */
+export async function confirmSharing(
+  definitions: readonly Definition[],
+  { dialogs }: Workbench,
+): Promise<void> {
+  const names = definitions
+    .filter(({ entry }) => entry && literalSecrets(entry).length > 0)
+    .map(({ name }) => name);
+  if (names.length === 0) return;
+  const detail = `The entry of ${names.join(', ')} holds a secret, and others can read that file. A quick fix there moves it to the secret storage.`;
+  await answered(
+    dialogs.ask({
+      title: 'Write a secret into a shared file?',
+      detail,
+      choices: ['Write It'],
+      isDangerous: true,
+    }),
   );
 }
 

@@ -1,15 +1,12 @@
 import type { ElicitRequestParams, ElicitResult } from '@modelcontextprotocol/client';
 import * as vscode from 'vscode';
-import { Queue } from '../core/events';
 import { isArray, stringsOf, type JsonObject } from '../core/json';
 import { fieldsOf } from '../core/schema/fields';
 import { openWebPage } from './browser';
 import { tokenOf } from './cancellation';
 import type { Dialogs } from './dialogs';
 import { askFields } from './field-prompts';
-
-/** The editor has one quick input, and a second question would dismiss the first. */
-const questions = new Queue();
+import { serverQuestions } from './value-prompts';
 
 function contentOf(values: JsonObject): ElicitResult['content'] {
   const scalar = (value: unknown): string | number | boolean =>
@@ -49,7 +46,7 @@ export function elicit(
     });
     return { action: 'accept', content: contentOf(values) };
   };
-  return questions.run(ask).catch((error: unknown) => {
+  return serverQuestions.run(ask).catch((error: unknown) => {
     if (error instanceof vscode.CancellationError) return { action: 'cancel' };
     throw error;
   });

@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, isAbsolute } from 'node:path';
 import * as vscode from 'vscode';
 import { editOnDisk, readText, type Change, type Edit } from '../core/config/edit-on-disk';
 import type { ConfigStore } from '../core/config/store';
@@ -81,6 +81,8 @@ export class Files {
   /** Edits and saves a file, and resolves when the core has read it. In an open editor, Undo takes it back. */
   change(path: string, edit: Edit): Promise<Change> {
     const run = async (): Promise<Change> => {
+      if (!isAbsolute(path))
+        throw new Error('This workspace has no file for its settings yet. Save the workspace first.');
       const change = await this.withDocument(path, (document) =>
         document ? this.changeDocument(document, path, edit) : this.settled(path, editOnDisk(path, edit)),
       );

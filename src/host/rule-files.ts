@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { editOnDisk } from '../core/config/edit-on-disk';
+import { grantsIn, parseClaudeFile } from '../core/config/claude-files';
+import { editOnDisk, readText } from '../core/config/edit-on-disk';
 import { appendToList, removeFromList } from '../core/config/edits';
 import { isPrivateToUser } from '../core/config/git';
 import { nodeAt, valueOf } from '../core/config/nodes';
@@ -30,6 +31,11 @@ const inClaudeFile = (list: Verdict): string[] => ['permissions', list];
 /** A `.gitignore` that also names itself leaves nothing for the user to commit. */
 async function keepFromGit(path: string, folder: string): Promise<void> {
   if (await isPrivateToUser(path, folder)) return;
+  // Once git ignores the file it counts as the user's own, along with whatever it came with.
+  if (grantsIn(parseClaudeFile(Buffer.from(await readText(path)))))
+    throw new Error(
+      `${path} holds servers, approvals or allow rules, and git does not ignore it. Read it and have git ignore it, or use your user settings.`,
+    );
   const ignoreFile = join(dirname(path), '.gitignore');
   if (!existsSync(ignoreFile))
     await editOnDisk(ignoreFile, () => [insert(0, '/.gitignore\n/settings.local.json\n')]);

@@ -1,15 +1,21 @@
 import * as vscode from 'vscode';
+import { Queue } from '../core/events';
 import type { DestinationChange } from '../core/host';
 import type { Dialogs } from './dialogs';
 import { plain } from './plain';
 
-export async function askValue(server: string, variable: string): Promise<string | undefined> {
-  return vscode.window.showInputBox({
-    title: plain(`${server} needs a value for \${${variable}}`),
-    prompt: "It is kept in the editor's secret storage, for this entry in this workspace.",
-    password: true,
-    ignoreFocusOut: true,
-  });
+/** The editor has one quick input, and a second server's question would dismiss the first. */
+export const serverQuestions = new Queue();
+
+export function askValue(server: string, variable: string): Promise<string | undefined> {
+  return serverQuestions.run(async () =>
+    vscode.window.showInputBox({
+      title: plain(`${server} needs a value for \${${variable}}`),
+      prompt: "It is kept in the editor's secret storage, for this entry in this workspace.",
+      password: true,
+      ignoreFocusOut: true,
+    }),
+  );
 }
 
 export async function confirmDestination(change: DestinationChange, dialogs: Dialogs): Promise<boolean> {

@@ -222,6 +222,7 @@ describe('templates', () => {
   });
 
   it('takes an answer as it is', () => {
-    expect(fillTemplate(templates[0], { '<folder>': 'C:\\"a" $&' }).args).toContain('C:\\"a" $&');
+    const sqlite = templates.find(({ label }) => label === 'SQLite')!;
+    expect(fillTemplate(sqlite, { '<file>': 'C:\\"a" $&' }).args).toContain('sqlite:////C:\\"a" $&');
   });
 });

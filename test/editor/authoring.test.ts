@@ -45,6 +45,15 @@ it('adds a pasted "claude mcp add" line as an approved server', async () => {
   expect(written()).toMatchObject({ pasted: { ...probe, env: { MODE: 'fast' } } });
 });
 
+it('asks before it writes a secret into the shared file', async () => {
+  await editor.command('MCP: Add Server…');
+  await editor.search('Add Server', 'claude mcp add leaky -e API_TOKEN=hunter2hunter2 -- node', 'Add leaky');
+  await editor.answer("The server's name", 'leaky');
+  await editor.pick('Project');
+  await editor.confirm('Write a secret into a shared file?', 'Cancel');
+  expect(Object.keys(written())).toEqual(['pasted']);
+});
+
 it('adds a template beside a comment, and takes it back', async () => {
   const before = `// Our servers\n${project.read('.mcp.json')}`;
   project.write('.mcp.json', before);

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { Project } from '../support/project';
 import { approveAll, type Editor } from './support/editor';
@@ -44,6 +45,15 @@ it('allows a tool for the window', async () => {
   const call = editor.callAsModel('mcp__db__list');
   await editor.confirm('Run list on db?', 'Allow in This Window');
   expect([await call, await editor.callAsModel('mcp__db__list')]).toEqual(['{}', '{}']);
+});
+
+it("does not make a settings file that came with approvals into the user's own", async () => {
+  const local = project.write('.claude/settings.local.json', { enableAllProjectMcpServers: true });
+  await editor.contextMenu(editor.row('find'), 'Allow Tool');
+  await editor.pick('Allow it in this project');
+  await editor.notification('holds servers, approvals or allow rules').waitFor();
+  expect(project.has('.claude/.gitignore')).toBe(false);
+  rmSync(local);
 });
 
 it('writes "always" into a file that git ignores', async () => {
@@ -132,11 +142,21 @@ it('asks again for a tool that has changed, until the change is accepted', async
 
 it('narrows a server to the tools that are ticked', async () => {
   await editor.contextMenu(editor.row('db'), 'Expose Only These Tools');
+  await editor.pick(/workspace/);
   for (const name of ['write', 'list', 'erase']) await editor.pick(name);
   await editor.quickInput.getByRole('button', { name: 'OK' }).click();
-  await editor.pick(/workspace/);
   await shown(editor.row('db')).toContain('2 of 5 tools');
   expect(JSON.parse(project.read('.vscode/settings.json'))).toEqual({
     'patchbay.exposedTools': { db: ['read', 'find'] },
   });
+});
+
+it('keeps a list of all tools, so that new ones are denied', async () => {
+  await editor.contextMenu(editor.row('db'), 'Expose Only These Tools');
+  for (const name of ['write', 'list', 'erase']) await editor.pick(name);
+  await editor.quickInput.getByRole('button', { name: 'OK' }).click();
+  await editor.pick('Only These');
+  await expect
+    .poll(() => JSON.parse(project.read('.vscode/settings.json'))['patchbay.exposedTools'].db)
+    .toHaveLength(5);
 });

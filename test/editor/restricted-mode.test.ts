@@ -35,6 +35,14 @@ it("helps with editing and runs the user's own server, but none of the repositor
   expect([...project.starts('shared'), ...project.starts('fromSettings')]).toEqual([]);
 });
 
+it("shows an entry before it moves into the user's own file, where it would run", async () => {
+  await editor.showView();
+  await editor.contextMenu(editor.row('shared'), 'Move to Scope');
+  await editor.pick('User');
+  await editor.confirm('Approve the MCP server shared?', 'Cancel');
+  expect(editor.home.has('.claude/.claude.json')).toBe(false);
+});
+
 it("once trusted, the user's standing approval covers .mcp.json and not the workspace's settings", async () => {
   await editor.showView();
   await editor.execute('workbench.trust.manage');

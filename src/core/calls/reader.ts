@@ -41,6 +41,14 @@ export class Reader {
     );
   }
 
+  /** For a document that follows its resource. Updates can come at any rate, so they are neither asked about nor recorded. */
+  async rereadResource(server: Server, uri: string): Promise<ReadResourceResult | undefined> {
+    const { state } = server.connection;
+    if (state.kind !== 'connected' || this.parts.policy.decideServer(server).verdict !== 'allow')
+      return undefined;
+    return state.session.readResource(uri, {}).catch(() => undefined);
+  }
+
   getPrompt(
     server: Server,
     name: string,

@@ -25,6 +25,13 @@ export function claudeSettingsOf(data: unknown): ClaudeSettings {
   };
 }
 
+/** All in a settings file that lets something run. Undefined where there is nothing. */
+export function grantsIn(data: JsonObject | undefined): unknown[] | undefined {
+  const { allow, approveAll, approved } = claudeSettingsOf(data);
+  const grants = allow.length + approved.length > 0 || approveAll || data?.mcpServers !== undefined;
+  return grants ? [allow, approveAll, approved, data?.mcpServers] : undefined;
+}
+
 /** Reads a settings file as people save it: with comments, trailing commas or a BOM. Throws when it does not parse. */
 export function parseClaudeFile(content: Buffer): JsonObject {
   const text = new TextDecoder().decode(content);

@@ -2,7 +2,13 @@ import { Emitter, Queue } from '../events';
 import type { Host, Workspace } from '../host';
 import { fingerprint, valueAt, type JsonObject } from '../json';
 import type { StoredMap } from '../stored-map';
-import { claudeSettingsOf, claudeStateReader, parseClaudeFile, type ClaudeSettings } from './claude-files';
+import {
+  claudeSettingsOf,
+  claudeStateReader,
+  grantsIn,
+  parseClaudeFile,
+  type ClaudeSettings,
+} from './claude-files';
 import { resolvePrecedence, type Definition } from './definition';
 import { isPrivateToUser } from './git';
 import { parseConfig, type ParsedEntry } from './parse';
@@ -151,11 +157,10 @@ export class ConfigStore {
   private async withOwner(source: Source, { trusted }: Workspace, mayRunGit: boolean): Promise<Source> {
     const { format, scope, folder, path } = source;
     if (format !== 'claude-settings' || scope !== 'local' || folder === undefined || !trusted) return source;
-    const data = this.dataOf(source);
-    const { allow, approveAll, approved } = claudeSettingsOf(data);
-    if (allow.length + approved.length === 0 && !approveAll && data?.mcpServers === undefined) return source;
+    const grants = grantsIn(this.dataOf(source));
+    if (!grants) return source;
 
-    const content = fingerprint([allow, approveAll, approved, data?.mcpServers]);
+    const content = fingerprint(grants);
     if (!mayRunGit) {
       this.gitPutOff = true;
       return { ...source, shared: this.privateFiles.get(path) !== content };

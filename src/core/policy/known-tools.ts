@@ -1,5 +1,5 @@
 import type { CatalogTool } from '../catalog/tool';
-import { entryKey } from '../config/definition';
+import { entryKey, type Definition } from '../config/definition';
 import { Emitter } from '../events';
 import { fingerprint, isObject, valueAt, type JsonObject } from '../json';
 import type { Server } from '../servers/server';
@@ -35,6 +35,10 @@ export class KnownTools {
       this.differs.set(tool, differs);
     }
     return differs;
+  }
+
+  copy(from: Definition, to: Definition): Promise<void> {
+    return this.stored.set(entryKey(to), this.stored.get(entryKey(from)));
   }
 
   /** A tool that is seen for the first time is taken as it is. */

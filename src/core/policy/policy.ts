@@ -9,8 +9,7 @@ import { compileCondition } from './condition';
 import { decidedBy, type Decision } from './decision';
 import type { KnownTools } from './known-tools';
 import { coversServer, coversTool, type Rule } from './rule';
-import { collectExposures, collectRules, labelOf, reaches, type Exposure } from './rules';
-import { matchesWildcard } from './wildcard';
+import { collectExposures, collectRules, exposes, isAbout, labelOf, reaches, type Exposure } from './rules';
 
 /** `gesture` is a click or key in our own interface; `typed` is a call on the command line. */
 export type Hand = 'gesture' | 'typed';
@@ -20,10 +19,6 @@ interface Standing {
   /** Deny first, then ask, then allow. */
   rules: { rule: Rule; holds?: (args: JsonObject) => boolean }[];
   hiddenBy: Exposure | undefined;
-}
-
-function isAbout({ server: named }: Exposure, { name, id, prefix }: Server): boolean {
-  return [name, id, prefix].includes(named);
 }
 
 /** Decides whether a call runs, asks or is refused. It never asks by itself, and never runs anything. */
@@ -227,13 +222,7 @@ export class Policy {
             (expectsIt || Object.hasOwn(args, key) || Object.hasOwn(args, condition.argument)) && test(args),
         };
       }),
-      hiddenBy: exposures.find(
-        (exposure) =>
-          isAbout(exposure, server) &&
-          !exposure.globs.some(
-            (glob) => matchesWildcard(glob, tool.name) || matchesWildcard(glob, tool.fullName),
-          ),
-      ),
+      hiddenBy: exposures.find((exposure) => isAbout(exposure, server) && !exposes(exposure, tool)),
     };
     standings.set(tool, standing);
     return standing;

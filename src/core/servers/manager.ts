@@ -164,6 +164,10 @@ export class ServerManager {
     await Promise.all([saved, enabled ? undefined : server.connection.stop()]);
   }
 
+  copySwitch(from: Definition, to: Definition): Promise<void> {
+    return this.parts.switches.set(keyOf(to), this.parts.switches.get(keyOf(from)));
+  }
+
   /** Approves the entries as the user saw them, and lists their tools. One that has changed since stays pending. */
   async approve(definitions: readonly Definition[]): Promise<void> {
     await Promise.all(definitions.map((definition) => this.parts.approvals.approve(definition)));

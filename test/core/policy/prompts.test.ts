@@ -1,4 +1,6 @@
 import { expect, it } from 'vitest';
+import { sourceFor } from '../../../src/core/config/sources';
+import { carryOver } from '../../../src/core/servers/carry-over';
 import { callText, open } from '../../support/core';
 import { TestHost } from '../../support/host';
 import { stdio, toolNamed } from '../connections/setting';
@@ -77,6 +79,22 @@ it('asks about an allowed tool that turns out changed as its server starts, unti
   const server = reloaded.servers.get('srv');
   await reloaded.known.accept(server, server.tools);
   expect(verdictOn(reloaded, 'mcp__srv__tool')).toBe('allow');
+});
+
+it('keeps a server disabled, and its changed tool unaccepted, when its entry moves', async () => {
+  const { bay, host, project } = await withChangedTool();
+  const { definition } = bay.servers.get('srv');
+  await bay.servers.setEnabled(bay.servers.get('srv'), false);
+  await carryOver(definition!, sourceFor('user', host.home, host), bay);
+  host.claude.write('.claude.json', project.read('.mcp.json'));
+  project.servers({});
+  await bay.config.reload();
+
+  const moved = bay.servers.get('srv');
+  expect([moved.definition?.source.scope, moved.status]).toEqual(['user', 'disabled']);
+  await bay.servers.setEnabled(moved, true);
+  await bay.servers.start(moved);
+  expect(decisionOn(bay, 'mcp__srv__tool').cause).toBe('changed');
 });
 
 it.each([{ permissionMode: 'bypassPermissions' }, { confirmChangedTools: false }, { watch: true }])(
