@@ -57,7 +57,7 @@ async function runInPanel(name: string, args: object = {}) {
 }
 
 it('runs a tool from its form by keyboard, and remembers the arguments', async () => {
-  await editor.row('ship').click();
+  await editor.activate(editor.row('ship'));
   await button('Run').click();
   await shown(editor.panel.locator('body')).toContain('A value is required.');
   await editor.panel.getByLabel('street').fill('1 Main St');
@@ -76,7 +76,7 @@ it('runs a tool from its form by keyboard, and remembers the arguments', async (
 it('lists the call in the history, from where it opens, runs again and is saved', async () => {
   const row = editor.row('shop: ship', 'History');
   await shown(row).toMatch(/ok · You · allowed · \d+ ms/);
-  await row.click();
+  await editor.activate(row);
   await expect
     .poll(async () => (await editor.activeDocument()).text)
     .toMatch(/"request".*1 Main St.*"response"/s);
@@ -150,7 +150,7 @@ it('shows an image, and stays usable after a 20 MB result', async () => {
 
 it('opens a resource in its language, and follows its changes', async () => {
   await editor.unfold('Resources');
-  await editor.row('stock').click();
+  await editor.activate(editor.row('stock'));
   await expect.poll(() => editor.activeDocument()).toEqual({ text: '{ "hats": 1 }', language: 'json' });
   await expect.poll(() => project.events('shop')).toContainEqual({ subscribed: 'shop://stock.json' });
   await editor.callAsModel('mcp__shop__edit', { uri: 'shop://stock.json', text: '{ "hats": 2 }' });

@@ -123,8 +123,20 @@ export class Editor extends Workbench {
   /** Puts the cursor into a text of the open file, and takes a quick fix there as a user does. */
   async quickFix(text: string, title: string) {
     await this.placeCursor(text);
-    await this.page.keyboard.press('Control+.');
-    await this.page.locator('.action-widget .monaco-list-row.focused', { hasText: title }).waitFor();
+    const fix = this.page.locator('.action-widget .monaco-list-row.focused', { hasText: title });
+    const none = this.page.getByText('No code actions available');
+    // The editor's own look for fixes, after the cursor or a diagnostic has moved, cancels the one asked for.
+    for (let tries = 0; tries < 5 && !(await fix.isVisible()); tries++) {
+      await this.page.keyboard.press('Escape');
+      await none.waitFor({ state: 'hidden' });
+      await this.page
+        .locator('.lightBulbWidget:visible, [class*=codicon-gutter-lightbulb]:visible')
+        .first()
+        .waitFor();
+      await this.page.keyboard.press('Control+.');
+      await fix.or(none).first().waitFor();
+    }
+    await fix.waitFor();
     await this.page.keyboard.press('Enter');
   }
 

@@ -5,6 +5,24 @@ const exactly = (text: string) => new RegExp(`^\\s*${text.replace(/[\\^$.*+?()[\
 export const textOf = async (locator: Locator) =>
   (await locator.allInnerTexts()).join('\n').replace(/\s+/g, ' ');
 
+/**
+ * Waits until a part of the window has stopped being redrawn. While the editor refreshes a tree or its lenses
+ * it forgets what their items stand for, so a click in that moment reaches its command without a target.
+ */
+const stillness = (part: Locator) =>
+  part.evaluate(
+    (element) =>
+      new Promise<void>((resolve) => {
+        let timer: ReturnType<typeof setTimeout>;
+        const observer = new MutationObserver(() => {
+          clearTimeout(timer);
+          timer = setTimeout(() => resolve(observer.disconnect()), 600);
+        });
+        observer.observe(element, { subtree: true, childList: true });
+        timer = setTimeout(() => resolve(observer.disconnect()), 600);
+      }),
+  );
+
 /** The parts of the editor's window, as a user sees and clicks them. */
 export class Workbench {
   constructor(readonly page: Page) {}
@@ -78,8 +96,10 @@ export class Workbench {
   }
 
   /** Until its provider answers, the editor shows a remembered lens, which is no link. Newer editors add a Start with an icon. */
-  clickLens(text: string, title: string) {
-    return this.lens(text)
+  async clickLens(text: string, title: string) {
+    await this.lens(text).waitFor();
+    await stillness(this.page.locator('.editor-instance .contentWidgets').first());
+    await this.lens(text)
       .locator(title === 'Start' ? 'a:not(:has(.codicon))' : 'a', { hasText: exactly(title) })
       .click();
   }
@@ -100,17 +120,31 @@ export class Workbench {
     return this.view(view).locator('.monaco-list-row', { has: name }).first();
   }
 
+  private async restingRow(row: Locator) {
+    await row.waitFor();
+    await stillness(this.page.locator('.part.sidebar'));
+  }
+
+  /** Clicks a row that runs a command. */
+  async activate(row: Locator) {
+    await this.restingRow(row);
+    await row.click();
+  }
+
   async unfold(label: string) {
+    await this.restingRow(this.row(label));
     if ((await this.row(label).getAttribute('aria-expanded')) !== 'true') await this.row(label).click();
   }
 
   /** Clicks one of the icons that a row shows under the pointer. */
   async inline(row: Locator, title: string) {
+    await this.restingRow(row);
     await row.hover();
     await row.getByRole('button', { name: title }).click();
   }
 
   async contextMenu(row: Locator, title: string) {
+    await this.restingRow(row);
     await row.click({ button: 'right' });
     await this.chooseInMenu(title);
   }
