@@ -28,6 +28,9 @@ export async function addDrafts(
   await confirmReplacing(entries, source, workbench);
   const undo = await writeServers(entries, source, workbench);
   const listed = bay.servers.approve(definitions);
+  // These take the focus, which must not happen once the user has been told and has moved on.
+  await vscode.commands.executeCommand('patchbay.servers.focus');
+  if (source.scope === 'project' && definitions[0]) await showEntry(definitions[0], workbench);
 
   const { settings, workspace } = bay.config.current;
   const notes = drafts.flatMap(({ name, notes }) =>
@@ -35,7 +38,5 @@ export async function addDrafts(
   );
   if (!givesServers(source, settings)) notes.unshift('It is not loaded while "patchbay.strictConfig" is on.');
   tell([`Added ${names} to ${labelOf(source, workspace.folders)}.`, ...notes].join(' '), { Undo: undo });
-  await vscode.commands.executeCommand('patchbay.servers.focus');
-  if (source.scope === 'project' && definitions[0]) await showEntry(definitions[0], workbench);
   await listed;
 }

@@ -41,6 +41,7 @@ it('adds a pasted "claude mcp add" line as an approved server', async () => {
   );
   await editor.answer("The server's name", 'pasted');
   await editor.pick('Project');
+  await editor.notification('Added pasted').waitFor();
   await shown(editor.row('pasted')).toContain('idle · 1 tool');
   expect(written()).toMatchObject({ pasted: { ...probe, env: { MODE: 'fast' } } });
 });
@@ -74,6 +75,7 @@ it("imports from Cursor into the user's scope, and keeps what else that file hol
   await editor.choice('imported').waitFor();
   await editor.quickInput.getByRole('button', { name: 'OK' }).click();
   await editor.pick('User');
+  await editor.notification('Added imported').waitFor();
   await shown(editor.row('imported')).toMatch(/1 tool.*user/);
   expect(JSON.parse(editor.home.read('.claude/.claude.json'))).toMatchObject({
     numStartups: 7,
