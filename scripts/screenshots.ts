@@ -69,7 +69,7 @@ try {
   await editor.tidy();
 
   await editor.command('MCP: Run Tool…');
-  await editor.fill('Run Tool', 'read a file');
+  await editor.type('Run Tool', 'read a file');
   await shoot('picker');
   await editor.tidy();
 

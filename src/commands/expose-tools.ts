@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { setValue } from '../core/config/edits';
-import { collectExposures, exposes, isAbout, type Exposure } from '../core/policy/rules';
+import { exposes, isAbout } from '../core/policy/reach';
+import { collectExposures, type Exposure } from '../core/policy/rules';
 import type { Server } from '../core/servers/server';
 import { answered } from '../host/cancellation';
 import { plain } from '../host/plain';

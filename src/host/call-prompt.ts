@@ -1,11 +1,9 @@
-import * as vscode from 'vscode';
 import { callerLabels, type Answer, type CallPrompt } from '../core/calls/call';
-import { annotationLabels, isDestructive, type CatalogTool } from '../core/catalog/tool';
+import { annotationLabels, isDestructive } from '../core/catalog/tool';
 import { canBeAllowed } from '../core/policy/decision';
-import type { Server } from '../core/servers/server';
 import { oneLine } from '../core/text';
+import { allowAlways } from './always';
 import { tellError, type Dialogs } from './dialogs';
-import { plain } from './plain';
 import type { RuleFiles } from './rule-files';
 
 const once = 'Allow Once';
@@ -27,28 +25,6 @@ function detailOf({ server, tool, arguments: args, caller, decision }: CallPromp
   return lines.join('\n');
 }
 
-/** Resolves with whether a rule was written. */
-async function allowAlways(server: Server, tool: CatalogTool, rules: RuleFiles): Promise<boolean> {
-  const subjects = [
-    { label: `This tool`, rule: tool.fullName },
-    { label: `Every tool of ${plain(server.id)}`, rule: `mcp__${server.prefix}` },
-  ];
-  const items = subjects.flatMap(({ label, rule }) =>
-    rules
-      .placesFor(server)
-      .filter(({ shared }) => !shared)
-      .map((place) => ({
-        label: `${label}, ${place.reach}`,
-        detail: `Adds ${rule} to ${plain(place.label)}`,
-        rule,
-        place,
-      })),
-  );
-  const picked = await vscode.window.showQuickPick(items, { title: 'Always allow', ignoreFocusOut: true });
-  if (picked) await rules.add(picked.place, 'allow', picked.rule);
-  return picked !== undefined;
-}
-
 /** The question before a call. Dismissing it refuses. */
 export async function confirmCall(prompt: CallPrompt, dialogs: Dialogs, rules: RuleFiles): Promise<Answer> {
   const { server, tool, decision } = prompt;
@@ -65,6 +41,6 @@ export async function confirmCall(prompt: CallPrompt, dialogs: Dialogs, rules: R
     });
     if (answer === undefined) return 'refuse';
     if (answer !== always || !tool) return answer === forWindow ? 'window' : 'once';
-    if (await allowAlways(server, tool, rules).catch(tellError)) return 'once';
+    if (await allowAlways(prompt, rules).catch(tellError)) return 'once';
   }
 }

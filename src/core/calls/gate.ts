@@ -4,9 +4,8 @@ import type { CatalogTool } from '../catalog/tool';
 import type { Toolbox } from '../catalog/toolbox';
 import type { ConfigStore } from '../config/store';
 import type { Session } from '../connection/session';
-import { messageOf } from '../errors';
 import { abortable } from '../events';
-import { isObject, parseJson, type JsonObject } from '../json';
+import type { JsonObject } from '../json';
 import type { Decision } from '../policy/decision';
 import type { Hand, Policy } from '../policy/policy';
 import { schemaFaults, withoutSkipped } from '../schema/check';
@@ -14,6 +13,7 @@ import type { Mask } from '../secrets/mask';
 import type { ServerManager } from '../servers/manager';
 import type { Server } from '../servers/server';
 import { shorten } from '../text';
+import { snapshot } from './arguments';
 import { CallError, type Caller, type CallPrompt, type CallRequest } from './call';
 import { refusal, type Consent } from './consent';
 import type { History } from './history';
@@ -195,17 +195,4 @@ export class Gate {
       : await this.parts.consent.obtain(tool.fullName, prompt, decide, request.signal);
     passage.agreed = { tool, reason: answered.reason };
   }
-}
-
-/** A copy as it will be sent, so that the caller cannot change the arguments after they were checked. */
-function snapshot(given: unknown): JsonObject {
-  let args: unknown;
-  try {
-    // Models sometimes send the object as a string of JSON.
-    args = parseJson(typeof given === 'string' ? given.trim() || '{}' : JSON.stringify(given ?? {}));
-  } catch (error) {
-    throw new CallError('arguments', `The arguments cannot be sent as JSON: ${messageOf(error)}`);
-  }
-  if (!isObject(args)) throw new CallError('arguments', 'The arguments must be a JSON object.');
-  return args;
 }

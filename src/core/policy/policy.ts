@@ -8,8 +8,9 @@ import type { Server } from '../servers/server';
 import { compileCondition } from './condition';
 import { decidedBy, type Decision } from './decision';
 import type { KnownTools } from './known-tools';
+import { exposes, isAbout, reaches } from './reach';
 import { coversServer, coversTool, type Rule } from './rule';
-import { collectExposures, collectRules, exposes, isAbout, labelOf, reaches, type Exposure } from './rules';
+import { collectExposures, collectRules, labelOf, type Exposure } from './rules';
 
 /** `gesture` is a click or key in our own interface; `typed` is a call on the command line. */
 export type Hand = 'gesture' | 'typed';

@@ -4,7 +4,8 @@ import { normaliseName } from '../config/names';
 import { findVariables } from '../config/variables';
 import { isObject, type JsonObject } from '../json';
 import type { Patchbay } from '../patchbay';
-import { labelOf, reaches } from '../policy/rules';
+import { reaches } from '../policy/reach';
+import { labelOf } from '../policy/rules';
 import { maskEntry } from '../secrets/mask';
 import { originOf } from './variable-origin';
 

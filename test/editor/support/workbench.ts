@@ -61,20 +61,58 @@ export class Workbench {
     return this.choice(label).click();
   }
 
-  /** Types into the box whose title, prompt or placeholder holds the cue. */
-  async fill(cue: string, text: string) {
+  /** The box whose title, prompt or placeholder holds the cue, once it has the focus. */
+  async focusedBox(cue: string) {
     const byText = this.quickInput.filter({ hasText: cue }).locator('input[type=text], input[type=password]');
-    await byText.or(this.quickInput.getByPlaceholder(cue)).first().fill(text);
+    const box = byText.or(this.quickInput.getByPlaceholder(cue)).and(this.page.locator(':focus')).first();
+    await box.waitFor();
+    return box;
+  }
+
+  /** Replaces the text of a box key by key. The keys go wherever the focus is, as a user's do. */
+  async type(cue: string, text: string) {
+    await this.focusedBox(cue);
+    await this.page.keyboard.press('Control+A');
+    await (text === '' ? this.page.keyboard.press('Delete') : this.page.keyboard.type(text));
+  }
+
+  /** Replaces the text of a box from the clipboard. */
+  async paste(cue: string, text: string) {
+    await this.focusedBox(cue);
+    await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+    await this.page.keyboard.press('Control+A');
+    await this.page.keyboard.press('Control+V');
+  }
+
+  /** The part of the window that has the keyboard. */
+  focus() {
+    return this.page.evaluate(() => {
+      const parts = {
+        dialog: '.monaco-dialog-box',
+        'quick input': '.quick-input-widget',
+        notification: '.notifications-toasts, .notifications-center',
+        chat: '.interactive-session',
+        webview: 'iframe.webview',
+        editor: '.part.editor',
+        sidebar: '.part.sidebar',
+      };
+      return Object.entries(parts).find(([, part]) => document.activeElement?.closest(part))?.[0];
+    });
+  }
+
+  /** Answers a waiting question whose text holds the cue, and gives that text. */
+  review(cue: string, choice: string) {
+    return this.confirm(cue, choice);
   }
 
   async answer(cue: string, text: string) {
-    await this.fill(cue, text);
+    await this.type(cue, text);
     await this.page.keyboard.press('Enter');
   }
 
   /** Searches a picker, and takes the first hit once that is the one expected. */
   async search(cue: string, text: string, label: string) {
-    await this.fill(cue, text);
+    await this.type(cue, text);
     await this.choice(label).and(this.page.locator('.focused')).waitFor();
     await this.page.keyboard.press('Enter');
   }

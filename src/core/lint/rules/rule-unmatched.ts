@@ -2,7 +2,7 @@ import { fullName } from '../../catalog/names';
 import { fold, nearest } from '../../config/spelling';
 import type { Config } from '../../config/store';
 import { coversServer, coversTool, type Rule } from '../../policy/rule';
-import { reaches } from '../../policy/rules';
+import { reaches } from '../../policy/reach';
 import type { Server } from '../../servers/server';
 import { quoted } from '../problem';
 import type { RuleFinding } from './rule-finding';
