@@ -42,9 +42,9 @@ export interface SecretStore {
 export interface User {
   confirmCall(prompt: CallPrompt): Promise<Answer>;
   /** Undefined when the user declines. */
-  askValue?(server: string, variable: string): Promise<string | undefined>;
+  askValue?(server: string, variable: string, signal?: AbortSignal): Promise<string | undefined>;
   /** Whether values stored for one command or URL may go to another. */
-  confirmDestination?(change: DestinationChange): Promise<boolean>;
+  confirmDestination?(change: DestinationChange, signal?: AbortSignal): Promise<boolean>;
   elicit?(server: string, request: ElicitRequestParams, signal: AbortSignal): Promise<ElicitResult>;
   sample?(
     server: string,
