@@ -30,6 +30,11 @@ export interface PastCall extends Pick<FinishedCall, 'caller' | 'server' | 'tool
   arguments: unknown;
   /** Whether the arguments are whole and unmasked, so that the call can be repeated. */
   isExact: boolean;
+  /**
+   * The paths of the arguments that were masked, cut or left out, such as `['rows', 0, 'token']`. An empty path
+   * stands for the arguments as a whole. A call that an earlier release stored has no list.
+   */
+  altered?: (string | number)[][];
   response: unknown;
 }
 

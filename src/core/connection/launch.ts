@@ -23,11 +23,13 @@ export interface LaunchContext {
   mask: Mask;
   /** Undefined when nobody is there to ask. */
   user: User | undefined;
+  /** Withdraws a question that is still open. */
+  signal?: AbortSignal;
 }
 
 /** The entry with every variable expanded, ready to run. Each secret that goes into it is given to the mask. */
 export async function expandEntry(owner: Definition, entry: Entry, context: LaunchContext): Promise<Entry> {
-  const { places, env, values, mask, user } = context;
+  const { places, env, values, mask, user, signal } = context;
   const remote = entry.type !== 'stdio';
   const stored = await readStoredValues(owner, entry, context);
   for (const secret of literalSecrets(entry)) mask.add(secret);
@@ -43,7 +45,7 @@ export async function expandEntry(owner: Definition, entry: Entry, context: Laun
         if (couldBeSecret(found.value)) mask.add(found.value, `\${${name}}`);
       }
       if (found || stored.has(name)) continue;
-      const typed = await user?.askValue?.(owner.name, name);
+      const typed = await user?.askValue?.(owner.name, name, signal);
       if (typed === undefined) {
         const message = `\${${name}} is not set. Export it, give it a stored value, or write a default as \${${name}:-value}.`;
         throw new Failure(message, { field: path, needs: 'value' });
@@ -68,7 +70,7 @@ export async function expandEntry(owner: Definition, entry: Entry, context: Laun
 async function readStoredValues(
   owner: Definition,
   entry: Entry,
-  { values, user }: LaunchContext,
+  { values, user, signal }: LaunchContext,
 ): Promise<Map<string, string>> {
   const used = new Set(textsOf(entry).flatMap(({ text }) => findVariables(text).map(({ name }) => name)));
   const wanted = values.list(owner).filter(({ variable }) => used.has(variable));
@@ -81,7 +83,7 @@ async function readStoredValues(
       before: moved[0].destination,
       after: destinationOf(maskEntry(entry)),
     };
-    if (!(await user?.confirmDestination?.(change))) {
+    if (!(await user?.confirmDestination?.(change, signal))) {
       const field = entry.type === 'stdio' ? 'command' : 'url';
       const message = `The stored value of ${variables.join(', ')} was given to another ${field}. Start the server to confirm the new one, or clear the value.`;
       throw new Failure(message, { field: [field], needs: 'value' });
