@@ -13,6 +13,7 @@ import { addDrafts } from './add-drafts';
 interface Way extends vscode.QuickPickItem {
   read(): Drafts | Promise<Drafts>;
   isUnseen?: boolean;
+  isFault?: boolean;
 }
 
 const title = 'Add Server';
@@ -53,21 +54,31 @@ async function fromTemplate(template: Template): Promise<Drafts> {
   return draftFromValue(fillTemplate(template, answers), template.name);
 }
 
-/** A one-line input turns pasted line breaks into spaces, which leaves a shell's continuation marks between words. */
-const readLine = (text: string): Drafts => readServerInput(text.replace(/ \\ +/g, ' '));
-
 async function fromInput(): Promise<Drafts> {
   const validateInput = (text: string): string | undefined => {
-    const { drafts, faults } = readLine(text);
+    const { drafts, faults } = readServerInput(text);
     return drafts.length > 0 ? undefined : plain(faults.join(' '));
   };
   const prompt = 'A command, a URL, JSON or a "claude mcp add" line.';
   const placeHolder = 'npx -y @modelcontextprotocol/server-memory';
-  return readLine(
+  return readServerInput(
     await answered(
       vscode.window.showInputBox({ title, prompt, placeHolder, validateInput, ignoreFocusOut: true }),
     ),
   );
+}
+
+function typedWay(text: string): Way {
+  const read = readServerInput(text);
+  const { drafts, faults } = read;
+  if (drafts.length === 0)
+    return { label: '$(warning) This is not a server yet', detail: plain(faults.join(' ')), read: () => read, isFault: true };
+  return {
+    label: `$(add) Add ${plain(drafts.map(({ name }) => name).join(', '))}`,
+    description: faults.length > 0 ? plain(`Left out: ${faults.join(' ')}`) : undefined,
+    detail: plain(drafts.map(({ value }) => JSON.stringify(value)).join(' ')),
+    read: () => read,
+  };
 }
 
 function waysFor(text: string): Way[] {
@@ -79,18 +90,7 @@ function waysFor(text: string): Way[] {
       iconPath: new vscode.ThemeIcon('package'),
       read: () => fromTemplate(template),
     }));
-  if (text !== '') {
-    const { drafts, faults } = readLine(text);
-    const detail = plain(faults[0] ?? drafts.map(({ value }) => JSON.stringify(value)).join(' '));
-    return [
-      ...fitting,
-      {
-        label: `$(add) Add ${plain(drafts.map(({ name }) => name).join(', '))}`,
-        detail,
-        read: () => readLine(text),
-      },
-    ];
-  }
+  if (text !== '') return [...fitting, typedWay(text)];
   const fromClipboard = async (): Promise<Drafts> => readServerInput(await vscode.env.clipboard.readText());
   return [
     {
@@ -112,7 +112,8 @@ export async function addServer(workbench: Workbench): Promise<void> {
   const way = await livePick({
     title,
     placeholder: 'Pick a template, or paste a command, a URL, JSON or a "claude mcp add" line',
-    now: waysFor,
+    itemsFor: (text) => waysFor(text.trim()),
+    canPick: ({ isFault }) => !isFault,
   });
   const { drafts, faults } = await way.read();
   const [first, second] = drafts;

@@ -14,6 +14,10 @@ export interface ArgumentsQuestion {
   given?: Record<string, string>;
 }
 
+type Choice = vscode.QuickPickItem & { value?: string };
+
+const choiceOf = (value: string): Choice => ({ label: plain(value), value });
+
 /** Asks for the arguments of a prompt or a resource template, with the server's completions. */
 export async function askArguments(
   { title, server, ref, wanted, given }: ArgumentsQuestion,
@@ -21,26 +25,19 @@ export async function askArguments(
 ): Promise<Record<string, string>> {
   const values = { ...given };
   for (const { name, description, required } of wanted) {
-    const itemsOf = (text: string, completions: string[]): (vscode.QuickPickItem & { value?: string })[] => [
-      ...(text === '' && !required ? [{ label: '$(dash) Leave out' }] : []),
-      ...[...new Set([...(text === '' ? [] : [text]), ...completions])].map((value) => ({
-        label: plain(value),
-        value,
-      })),
-    ];
-    const { value } = await livePick({
+    const { value } = await livePick<Choice>({
       title: plain(`${title}: ${name}`),
       placeholder: plain(description ?? 'Type a value'),
-      now: (text) => itemsOf(text, []),
-      later: async (text, signal) =>
-        itemsOf(
-          text,
-          await reader.complete(
-            server,
-            { ref, argument: { name, value: text }, context: { arguments: values } },
-            signal,
-          ),
-        ),
+      itemsFor(text) {
+        if (text !== '') return [choiceOf(text)];
+        return required ? [] : [{ label: '$(dash) Leave out' }];
+      },
+      async moreFor(text, signal) {
+        const request = { ref, argument: { name, value: text }, context: { arguments: values } };
+        const completions = new Set(await reader.complete(server, request, signal));
+        completions.delete(text);
+        return [...completions].map(choiceOf);
+      },
     });
     if (value !== undefined) values[name] = value;
   }

@@ -20,6 +20,20 @@ function explainNoTools({ servers }: Patchbay): void {
     tell('No tool is available. The MCP view says why.', { 'Show Servers': run('patchbay.servers.focus') });
 }
 
+/** The tools whose full name holds the query: first those of exactly that name, then those that start with it. */
+function byName(tools: readonly CatalogTool[], query: string): CatalogTool[] {
+  const wanted = query.toLowerCase();
+  const rankOf = (tool: CatalogTool): number => {
+    const name = tool.name.toLowerCase();
+    const isExact = name === wanted || tool.fullName === query;
+    return [isExact, name.startsWith(wanted), name.includes(wanted), true].indexOf(true);
+  };
+  return tools
+    .filter(({ name, fullName }) => `${name}\n${fullName}`.toLowerCase().includes(wanted))
+    .sort((a, b) => rankOf(a) - rankOf(b))
+    .slice(0, maxShown);
+}
+
 /** The tool that was clicked, or one picked through the search that models use. */
 export async function pickTool(
   target: unknown,
@@ -46,28 +60,30 @@ export async function pickTool(
   const recent = history.calls
     .filter(({ caller }) => caller === 'user')
     .flatMap(({ name }) => servers.findTool(name)?.tool ?? []);
-  const itemsOf = (query: string, found: CatalogTool[]): (vscode.QuickPickItem & { node: ToolNode })[] => {
+  const itemOf = (tool: CatalogTool): vscode.QuickPickItem & { node: ToolNode } => {
+    const server = servers.get(tool.serverId);
+    return {
+      label: plain(tool.name),
+      description: `${plain(server.id)} · ${verdictLabels[policy.decide(server, tool).verdict]}`,
+      detail: plain(tool.description ?? '', 200),
+      node: new ToolNode(server, tool),
+    };
+  };
+  const named = (query: string): CatalogTool[] => {
     const all = new Set(choices());
-    const named = [...recent, ...all].filter(
-      (tool) => all.has(tool) && tool.fullName.toLowerCase().includes(query.toLowerCase()),
-    );
-    return [...new Set([...found, ...named])].slice(0, maxShown).map((tool) => {
-      const server = servers.get(tool.serverId);
-      const description = `${plain(server.id)} · ${verdictLabels[policy.decide(server, tool).verdict]}`;
-      return {
-        label: plain(tool.name),
-        description,
-        detail: plain(tool.description ?? '', 200),
-        node: new ToolNode(server, tool),
-      };
-    });
+    return byName([...new Set([...recent.filter((tool) => all.has(tool)), ...all])], query);
   };
   const picked = await livePick({
     title,
     placeholder: 'Search by name, or by what the tool does',
-    now: (query) => itemsOf(query, []),
-    later: async (query) =>
-      itemsOf(query, await listing.then(() => (query === '' ? [] : toolbox.search(query, maxFound)))),
+    itemsFor: (text) => named(text.trim()).map(itemOf),
+    async moreFor(text) {
+      const query = text.trim();
+      const shown = new Set(named(query).map(({ fullName }) => fullName));
+      await listing;
+      const found = query === '' ? [] : await toolbox.search(query, maxFound);
+      return [...new Set([...named(query), ...found])].filter(({ fullName }) => !shown.has(fullName)).map(itemOf);
+    },
   });
   return picked.node;
 }

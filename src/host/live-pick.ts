@@ -1,49 +1,78 @@
+import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 
 export interface LiveQuestion<Item> {
   title: string;
   placeholder: string;
-  /** The items that can be shown at once for what has been typed. */
-  now(text: string): Item[];
-  /** Replaces them when it resolves, unless more has been typed by then. */
-  later?(text: string, signal: AbortSignal): Promise<Item[]>;
+  /** The items that can be shown at once for what has been typed. Enter takes the first. */
+  itemsFor(text: string): Item[];
+  /** Items that take time, such as a server's completions. They go below the others. */
+  moreFor?(text: string, signal: AbortSignal): Promise<Item[]>;
+  /** An item that only explains something leaves the picker open. */
+  canPick?(item: Item): boolean;
 }
 
-/** A picker whose items follow what is typed. Dismissing it rejects with a `CancellationError`. */
+/** The items for one content of the box. */
+interface Listing<Item> {
+  items: Item[];
+  /** Until the window has drawn them, the row that it reports is one of an earlier list. */
+  isDrawn: boolean;
+  /** Enter was pressed on a text whose first item was still to come. */
+  isAwaited: boolean;
+  outdated: AbortController;
+}
+
+/** A picker sends its changes on a timer, and the window handles messages in order. */
+async function drawn(): Promise<void> {
+  await setTimeout(0);
+  await vscode.commands.executeCommand('noop');
+}
+
+/**
+ * A picker whose items follow what is typed. It resolves with an item for the text that the box holds at the
+ * moment of Enter, also when the list lags behind. Dismissing it rejects with a `CancellationError`.
+ */
 export function livePick<Item extends vscode.QuickPickItem>(question: LiveQuestion<Item>): Promise<Item> {
   const picker = vscode.window.createQuickPick<Item>();
   Object.assign(picker, { title: question.title, placeholder: question.placeholder, ignoreFocusOut: true });
-  let typing: AbortController | undefined;
-  const show = (items: Item[]): void => {
-    const shape = (list: readonly Item[]): string =>
-      JSON.stringify(list.map(({ label, description }) => [label, description]));
-    // Setting the same items again would move the selection back to the top.
-    if (shape(items) !== shape(picker.items))
-      picker.items = items.map((item) => ({ ...item, alwaysShow: true }));
+  let current: Listing<Item> | undefined;
+
+  const show = (listing: Listing<Item>, added: Item[]): void => {
+    const highlighted = listing.isDrawn ? picker.activeItems[0] : undefined;
+    picker.items = listing.items = [...listing.items, ...added.map((item) => ({ ...item, alwaysShow: true }))];
+    picker.activeItems = highlighted ? [highlighted] : listing.items.slice(0, 1);
   };
-  const follow = async (): Promise<void> => {
-    typing?.abort();
-    const { signal } = (typing = new AbortController());
-    const text = picker.value.trim();
-    show(question.now(text));
-    picker.busy = question.later !== undefined;
-    const items = await question.later?.(text, signal).catch(() => undefined);
-    if (signal.aborted) return;
-    picker.busy = false;
-    if (items) show(items);
-  };
+
   return new Promise<Item>((resolve, reject) => {
-    picker.onDidChangeValue(follow);
+    const take = (item: Item | undefined): void => {
+      if (item && (question.canPick?.(item) ?? true)) resolve(item);
+    };
+    const follow = async (text: string): Promise<void> => {
+      current?.outdated.abort();
+      const outdated = new AbortController();
+      const listing: Listing<Item> = { items: [], isDrawn: false, isAwaited: false, outdated };
+      show((current = listing), question.itemsFor(text));
+      picker.busy = question.moreFor !== undefined;
+      const more = question.moreFor?.(text, outdated.signal).catch(() => []);
+      await drawn();
+      listing.isDrawn = true;
+      const added = (await more) ?? [];
+      if (outdated.signal.aborted) return;
+      picker.busy = false;
+      if (added.length > 0) show(listing, added);
+      if (listing.isAwaited) take(listing.items[0]);
+    };
+    picker.onDidChangeValue((text) => follow(text).catch(reject));
     picker.onDidAccept(() => {
-      // Just after its items were replaced, a picker reports no selection.
-      const picked = picker.selectedItems[0] ?? picker.items[0];
-      if (picked) resolve(picked);
+      if (!current) return;
+      current.isAwaited = current.items.length === 0 && picker.value !== '';
+      take((current.isDrawn ? picker.selectedItems[0] : undefined) ?? current.items[0]);
     });
     picker.onDidHide(() => reject(new vscode.CancellationError()));
-    void follow();
+    follow('').catch(reject);
     picker.show();
   }).finally(() => {
-    typing?.abort();
+    current?.outdated.abort();
     picker.dispose();
   });
 }
