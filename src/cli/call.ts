@@ -3,7 +3,10 @@ import type { ContentBlock } from '@modelcontextprotocol/client';
 import { CallError } from '../core/calls/call';
 import { messageOf } from '../core/errors';
 import { abortable } from '../core/events';
-import { isObject, type JsonObject } from '../core/json';
+import { isObject } from '../core/json';
+import { numberFaultIn } from '../core/numbers/long-numbers';
+import { withTaggedNumbers } from '../core/numbers/results';
+import { untagNumbersIn } from '../core/numbers/tagged';
 import { count } from '../core/text';
 import { print, tell, toJson } from './terminal';
 import { explainFailure, inWorkspace, tellFileFaults, UsageError, type WorkspaceOptions } from './workspace';
@@ -18,14 +21,15 @@ export async function call(
   options: CallOptions,
   signal: AbortSignal,
 ): Promise<boolean> {
-  const args = parseArguments(json === '-' ? await abortable(readAll(process.stdin), signal) : json);
+  const args = json === '-' ? await abortable(readAll(process.stdin), signal) : json;
+  checkArguments(args);
   return inWorkspace(process.cwd(), options, signal, async (bay) => {
     tellFileFaults(bay);
     try {
-      const result = await bay.gate.call({ name, arguments: args, caller: 'cli', signal });
+      const result = withTaggedNumbers(await bay.gate.call({ name, arguments: args, caller: 'cli', signal }));
       const { content, structuredContent, isError } = result;
-      if (options.json) print(toJson(result, 2));
-      else if (content.length === 0 && structuredContent !== undefined) print(toJson(structuredContent, 2));
+      if (options.json) printJson(result);
+      else if (content.length === 0 && structuredContent !== undefined) printJson(structuredContent);
       else for (const block of content) print(describe(block));
       return isError !== true;
     } catch (error) {
@@ -36,7 +40,11 @@ export async function call(
   });
 }
 
-function parseArguments(json: string): JsonObject {
+function printJson(value: unknown): void {
+  print(untagNumbersIn(toJson(value, 2)));
+}
+
+function checkArguments(json: string): void {
   const example = `Give one JSON object, as in '{"path": "README.md"}'.`;
   let args: unknown;
   try {
@@ -45,7 +53,8 @@ function parseArguments(json: string): JsonObject {
     throw new UsageError(`The arguments are not JSON: ${messageOf(error)}. ${example}`);
   }
   if (!isObject(args)) throw new UsageError(`The arguments are not an object. ${example}`);
-  return args;
+  const fault = numberFaultIn(json);
+  if (fault !== undefined) throw new UsageError(fault);
 }
 
 function describe(block: ContentBlock): string {

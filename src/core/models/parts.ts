@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CallToolResult, ContentBlock, EmbeddedResource } from '@modelcontextprotocol/client';
-import { isObject, parseJson } from '../json';
+import { isObject } from '../json';
+import { withTaggedNumbers } from '../numbers/results';
+import { parseTagged, untagNumbersIn } from '../numbers/tagged';
 import { count, oneLine } from '../text';
 
 export type Part = { type: 'text'; text: string } | { type: 'data'; mimeType: string; data: Uint8Array };
@@ -24,10 +26,11 @@ export function partsOf(result: CallToolResult): Part[] {
   return [textBlock(result.isError ? 'The tool failed without saying why.' : 'The tool gave no output.')];
 }
 
-export function plainBlocksOf({ content, structuredContent }: CallToolResult): PlainBlock[] {
+export function plainBlocksOf(result: CallToolResult): PlainBlock[] {
+  const { content, structuredContent } = withTaggedNumbers(result);
   const blocks = content.flatMap(plainly).filter((block) => block.type !== 'text' || block.text !== '');
   if (structuredContent === undefined || isRepeated(structuredContent, content)) return blocks;
-  return [...blocks, textBlock(JSON.stringify(structuredContent))];
+  return [...blocks, textBlock(untagNumbersIn(JSON.stringify(structuredContent)))];
 }
 
 export function textBlock(text: string): { type: 'text'; text: string } {
@@ -70,7 +73,7 @@ function binary(data: string, declared = 'application/octet-stream'): PlainBlock
 /** Servers repeat structured content as text, and SDKs wrap a value that is no object in one of a single key. */
 function isRepeated(structured: unknown, content: ContentBlock[]): boolean {
   const texts = content.flatMap((block) => (block.type === 'text' ? block.text : []));
-  const parsed = texts.map(parseJson);
+  const parsed = texts.map(parseTagged);
   const holds = (forms: unknown[], value: unknown): boolean =>
     forms.some((form) => isDeepStrictEqual(form, value));
   if (holds([...texts, ...parsed], structured)) return true;

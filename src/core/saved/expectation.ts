@@ -1,12 +1,14 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { isArray, isObject, stringsOf, valueAt } from '../json';
+import { withTaggedNumbers } from '../numbers/results';
+import { untagNumbersIn } from '../numbers/tagged';
 
 /** What a saved call must give. Without an `outcome` it must succeed. */
 export interface Expectation {
   /** `failure` is the tool's own: a result with `isError`. */
   outcome?: 'success' | 'failure';
   contains?: string | string[];
-  /** A part of the structured content. */
+  /** A part of the structured content, with its long numbers tagged. */
   structured?: unknown;
 }
 
@@ -35,11 +37,15 @@ export function mismatchOf(result: CallToolResult, expectation: Expectation = {}
     };
 
   if (structured === undefined) return undefined;
-  const expected = JSON.stringify(structured, null, 2);
+  const expected = jsonOf(structured);
   if (result.structuredContent === undefined)
     return { message: 'The result has no structured content.', expected, actual: text };
-  const actual = JSON.stringify(shapedLike(structured, result.structuredContent), null, 2);
+  const actual = jsonOf(shapedLike(structured, withTaggedNumbers(result).structuredContent));
   return actual === expected ? undefined : { message: 'The structured content differs.', expected, actual };
+}
+
+function jsonOf(value: unknown): string {
+  return untagNumbersIn(JSON.stringify(value, null, 2));
 }
 
 function textOf({ content }: CallToolResult): string {

@@ -2,10 +2,12 @@ import { setValue } from '../config/edits';
 import { childOf, valueOf, type JsonNode, type ObjectNode } from '../config/nodes';
 import { nearest } from '../config/spelling';
 import { describeFault } from '../config/syntax';
-import { inSteps, positionOf, type Span, type TextEdit } from '../config/text';
+import { endOf, inSteps, positionOf, type Span, type TextEdit } from '../config/text';
 import { readTree, SyntaxFault } from '../config/tree';
 import { isArray, isObject, stringsOf, type JsonObject } from '../json';
 import { quoted } from '../lint/problem';
+import { isLongNumber, numberFault } from '../numbers/long-numbers';
+import { tagNumber } from '../numbers/tagged';
 import type { Expectation } from './expectation';
 
 export type { Expectation } from './expectation';
@@ -35,7 +37,9 @@ export function parseSavedCalls(text: string): { calls: WrittenCall[]; fault?: s
   const fault = tree.root && fileFault(tree.root);
   if (fault !== undefined) return { calls: [], fault };
   const list = childOf(tree.root, 'calls');
-  return { calls: list?.type === 'array' ? list.members.map(readCall) : [] };
+  return {
+    calls: list?.type === 'array' ? list.members.map((node, index) => readCall(node, index, text)) : [],
+  };
 }
 
 /** Appends a call. Throws where the file cannot be read, since a later release may have written it. */
@@ -64,11 +68,11 @@ function fileFault(root: JsonNode): string | undefined {
   return calls && calls.type !== 'array' ? `"calls" must be a list. ${form}` : undefined;
 }
 
-function readCall(node: JsonNode, index: number): WrittenCall {
+function readCall(node: JsonNode, index: number, text: string): WrittenCall {
   const value = valueOf(node);
   const { name, tool, arguments: args = {} } = isObject(value) ? value : {};
   const call = {
-    name: stringsOf([name, tool]).find((text) => text.trim() !== '') ?? `Call ${index + 1}`,
+    name: stringsOf([name, tool]).find((label) => label.trim() !== '') ?? `Call ${index + 1}`,
     tool: typeof tool === 'string' ? tool : '',
     arguments: isObject(args) ? args : {},
     span: { offset: node.offset, length: node.length },
@@ -79,26 +83,45 @@ function readCall(node: JsonNode, index: number): WrittenCall {
   if (keys !== undefined) return faulty(keys);
   if (call.tool === '') return faulty('"tool" must be a full name, as in "mcp__server__tool".');
   if (!isObject(args)) return faulty('"arguments" must be an object.');
+  const [long] = longNumbersOf(childOf(node, 'arguments'), text);
+  const changed = long && numberFault(long);
+  if (changed) return faulty(changed);
   const written = childOf(node, 'expect');
   if (!written) return call;
-  const expect = readExpectation(written);
+  const expect = readExpectation(written, text);
   return typeof expect === 'string' ? faulty(expect) : { ...call, expect };
 }
 
 /** The expectation, or what is wrong with it. */
-function readExpectation(node: JsonNode): Expectation | string {
+function readExpectation(node: JsonNode, text: string): Expectation | string {
   const value = valueOf(node);
   if (node.type !== 'object' || !isObject(value))
     return '"expect" must be an object with "outcome", "contains" or "structured".';
   const keys = keyFault(node, ['outcome', 'contains', 'structured']);
   if (keys !== undefined) return keys;
-  const { outcome, contains, structured } = value;
+  const { outcome, contains } = value;
+  const part = childOf(node, 'structured');
+  const structured = part && taggedValueOf(part, text);
   if (outcome !== undefined && outcome !== 'success' && outcome !== 'failure')
     return '"outcome" must be "success" or "failure".';
   const isText = (item: unknown): item is string => typeof item === 'string';
   if (contains === undefined || isText(contains) || (isArray(contains) && contains.every(isText)))
     return { outcome, contains, structured };
   return '"contains" must be a string or a list of strings.';
+}
+
+function longNumbersOf(node: JsonNode | undefined, text: string): string[] {
+  if (!node || node.type === 'string') return [];
+  if (node.type === 'literal') return [text.slice(node.offset, endOf(node))].filter(isLongNumber);
+  return node.members.flatMap((member) => longNumbersOf('key' in member ? member.value : member, text));
+}
+
+function taggedValueOf(node: JsonNode, text: string): unknown {
+  if (node.type === 'array') return node.members.map((member) => taggedValueOf(member, text));
+  if (node.type === 'object')
+    return Object.fromEntries(node.members.map(({ key, value }) => [key.value, taggedValueOf(value, text)]));
+  const [long] = longNumbersOf(node, text);
+  return long === undefined ? node.value : tagNumber(long);
 }
 
 function keyFault({ members }: ObjectNode, known: readonly string[]): string | undefined {

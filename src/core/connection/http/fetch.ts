@@ -1,5 +1,6 @@
 import type { FetchLike } from '@modelcontextprotocol/client';
 import { Failure, maxMessageBytes, tooLarge } from '../failure';
+import { keepingLongNumbers } from './long-numbers';
 
 export interface FetchOptions {
   headers: Record<string, string>;
@@ -8,7 +9,7 @@ export interface FetchOptions {
   onOverflow: (failure: Failure) => void;
 }
 
-/** The `fetch` for one server: with the entry's headers, and a bound on each message. */
+/** The `fetch` for one server: with the entry's headers, a bound on each message, and no number rounded. */
 export function createServerFetch({ headers, renewHeaders, onOverflow }: FetchOptions): FetchLike {
   const send: FetchLike = (url, init) => {
     const merged = new Headers(init?.headers);
@@ -22,7 +23,7 @@ export function createServerFetch({ headers, renewHeaders, onOverflow }: FetchOp
       headers = await renewHeaders();
       response = await send(url, init);
     }
-    return bounded(response, onOverflow);
+    return keepingLongNumbers(bounded(response, onOverflow));
   };
 }
 

@@ -1,0 +1,83 @@
+// A long number is one that JavaScript would read and write back with other digits, such as
+// 1234567890123456789. The tool panel's page uses this folder too, so it must not import from Node.
+
+const numberSyntax = /^-?(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i;
+
+/** Any number of up to 15 digits, with an exponent of up to two, survives. */
+const couldBeLong = /(?:^|[:,[])\s*-?(?:[\d.]{16}|[\d.]{1,15}e[+-]?\d{3})/i;
+
+/** The same text for every way to write one value, such as `1.50` and `15e-1`. */
+function normalForm(text: string): string | undefined {
+  const [matched, whole = '', fraction = '', exponent = '0'] = numberSyntax.exec(text) ?? [];
+  if (matched === undefined) return undefined;
+  const digits = /[1-9](?:\d*[1-9])?/.exec(whole + fraction);
+  return digits ? `${digits[0]}e${whole.length - digits.index + Number(exponent)}` : '0';
+}
+
+/** False for text that is no decimal number. */
+export function isLongNumber(text: string): boolean {
+  const written = String(Number(text));
+  if (written === text) return false;
+  const form = normalForm(text);
+  if (form === undefined) return false;
+  // From 1e21 on, a whole number is written with an exponent, which a server reads as a float.
+  return form !== normalForm(written) || (written.includes('e') && !/[.e]/i.test(text));
+}
+
+/** Why a typed number cannot be sent, or undefined where it can. */
+export function numberFault(text: string): string | undefined {
+  const number = text.trim().replace(/^\+/, '');
+  if (!isLongNumber(number)) return undefined;
+  const name = number.length > 100 ? `${number.slice(0, 100)}…` : number;
+  return `The number ${name} cannot be sent without changing its digits. Give it as a string, if the tool takes one.`;
+}
+
+/** Why the first long number of a valid JSON text cannot be sent, or undefined where it has none. */
+export function numberFaultIn(json: string): string | undefined {
+  for (const [start, end] of longNumbersIn(json)) return numberFault(json.slice(start, end));
+  return undefined;
+}
+
+/** Whether a number that another program has parsed may have had other digits in its text. */
+export function mayBeRounded(value: number): boolean {
+  const size = Math.abs(value);
+  if (size <= Number.MAX_SAFE_INTEGER) return false;
+  // Rounding all but never leaves a quantity as short as 6.022e23.
+  return size < 1e21 || Number(value.toPrecision(12)) !== value;
+}
+
+/** Whether there is such a number anywhere in the data. */
+export function holdsRounded(data: unknown): boolean {
+  if (typeof data === 'number') return mayBeRounded(data);
+  return typeof data === 'object' && data !== null && Object.values(data).some(holdsRounded);
+}
+
+/** A quick test that never misses a long number, and may take the inside of a string for one. */
+export function mayHoldLongNumber(json: string): boolean {
+  return couldBeLong.test(json);
+}
+
+/** Where each long number of a valid JSON text starts and ends. */
+export function* longNumbersIn(json: string): Generator<[start: number, end: number]> {
+  if (!mayHoldLongNumber(json)) return;
+  const token = /-?\d[\d.eE+-]*/y;
+  for (let index = 0; index < json.length; index++) {
+    const character = json.charAt(index);
+    if (character === '"') index = closingQuote(json, index);
+    else if (character === '-' || (character >= '0' && character <= '9')) {
+      token.lastIndex = index;
+      const [text = ''] = token.exec(json) ?? [];
+      if ((text.length > 15 || /e/i.test(text)) && isLongNumber(text)) yield [index, index + text.length];
+      index += Math.max(0, text.length - 1);
+    }
+  }
+}
+
+function closingQuote(json: string, opening: number): number {
+  for (let index = json.indexOf('"', opening + 1); index !== -1; index = json.indexOf('"', index + 1)) {
+    let backslashes = 0;
+    while (json.charAt(index - backslashes - 1) === '\\') backslashes++;
+    if (backslashes % 2 === 0) return index;
+  }
+  return json.length;
+}

@@ -1,0 +1,81 @@
+// In a tool's result a long number is a string of its digits, and `_meta` lists the JSON Pointer of each.
+// That is plain JSON, so it passes through the SDK, the history and the API unharmed.
+
+import { isLongNumber } from './long-numbers';
+import { digitsOf, tagNumber, tagNumbersIn } from './tagged';
+
+export const longNumbersKey = 'patchbay/longNumbers';
+
+/** The SDK refuses a content block that has a string in one of these places. */
+const mustBeNumber = /^\/content\/\d+\/(?:size|annotations\/priority)$/;
+
+type Container = Record<string, unknown>;
+
+function isContainer(value: unknown): value is Container {
+  return typeof value === 'object' && value !== null;
+}
+
+function toolResultOf(message: unknown): Container | undefined {
+  const result = isContainer(message) ? message.result : undefined;
+  return isContainer(result) && ('content' in result || 'structuredContent' in result) ? result : undefined;
+}
+
+/** Most results are text alone, and their JSON need not be searched however long it is. */
+function isOnlyText({ content, ...rest }: Container): boolean {
+  const isFlat = (item: unknown): boolean =>
+    isContainer(item) &&
+    Object.values(item).every((value) => typeof value !== 'number' && !isContainer(value));
+  return Array.isArray(content) && content.every(isFlat) && isFlat(rest);
+}
+
+/** Takes a JSON-RPC message and the text that it was parsed from. Only a tool's result is ever changed. */
+export function keepLongNumbers<Message>(message: Message, json: string): Message {
+  const rounded = toolResultOf(message);
+  if (!rounded || isOnlyText(rounded)) return message;
+  const tagged = tagNumbersIn(json);
+  const result = tagged.length === json.length ? undefined : toolResultOf(JSON.parse(tagged));
+  if (!result) return message;
+
+  const pointers: string[] = [];
+  // A list and no recursion, since a server decides how deep this goes.
+  const pending: [Container, string][] = [[result, '']];
+  for (const [container, base] of pending) {
+    for (const key of Object.keys(container)) {
+      const value = container[key];
+      const digits = digitsOf(value);
+      if (digits === undefined && !isContainer(value)) continue;
+      const pointer = `${base}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`;
+      if (isContainer(value)) pending.push([value, pointer]);
+      else if (base.startsWith('/content/') && mustBeNumber.test(pointer)) container[key] = Number(digits);
+      else {
+        container[key] = digits;
+        pointers.push(pointer);
+      }
+    }
+  }
+  if (pointers.length === 0) return message;
+  const meta = { ...(isContainer(result._meta) && result._meta), [longNumbersKey]: pointers };
+  return { ...message, result: { ...result, _meta: meta } };
+}
+
+/** A result as its server sent it, with each long number tagged. Any other value is given back as it is. */
+export function withTaggedNumbers<Result>(result: Result): Result {
+  if (!isContainer(result) || !isContainer(result._meta)) return result;
+  const { [longNumbersKey]: pointers, ...meta } = result._meta;
+  if (!Array.isArray(pointers)) return result;
+  const copy = structuredClone({ ...result, _meta: Object.keys(meta).length > 0 ? meta : undefined });
+  for (const pointer of pointers) {
+    const keys = String(pointer)
+      .split('/')
+      .slice(1)
+      .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+    const last = keys.pop() ?? '';
+    const container = keys.reduce<unknown>((value, key) => (isContainer(value) ? value[key] : value), copy);
+    if (!isContainer(container)) continue;
+    // The history may have masked or cut the digits, and a server may write such a list itself.
+    const digits = container[last];
+    if (typeof digits === 'string' && /^-?(?:[1-9]|0(?!\d))/.test(digits) && isLongNumber(digits))
+      container[last] = tagNumber(digits);
+  }
+  return copy;
+}
