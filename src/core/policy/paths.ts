@@ -16,7 +16,7 @@ function slashed(path: string): string {
 }
 
 /** An absolute path with forward slashes. A drive becomes a first folder, such as `/c:`. */
-function absolute(path: string, folder: string, home: string): string {
+export function absolute(path: string, folder: string, home: string): string {
   const rooted = (text: string): string => text.replace(drive, (letter) => `/${letter.toLowerCase()}`);
   const expanded = rooted(path.replace(/^~(?=\/|$)/, () => slashed(home)));
   return posix.resolve('/', rooted(slashed(folder)), expanded);
