@@ -2,8 +2,9 @@ import { fullName } from '../catalog/names';
 import { isDestructive, type CatalogTool } from '../catalog/tool';
 import { placesOf } from '../config/definition';
 import type { Config, ConfigStore } from '../config/store';
+import type { Environment } from '../config/variables';
 import { Emitter } from '../events';
-import { fingerprint, valueAt, type JsonObject } from '../json';
+import { valueAt, type JsonObject } from '../json';
 import type { Server } from '../servers/server';
 import { compileCondition } from './condition';
 import { decidedBy, type Decision } from './decision';
@@ -30,13 +31,13 @@ export class Policy {
   private read:
     | { config: Config; rules: Rule[]; exposures: Exposure[]; standings: WeakMap<CatalogTool, Standing> }
     | undefined;
-  /** For each tool allowed until the window closes, the entry that it had then. */
-  private readonly windowGrants = new WeakMap<Server, Map<string, string>>();
+  /** The names of the tools that are allowed until the window closes. */
+  private readonly windowGrants = new WeakMap<Server, Set<string>>();
 
   constructor(
     private readonly config: Pick<ConfigStore, 'current'>,
     private readonly known: KnownTools,
-    private readonly context: { home: string; isWatched(server: Server): boolean },
+    private readonly context: { home: string; env?: Environment; isWatched(server: Server): boolean },
   ) {}
 
   get rules(): Rule[] {
@@ -130,9 +131,14 @@ export class Policy {
   }
 
   allowForWindow(server: Server, tool: CatalogTool): void {
-    const grants = this.windowGrants.get(server) ?? new Map<string, string>();
-    this.windowGrants.set(server, grants.set(tool.name, fingerprint(server.definition?.entry)));
+    // The answer came after the server or its tool had changed, so it was about something else.
+    if (server.hold || !server.tools.includes(tool)) return;
+    this.windowGrants.set(server, (this.windowGrants.get(server) ?? new Set<string>()).add(tool.name));
     this.announce();
+  }
+
+  endWindowGrants(server: Server): void {
+    if (this.windowGrants.delete(server)) this.announce();
   }
 
   private withoutRule(server: Server, tool: CatalogTool, hand: Hand | undefined): Decision {
@@ -143,8 +149,7 @@ export class Policy {
         reason: 'No rule matches, and the permission mode is bypassPermissions.',
       };
     }
-    const grant = this.windowGrants.get(server)?.get(tool.name);
-    if (grant !== undefined && grant === fingerprint(server.definition?.entry)) {
+    if (this.windowGrants.get(server)?.has(tool.name)) {
       return { verdict: 'allow', cause: 'window', reason: 'The user allowed it for this window.' };
     }
     if (hand === 'gesture' && isDestructive(tool))

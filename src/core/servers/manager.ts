@@ -44,11 +44,16 @@ export class ServerManager {
   readonly onDidChange = this.changed.event;
   private readonly listed = new Emitter<Server>();
   readonly onDidList = this.listed.event;
+  private readonly invalidated = new Emitter<Server>();
+  /** Its entry was changed, its approval revoked, or it may no longer run. What was granted to it must end. */
+  readonly onDidInvalidate = this.invalidated.event;
 
   private byKey = new Map<string, Server>();
   private readonly inProcess = new Map<string, InProcessServer>();
   /** Servers that were in use when their entry changed, and start again as soon as they may. */
   private readonly interrupted = new WeakSet<Server>();
+  /** Servers that had an approval of ours at the last look. */
+  private readonly approved = new WeakSet<Server>();
   private readonly pending = new Set<Promise<unknown>>();
   private readonly leaving = new Map<string, Promise<void>>();
   private readonly limitListing = pLimit(listedAtOnce);
@@ -123,11 +128,14 @@ export class ServerManager {
     );
 
     const touched = new Set<Server>();
+    const invalidated: Server[] = [];
     const ids = new Map<string, Server>();
     for (const origin of origins) {
       const server = this.byKey.get(keyOf(origin));
       if (!server) continue;
-      if (this.follow(server, origin, !before.has(keyOf(origin)))) touched.add(server);
+      const { isChanged, isInvalidated } = this.follow(server, origin, !before.has(keyOf(origin)));
+      if (isChanged) touched.add(server);
+      if (isInvalidated) invalidated.push(server);
       let id = origin.name;
       while (ids.has(id)) id += `-${basename(server.definition?.source.folder ?? 'x')}`;
       ids.set(id, server);
@@ -142,6 +150,7 @@ export class ServerManager {
       this.leaving.set(key, server.connection.stop());
       touched.add(server);
     }
+    for (const server of invalidated) this.invalidated.fire(server);
     for (const server of touched) this.announce(server);
     for (const server of touched) {
       if (!server.hold && this.interrupted.delete(server))
@@ -228,8 +237,12 @@ export class ServerManager {
     ]);
   }
 
-  /** Brings one server up to date, and tells whether anything about it changed. */
-  private follow(server: Server, origin: Definition | InProcessServer, isNew: boolean): boolean {
+  /** Brings one server up to date. */
+  private follow(
+    server: Server,
+    origin: Definition | InProcessServer,
+    isNew: boolean,
+  ): { isChanged: boolean; isInvalidated: boolean } {
     const { config, approvals, switches } = this.parts;
     const earlier = { origin: server.origin, entry: server.definition?.entry, hold: server.hold };
     const switchedOn = switches.get(keyOf(origin));
@@ -250,7 +263,14 @@ export class ServerManager {
       server.authorization = undefined;
       this.track(this.readCatalog(server, definition));
     }
-    return isNew || earlier.origin !== origin || earlier.hold?.reason !== hold?.reason;
+    // A revoked server goes on running where Claude Code's settings approve it too.
+    const isApproved = definition !== undefined && approvals.earlier(definition) !== undefined;
+    const isRevoked = this.approved.delete(server) && !isApproved;
+    if (isApproved) this.approved.add(server);
+    return {
+      isChanged: isNew || earlier.origin !== origin || earlier.hold?.reason !== hold?.reason,
+      isInvalidated: edited || isRevoked || hold !== undefined,
+    };
   }
 
   private async readCatalog(server: Server, definition: Definition): Promise<void> {
