@@ -1,4 +1,5 @@
 import type { CallToolResult, ToolAnnotations } from '@modelcontextprotocol/client';
+import type { AlteredValue } from '../core/calls/altered';
 
 export interface PanelTool {
   server: string;
@@ -17,12 +18,13 @@ export interface PanelTool {
 export type FailureKind = 'refused' | 'arguments' | 'connection' | 'cancelled';
 
 export type ToPanel =
-  /** Answers `ready`. Sent again without `arguments`, it keeps what was typed. */
-  | { type: 'tool'; tool: PanelTool; arguments?: object }
-  | { type: 'running' }
+  /** Answers `ready`. Sent again without `arguments`, it keeps what was typed and the result beside it. */
+  | { type: 'tool'; tool: PanelTool; arguments?: object; altered?: AlteredValue[] }
+  /** `sent` are the arguments of the call, which the form may no longer hold. */
+  | { type: 'running'; sent?: object }
   | { type: 'progress'; progress: number; total?: number; message?: string }
-  | { type: 'result'; result: CallToolResult; milliseconds: number; bytes: number; tokens: number }
-  | { type: 'failed'; kind: FailureKind; message: string };
+  | { type: 'result'; result: CallToolResult; milliseconds: number; bytes: number; tokens: number; sent?: object }
+  | { type: 'failed'; kind: FailureKind; message: string; sent?: object };
 
 export type FromPanel =
   | { type: 'ready' }

@@ -2,11 +2,12 @@ import { type ReactNode, useEffect, useReducer } from 'react';
 import { ArgumentsEditor } from './arguments/editor';
 import { listen, send } from './extension';
 import { ToolHeader } from './header';
+import { sameJson } from './json';
 import { Outcome } from './result/outcome';
 import { initialState, isRunning, nextState } from './state';
 
 export function Panel(): ReactNode {
-  const [{ tool, given, call, results }, dispatch] = useReducer(nextState, initialState);
+  const [{ tool, given, call, sent, results }, dispatch] = useReducer(nextState, initialState);
   useEffect(() => {
     const stop = listen(dispatch);
     send({ type: 'ready' });
@@ -22,13 +23,15 @@ export function Panel(): ReactNode {
           key={given.revision}
           inputSchema={tool.inputSchema}
           given={given.arguments}
+          altered={given.altered ?? []}
           running={isRunning(call)}
           onRun={(values) => {
-            dispatch({ type: 'running' });
+            dispatch({ type: 'running', sent: values });
             send({ type: 'run', arguments: values });
           }}
-        />
-        <Outcome call={call} resultNumber={results} />
+        >
+{(values) => <Outcome call={call} resultNumber={results} otherArguments={sameJson(sent, values) ? undefined : sent} />}
+</ArgumentsEditor>
       </div>
     </>
   );

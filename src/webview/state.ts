@@ -1,3 +1,4 @@
+import type { AlteredValue } from '../core/calls/altered';
 import type { PanelTool, ToPanel } from './messages';
 
 type Message<Type> = Extract<ToPanel, { type: Type }>;
@@ -7,8 +8,10 @@ export type Call = { type: 'idle' } | Message<'running' | 'progress' | 'result' 
 export interface PanelState {
   tool?: PanelTool;
   /** `revision` goes up whenever the extension replaces what was typed. */
-  given: { arguments?: object; revision: number };
+  given: { arguments?: object; altered?: AlteredValue[]; revision: number };
   call: Call;
+  /** The arguments of `call`. */
+  sent?: object;
   /** Tells one result from the next, so that folds and pages start afresh. */
   results: number;
 }
@@ -21,22 +24,20 @@ export function isRunning(call: Call): boolean {
 
 export function nextState(state: PanelState, message: ToPanel): PanelState {
   switch (message.type) {
-    case 'tool':
-      return {
-        ...state,
-        tool: message.tool,
-        given: message.arguments
-          ? { arguments: message.arguments, revision: state.given.revision + 1 }
-          : state.given,
-      };
+    case 'tool': {
+      const { tool, altered } = message;
+      if (!message.arguments) return { ...state, tool };
+      const given = { arguments: message.arguments, altered, revision: state.given.revision + 1 };
+      return { tool, given, call: { type: 'idle' }, results: state.results };
+    }
     case 'progress':
       // A server may go on reporting after its call was cancelled.
       return isRunning(state.call) ? { ...state, call: message } : state;
     case 'result':
-      return { ...state, call: message, results: state.results + 1 };
+      return { ...state, call: message, sent: message.sent, results: state.results + 1 };
     case 'running':
     case 'failed':
-      return { ...state, call: message };
+      return { ...state, call: message, sent: message.sent };
     default:
       return state;
   }

@@ -1,40 +1,44 @@
+import { type Field, fieldFor, startingValue, Unreadable } from '../form/field';
+import { readForm } from '../form/read';
 import type { FormSchema } from '../form/schema';
-import { syntaxProblems } from '../form/unparsed';
-import { startingValue, valueToSend } from '../form/values';
 import { isObject, type JsonObject } from '../json';
 import { parseJson } from './parse';
 import type { Problem } from './problems';
 
-/** The arguments as they are being typed. */
-export type Draft = { view: 'Form'; value: JsonObject } | { view: 'JSON'; text: string };
+/** The arguments as they are being typed. A form remembers the schema that it was made from. */
+export type Draft = { view: 'Form'; schema: FormSchema; form: Field } | { view: 'JSON'; text: string };
 
-export type Reading = { values: JsonObject } | { problems: Problem[] };
+/** `values` are the arguments only where there are no problems. They may still break the schema. */
+export interface DraftValues {
+  values: JsonObject | undefined;
+  problems: Problem[];
+}
 
 export function startingDraft(schema: FormSchema | undefined, given: object | undefined): Draft {
   const value = given ?? (schema && startingValue(schema));
-  return draftOf(schema ? 'Form' : 'JSON', isObject(value) ? value : {});
+  return draftOf(schema, isObject(value) ? value : {});
 }
 
-export function draftOf(view: Draft['view'], value: JsonObject): Draft {
-  return view === 'Form' ? { view, value } : { view, text: JSON.stringify(value, null, 2) };
+/** A form, or JSON text where there is no schema. */
+export function draftOf(schema: FormSchema | undefined, values: JsonObject): Draft {
+  if (schema) return { view: 'Form', schema, form: fieldFor(schema, values, true) };
+  const asTyped = (_key: string, value: unknown): unknown => (value instanceof Unreadable ? value.text : value);
+  return { view: 'JSON', text: JSON.stringify(values, asTyped, 2) };
 }
 
-/** The arguments that a draft stands for, or why it stands for none. They may still break the schema. */
-export function read(draft: Draft, schema: FormSchema | undefined): Reading {
+/** The draft with all that was typed, after its tool's schema may have changed. */
+export function underSchema(draft: Draft, schema: FormSchema | undefined): Draft {
+  return draft.view === 'JSON' || draft.schema === schema ? draft : draftOf(schema, read(draft).values ?? {});
+}
+
+export function read(draft: Draft): DraftValues {
   if (draft.view === 'Form') {
-    const problems = syntaxProblems(draft.value);
-    if (problems.length > 0) return { problems };
-    // The round trip takes out what JSON cannot carry, such as the undefined of a cleared field.
-    return readText(JSON.stringify(valueToSend(schema ?? {}, draft.value)));
+    const { value, problems } = readForm(draft.form);
+    return { values: isObject(value) ? value : {}, problems };
   }
-  return readText(draft.text);
-}
-
-function readText(text: string): Reading {
-  const parsed = parseJson(text.trim() === '' ? '{}' : text);
-  if ('error' in parsed) return { problems: [{ path: [], message: parsed.error }] };
-  if (isObject(parsed.value)) return { values: parsed.value };
-  return {
-    problems: [{ path: [], message: 'The arguments must be a JSON object, such as { "name": "value" }.' }],
-  };
+  const parsed = parseJson(draft.text.trim() === '' ? '{}' : draft.text);
+  if ('value' in parsed && isObject(parsed.value)) return { values: parsed.value, problems: [] };
+  const message =
+    'error' in parsed ? parsed.error : 'The arguments must be a JSON object, such as { "name": "value" }.';
+  return { values: undefined, problems: [{ path: [], message }] };
 }

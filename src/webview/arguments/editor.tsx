@@ -1,100 +1,109 @@
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
+import type { AlteredValue } from '../../core/calls/altered';
 import { send } from '../extension';
-import { focusFirstControl } from '../form/focus';
+import { focusFirstControl, focusFirstProblem } from '../form/focus';
 import { ArgumentsForm } from '../form/form';
 import { formSchemaOf } from '../form/schema';
 import type { JsonObject } from '../json';
 import { ViewSwitch } from '../view-switch';
 import { Actions } from './actions';
-import { type Draft, draftOf, read, startingDraft } from './draft';
+import { type Draft, draftOf, read, startingDraft, underSchema } from './draft';
 import { JsonEditor } from './json-editor';
 import { type Problem, problemsOf } from './problems';
+import { unfinished } from './unfinished';
 
 interface Props {
   inputSchema: object;
   given: object | undefined;
+  altered: readonly AlteredValue[];
   running: boolean;
   onRun: (values: JsonObject) => void;
+  /** Draws what stands beside the arguments, given the arguments as they are now. */
+  children: (values: JsonObject | undefined) => ReactNode;
 }
 
 /** How much is pointed out. Nothing is until the user asks for something that a problem stands in the way of. */
 type Checking = 'nothing' | 'syntax' | 'everything';
 
-export function ArgumentsEditor({ inputSchema, given, running, onRun }: Props): ReactNode {
+export function ArgumentsEditor({ inputSchema, given, altered, running, onRun, children }: Props): ReactNode {
   // Every message brings a new copy of the schema, and only a real change should rebuild the form.
   const schemaText = useMemo(() => JSON.stringify(inputSchema), [inputSchema]);
-  const [brokenSchema, setBrokenSchema] = useState<string>();
-  const schema = useMemo(
-    () => (brokenSchema === schemaText ? undefined : formSchemaOf(inputSchema)),
-    [schemaText, brokenSchema],
-  );
+  const schema = useMemo(() => formSchemaOf(inputSchema), [schemaText]);
   const [typed, setTyped] = useState(() => startingDraft(schema, given));
-  const draft = typed.view === 'Form' && !schema ? draftOf('JSON', typed.value) : typed;
+  const draft = useMemo(() => underSchema(typed, schema), [typed, schema]);
+  const { values, problems: unreadable } = useMemo(() => read(draft), [draft]);
   const [checking, setChecking] = useState<Checking>('nothing');
   const body = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    if (document.hasFocus()) focusFirstControl(body.current);
+    if (document.hasFocus() && !focusFirstProblem(body.current)) focusFirstControl(body.current);
   }, []);
 
-  const check = (level: Checking): { values?: JsonObject; problems: Problem[] } => {
-    const reading = read(draft, schema);
-    if ('problems' in reading) return reading;
-    return { ...reading, problems: level === 'everything' ? problemsOf(inputSchema, reading.values) : [] };
+  const marks = values ? unfinished(altered, values) : [];
+  const problemsAt = (level: Checking): Problem[] => {
+    if (level !== 'everything' || !values) return level === 'nothing' ? [] : unreadable;
+    return [...unreadable, ...problemsOf(inputSchema, JSON.parse(JSON.stringify(values)))];
   };
-  const withValues = (level: Checking, proceed: (values: JsonObject) => void): void => {
-    const { values, problems } = check(level);
-    if (values && problems.length === 0) {
+  const withValues = (level: Checking, awaited: Problem[], proceed: (values: JsonObject) => void): void => {
+    if (values && awaited.length + problemsAt(level).length === 0) {
       if (level === 'everything' || checking === 'syntax') setChecking('nothing');
       proceed(values);
       return;
     }
     flushSync(() => setChecking(level));
-    body.current?.querySelector<HTMLElement>('[aria-invalid="true"], [data-invalid="true"]')?.focus();
+    focusFirstProblem(body.current);
   };
-  const problems = checking === 'nothing' ? [] : check(checking).problems;
+  const problems = firstOfEach([...marks, ...problemsAt(checking)], unreadable);
 
   return (
-    <section className="arguments" aria-label="Arguments">
-      <div className="bar">
-        <h2>Arguments</h2>
-        <ViewSwitch<Draft['view']>
-          label="Edit as"
-          views={['Form', 'JSON']}
-          current={draft.view}
-          unavailable={schema ? undefined : 'Form'}
-          onChange={(view) => withValues('syntax', (values) => setTyped(draftOf(view, values)))}
+    <>
+      <section className="arguments" aria-label="Arguments">
+        <div className="bar">
+          <h2>Arguments</h2>
+          <ViewSwitch<Draft['view']>
+            label="Edit as"
+            views={['Form', 'JSON']}
+            current={draft.view}
+            unavailable={schema ? undefined : 'Form'}
+            onChange={(view) =>
+              withValues('syntax', [], (ready) => setTyped(draftOf(view === 'Form' ? schema : undefined, ready)))
+            }
+          />
+        </div>
+        <div ref={body}>
+          {!schema && (
+            <p className="muted">This tool’s schema gives no form, so write its arguments as JSON.</p>
+          )}
+          {draft.view === 'JSON' ? (
+            <JsonEditor
+              text={draft.text}
+              inputSchema={inputSchema}
+              problems={problems}
+              onChange={(text) => setTyped({ view: 'JSON', text })}
+            />
+          ) : (
+            <ArgumentsForm form={draft.form} problems={problems} onChange={(form) => setTyped({ ...draft, form })} />
+          )}
+        </div>
+        <Actions
+          running={running}
+          onRun={() => withValues('everything', marks, onRun)}
+          // A saved call may expect to fail, so it need not satisfy the schema.
+          onSave={() => withValues('syntax', marks, (ready) => send({ type: 'save', arguments: ready }))}
         />
-      </div>
-      <div ref={body}>
-        {!schema && (
-          <p className="muted">This tool’s schema gives no form, so write its arguments as JSON.</p>
-        )}
-        {draft.view === 'JSON' && (
-          <JsonEditor
-            text={draft.text}
-            inputSchema={inputSchema}
-            problems={problems}
-            onChange={(text) => setTyped({ view: 'JSON', text })}
-          />
-        )}
-        {draft.view === 'Form' && schema && (
-          <ArgumentsForm
-            key={schemaText}
-            schema={schema}
-            initial={draft.value}
-            problems={problems}
-            onChange={(value) => setTyped({ view: 'Form', value })}
-            onBroken={() => setBrokenSchema(schemaText)}
-          />
-        )}
-      </div>
-      <Actions
-        running={running}
-        onRun={() => withValues('everything', onRun)}
-        // A saved call may expect to fail, so it need not satisfy the schema.
-        onSave={() => withValues('syntax', (values) => send({ type: 'save', arguments: values }))}
-      />
-    </section>
+      </section>
+      {children(unreadable.length === 0 ? values : undefined)}
+    </>
   );
+}
+
+/** One problem a field, and none from inside a value that could not be read. */
+function firstOfEach(problems: Problem[], unreadable: Problem[]): Problem[] {
+  const seen = new Set<string>();
+  const isInsideUnreadable = ({ path }: Problem): boolean =>
+    unreadable.some((outer) => outer.path.length < path.length && outer.path.every((key, i) => key === path[i]));
+  return problems.filter((problem) => {
+    const key = JSON.stringify(problem.path);
+    return !seen.has(key) && seen.add(key) && !isInsideUnreadable(problem);
+  });
 }

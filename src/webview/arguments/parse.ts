@@ -1,13 +1,31 @@
-import { type ParseError, printParseErrorCode, parseTree } from 'jsonc-parser';
+import { type ParseError, printParseErrorCode, parseTree, visit } from 'jsonc-parser';
+import { numberFaultIn } from '../../core/numbers/long-numbers';
 
-export type Parsed = { value: unknown } | { error: string };
+export type Parsed = { value: unknown } | { error: string; isJson: boolean };
 
+/** Also refuses valid JSON whose value would not be all that the text shows. */
 export function parseJson(text: string): Parsed {
   try {
-    return { value: JSON.parse(text) };
+    const value: unknown = JSON.parse(text);
+    const error = numberFaultIn(text) ?? repeatedKeyFault(text);
+    return error === undefined ? { value } : { error, isJson: true };
   } catch {
-    return { error: `Not valid JSON${explanation(text)}.` };
+    return { error: `Not valid JSON${explanation(text)}.`, isJson: false };
   }
+}
+
+function repeatedKeyFault(text: string): string | undefined {
+  const open: Set<string>[] = [];
+  let fault: string | undefined;
+  visit(text, {
+    onObjectBegin: () => void open.push(new Set()),
+    onObjectEnd: () => void open.pop(),
+    onObjectProperty(key, _offset, _length, line) {
+      if (open.at(-1)?.has(key)) fault ??= `${JSON.stringify(key)} is written again at line ${line + 1}. Keep one.`;
+      open.at(-1)?.add(key);
+    },
+  });
+  return fault;
 }
 
 /** Browsers differ in what they say about bad JSON, and some leave out where it is. */

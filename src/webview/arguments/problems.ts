@@ -101,9 +101,9 @@ function messageOf(keyword: string, error: string): string {
   switch (keyword) {
     case 'type': {
       const [actual, ...expected] = quoted(error);
-      if (actual === 'null') return 'A value is required.';
       const kinds = expected.filter((type) => type !== 'null' || expected.length === 1);
-      return `Must be ${kinds.map((type) => `${/^[aeiou]/.test(type) ? 'an' : 'a'} ${type}`).join(' or ')}.`;
+      const wanted = kinds.map((type) => `${/^[aeiou]/.test(type) ? 'an' : 'a'} ${type}`).join(' or ');
+      return `Must be ${wanted}${actual === 'null' ? ', not null' : ''}.`;
     }
     case 'minimum':
     case 'maximum':

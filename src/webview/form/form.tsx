@@ -1,83 +1,132 @@
-// The package's index imports its Ajv validator, which it does not depend on and we do not use.
-import Form from '@rjsf/core/lib/components/Form.js';
-import { type Experimental_DefaultFormStateBehavior, toErrorSchema, type ValidatorType } from '@rjsf/utils';
-import { Component, type ReactNode } from 'react';
-import { type Problem, problemsOf } from '../arguments/problems';
-import { isObject, type JsonObject } from '../json';
-import { ArrayField, SchemaField } from './fields';
-import { FormProblems } from './frame';
-import { JsonField } from './json-field';
-import type { FormSchema } from './schema';
-import { ArrayFieldItemTemplate, ArrayFieldTemplate, FieldTemplate, ObjectFieldTemplate } from './templates';
-import { CheckboxWidget, SelectWidget, TextWidget } from './widgets';
-
-const fields = { SchemaField, ArrayField, FallbackField: JsonField };
-const widgets = { TextWidget, SelectWidget, CheckboxWidget };
-const templates = { FieldTemplate, ObjectFieldTemplate, ArrayFieldTemplate, ArrayFieldItemTemplate };
-
-const addNothing: Experimental_DefaultFormStateBehavior = {
-  emptyObjectFields: 'skipDefaults',
-  arrayMinItems: { populate: 'never' },
-  constAsDefaults: 'never',
-  requiredBooleanDefault: 'skip',
-};
-
-/** RJSF's own validator is Ajv, which needs the `eval` that the content security policy forbids. */
-const validator: ValidatorType<unknown, FormSchema> = {
-  isValid: (schema, value) => problemsOf(schema, value).length === 0,
-  rawValidation: () => ({}),
-  validateFormData(value, schema) {
-    const errors = problemsOf(schema, value).map(({ path, message }) => ({
-      property: path.join('.'),
-      message,
-      stack: message,
-    }));
-    return { errors, errorSchema: toErrorSchema(errors) };
-  },
-};
+import { type ReactNode, useRef } from 'react';
+import { flushSync } from 'react-dom';
+import type { Problem } from '../arguments/problems';
+import { Checkbox, ChoiceControl, TextControl } from './controls';
+import { EmptyNote } from './empty-note';
+import { type Field, type FieldOf, openedField, withVariant } from './field';
+import { focusFirstControl } from './focus';
+import { FormProblems, Frame, kindOf, labelOf } from './frame';
+import type { FieldProps } from './props';
+import { isSentAsObject } from './read';
+import { Rows } from './rows';
+import { type FormSchema, textOf } from './schema';
 
 interface Props {
-  schema: FormSchema;
-  /** Read once. Give the form a new key to replace what it holds. */
-  initial: JsonObject;
+  form: Field;
   problems: Problem[];
-  onChange: (value: JsonObject) => void;
-  onBroken: () => void;
+  onChange: (form: Field) => void;
 }
 
-/** A class, because only a class can catch what a schema makes RJSF throw while it draws. */
-export class ArgumentsForm extends Component<Props> {
-  override state = { broken: false };
-  private readonly initial = this.props.initial;
+export function ArgumentsForm({ form, problems, onChange }: Props): ReactNode {
+  return (
+    <FormProblems value={problems}>
+      <FieldView field={form} path={[]} required isNeeded isCertain onChange={onChange} />
+    </FormProblems>
+  );
+}
 
-  static getDerivedStateFromError(): { broken: boolean } {
-    return { broken: true };
-  }
+function FieldView(props: FieldProps): ReactNode {
+  const { field, path, required } = props;
+  if (field.kind === 'union') return <Union {...props} field={field} />;
+  return (
+    <Frame path={path} schema={field.schema} required={required}>
+      <Control {...props} />
+      <EmptyNote {...props} />
+    </Frame>
+  );
+}
 
-  override componentDidCatch(): void {
-    this.props.onBroken();
+function Control({ field, ...rest }: FieldProps): ReactNode {
+  switch (field.kind) {
+    case 'text':
+    case 'number':
+    case 'json':
+      return <TextControl {...rest} field={field} />;
+    case 'choice':
+      return <ChoiceControl {...rest} field={field} />;
+    case 'checkbox':
+      return <Checkbox {...rest} field={field} />;
+    case 'object':
+      return <Members {...rest} field={field} />;
+    case 'list':
+      return <Rows {...rest} field={field} View={FieldView} />;
+    default:
+      return <FillIn {...rest} field={field} />;
   }
+}
 
-  override render(): ReactNode {
-    if (this.state.broken) return null;
-    return (
-      <FormProblems value={this.props.problems}>
-        <Form<unknown, FormSchema>
-          tagName="div"
-          schema={this.props.schema}
-          initialFormData={this.initial}
-          onChange={({ formData }) => this.props.onChange(isObject(formData) ? formData : {})}
-          validator={validator}
-          fields={fields}
-          widgets={widgets}
-          templates={templates}
-          showErrorList={false}
-          experimental_defaultFormStateBehavior={addNothing}
-        >
-          {/* Any child takes the place of RJSF's own Submit button. */}
-          <></>
-        </Form>
-      </FormProblems>
-    );
-  }
+function Members({ field, path, isNeeded, isCertain, onChange }: FieldProps<FieldOf<'object'>>): ReactNode {
+  const { members, schema } = field;
+  const isSent = isSentAsObject(field, isNeeded);
+  const others = Object.keys(field.others);
+  return (
+    <div className="members">
+      {members.map((member, index) => (
+        <FieldView
+          key={member.name}
+          field={member.field}
+          path={[...path, member.name]}
+          required={member.required}
+          isNeeded={member.required && isSent}
+          isCertain={member.required && isCertain && !schema.nullable}
+          onChange={(changed) =>
+            onChange({ ...field, members: members.with(index, { ...member, field: changed }), blank: undefined })
+          }
+        />
+      ))}
+      {members.length === 0 && <p className="muted">This tool takes no arguments.</p>}
+      {others.length > 0 && <p className="muted">Also sent, and editable as JSON: {others.join(', ')}</p>}
+    </div>
+  );
+}
+
+function FillIn({ field, path, isCertain, onChange }: FieldProps): ReactNode {
+  const button = useRef<HTMLButtonElement>(null);
+  const open = (): void => {
+    const frame = button.current?.closest('.field');
+    const around = frame?.parentElement;
+    const place = frame && around ? [...around.children].indexOf(frame) : -1;
+    // What is opened may be drawn in a new element, which takes the place of this one.
+    flushSync(() => onChange(openedField(field.schema, isCertain)));
+    focusFirstControl(around?.children[place]);
+  };
+  return (
+    <button ref={button} type="button" aria-label={`Fill in ${labelOf(path)}`} onClick={open}>
+      Fill In
+    </button>
+  );
+}
+
+function Union(props: FieldProps<FieldOf<'union'>>): ReactNode {
+  const { field, path, isCertain, onChange } = props;
+  return (
+    <div className="variants">
+      <select
+        aria-label={`Type of ${labelOf(path)}`}
+        value={field.index}
+        onChange={({ target }) => onChange(withVariant(field, Number(target.value), isCertain))}
+      >
+        {field.variants.map((variant, place) => (
+          <option key={place} value={place}>
+            {nameOf(variant)}
+          </option>
+        ))}
+      </select>
+      <FieldView
+        key={field.index}
+        {...props}
+        field={field.inner}
+        onChange={(inner) => onChange({ ...field, inner })}
+      />
+    </div>
+  );
+}
+
+function nameOf(variant: FormSchema): string {
+  if (variant.title) return variant.title;
+  if (variant.choices) return variant.choices.map(({ label }) => label).join(', ');
+  if (variant.items?.type) return `array of ${variant.items.type}`;
+  if (!variant.properties) return kindOf(variant) || 'nested value';
+  const tag = Object.values(variant.properties).find(({ choices }) => choices?.length === 1);
+  return tag ? textOf(tag.choices?.[0]?.value) : `{ ${Object.keys(variant.properties).join(', ')} }`;
 }

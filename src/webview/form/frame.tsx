@@ -1,8 +1,8 @@
-import type { FieldPathList } from '@rjsf/utils';
 import { type AriaAttributes, createContext, type ReactNode, useContext, useId } from 'react';
 import { ProblemList } from '../arguments/problem-list';
 import type { Problem } from '../arguments/problems';
 import { Description } from '../description';
+import type { Path } from './props';
 import type { FormSchema } from './schema';
 
 export const FormProblems = createContext<Problem[]>([]);
@@ -11,7 +11,7 @@ export const FormProblems = createContext<Problem[]>([]);
 export const ControlAttributes = createContext<AriaAttributes & { id?: string }>({});
 
 interface Props {
-  path: FieldPathList;
+  path: Path;
   schema: FormSchema;
   required?: boolean;
   children: ReactNode;
@@ -72,19 +72,19 @@ export function Frame({ path, schema, required = false, children }: Props): Reac
 }
 
 /** A property's name, or its list's name and its place there, such as "tags 2". */
-export function labelOf(path: FieldPathList): string {
+export function labelOf(path: Path): string {
   const last = path.at(-1) ?? 'arguments';
   return typeof last === 'number' ? `${labelOf(path.slice(0, -1))} ${last + 1}` : last;
 }
 
 export function kindOf(schema: FormSchema): string {
-  if (schema.choices || schema.expand) return '';
+  if ((schema.choices && schema.type !== 'boolean') || schema.expand) return '';
   if (schema.type) return schema.notation ? `${schema.type} (${schema.notation})` : schema.type;
   return schema.holds ? `JSON ${schema.holds}` : 'JSON or text';
 }
 
 /** The field's own problems, and those below it that have no field to show at. */
-function problemsAt(path: FieldPathList, schema: FormSchema, problems: Problem[]): Problem[] {
+function problemsAt(path: Path, schema: FormSchema, problems: Problem[]): Problem[] {
   return problems
     .filter((problem) => path.every((key, index) => String(key) === problem.path[index]))
     .map((problem) => ({ ...problem, path: problem.path.slice(path.length) }))

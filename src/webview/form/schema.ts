@@ -1,4 +1,4 @@
-import type { StrictRJSFSchema } from '@rjsf/utils';
+import { holdsRounded } from '../../core/numbers/long-numbers';
 import { isArray, isObject, type JsonObject, member } from '../json';
 import { flatten, merge } from './flatten';
 
@@ -6,20 +6,23 @@ import { flatten, merge } from './flatten';
  * The part of JSON Schema that the form draws, with no references, conditions or limits.
  * A schema with no `type`, `variants` or `expand` is edited as JSON text.
  */
-export interface FormSchema extends StrictRJSFSchema {
+export interface FormSchema {
+  title?: string;
+  description?: string;
   type?: 'string' | 'number' | 'integer' | 'boolean' | 'object' | 'array';
   properties?: Record<string, FormSchema>;
+  required?: string[];
   items?: FormSchema;
-  /** The values that `enum` holds the indexes of, since they may be of any type. */
+  maxItems?: number;
   choices?: { label: string; value: unknown }[];
   variants?: FormSchema[];
   /** Stands for a schema that recurs, or lies deep in a large one, until it is needed. */
   expand?: () => FormSchema;
   /** What JSON text should hold, where the schema says. */
   holds?: 'object' | 'array';
-  /** Not `default`, which RJSF would put back after the user took it out. */
+  /** The schema's `default`. */
   preset?: unknown;
-  /** Not `format`, which RJSF would turn into pickers that rewrite the value. */
+  /** The schema's `format`. */
   notation?: string;
   nullable?: boolean;
 }
@@ -73,13 +76,14 @@ function notesOf(schema: JsonObject): FormSchema {
     ...(typeof schema.title === 'string' && { title: schema.title }),
     ...(typeof schema.description === 'string' && { description: schema.description }),
     ...(typeof schema.format === 'string' && { notation: schema.format }),
-    ...(schema.default !== undefined && schema.default !== null && { preset: schema.default }),
+    // A long number in a schema was rounded when it was read, so it must not be offered.
+    ...(schema.default !== undefined && schema.default !== null && !holdsRounded(schema.default) && { preset: schema.default }),
   };
 }
 
 function shapeOf(schema: JsonObject, walk: Walk): FormSchema {
   const values = 'const' in schema ? [schema.const] : schema.enum;
-  if (isArray(values) && values.some((value) => value !== null)) {
+  if (isArray(values) && values.some((value) => value !== null) && !holdsRounded(values)) {
     const choices = values
       .filter((value) => value !== null)
       .map((value) => ({ label: textOf(value), value }));
@@ -115,7 +119,10 @@ function shapeOf(schema: JsonObject, walk: Walk): FormSchema {
 }
 
 function choiceOf(choices: NonNullable<FormSchema['choices']>): FormSchema {
-  return { type: 'string', enum: choices.map((_choice, index) => index), choices };
+  // A list shows 1 and "1" alike, and drops the spaces around a label.
+  const looks = new Set(choices.map(({ label }) => label.trim().replace(/\s+/g, ' ')));
+  const asJson = choices.map(({ value }) => ({ label: JSON.stringify(value), value }));
+  return { type: 'string', choices: looks.size < choices.length ? asJson : choices };
 }
 
 function unionOf(options: JsonObject[], walk: Walk): FormSchema {
@@ -141,8 +148,7 @@ function unionOf(options: JsonObject[], walk: Walk): FormSchema {
 
 function objectOf(schema: JsonObject, walk: Walk): FormSchema {
   const names = namesOf(schema);
-  // RJSF refuses to write through these names, to keep prototypes clean.
-  if (names.length === 0 || names.includes('__proto__')) return { holds: 'object' };
+  if (names.length === 0) return { holds: 'object' };
   return {
     type: 'object',
     properties: Object.fromEntries(

@@ -1,5 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
-import { type ReactNode, useState } from 'react';
+import { memo, type ReactNode, useMemo, useState } from 'react';
+import { withTaggedNumbers } from '../../core/numbers/results';
 import { send } from '../extension';
 import { size } from '../quantities';
 import { JsonTree } from './json-tree';
@@ -11,8 +12,9 @@ type Item = CallToolResult['content'][number];
 
 const itemsAtOnce = 20;
 
-export function Content({ result }: { result: CallToolResult }): ReactNode {
-  const { content, structuredContent } = result;
+/** Not drawn again for each key that is typed beside it. */
+export const Content = memo(function Content({ result }: { result: CallToolResult }): ReactNode {
+  const { content, structuredContent } = useMemo(() => withTaggedNumbers(result), [result]);
   const [shown, more] = usePaging(content.length, itemsAtOnce, 'item');
   const items = content.slice(0, shown);
   // Servers are told to repeat structured content as text, and nobody needs to read it twice.
@@ -34,7 +36,7 @@ export function Content({ result }: { result: CallToolResult }): ReactNode {
       )}
     </>
   );
-}
+});
 
 function ContentItem({ item }: { item: Item }): ReactNode {
   switch (item.type) {

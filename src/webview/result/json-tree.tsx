@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo, useState } from 'react';
+import { digitsOf } from '../../core/numbers/tagged';
 import { isArray, isObject, type JsonObject } from '../json';
 import { count } from '../quantities';
 import { clipped, usePaging } from './paging';
@@ -23,10 +24,11 @@ export function JsonTree({ value }: { value: unknown }): ReactNode {
 
 function JsonNode({ name, value, room }: NodeProps): ReactNode {
   if (isArray(value) || isObject(value)) return <Branch name={name} value={value} room={room} />;
+  const digits = digitsOf(value);
   return (
     <div className="leaf">
       <Name name={name} />
-      {typeof value === 'string' ? (
+      {digits !== undefined ? (<span className="number">{clipped(digits, charactersAtOnce)}</span>) : typeof value === 'string' ? (
         <StringValue text={value} />
       ) : (
         <span className={typeof value}>{String(value)}</span>

@@ -4,6 +4,7 @@ import type { FailureKind } from '../messages';
 import { duration, size, tokenEstimate } from '../quantities';
 import type { Call } from '../state';
 import { Content } from './content';
+import { JsonTree } from './json-tree';
 import { clipped } from './paging';
 
 const failures: Record<FailureKind, { title: string; note?: string }> = {
@@ -13,7 +14,14 @@ const failures: Record<FailureKind, { title: string; note?: string }> = {
   cancelled: { title: 'Cancelled' },
 };
 
-export function Outcome({ call, resultNumber }: { call: Call; resultNumber: number }): ReactNode {
+interface Props {
+  call: Call;
+  resultNumber: number;
+  /** The call's arguments, where they are not those in the form. */
+  otherArguments: object | undefined;
+}
+
+export function Outcome({ call, resultNumber, otherArguments }: Props): ReactNode {
   const section = useRef<HTMLElement>(null);
   useEffect(() => {
     // Under a long form the outcome would otherwise arrive out of sight.
@@ -34,6 +42,12 @@ export function Outcome({ call, resultNumber }: { call: Call; resultNumber: numb
       <div role="status" className="status">
         <Status call={call} />
       </div>
+      {otherArguments && (
+        <details className="block part">
+          <summary>Called with other arguments than those shown</summary>
+          <JsonTree value={otherArguments} />
+        </details>
+      )}
       {call.type === 'result' && <Content key={resultNumber} result={call.result} />}
     </section>
   );

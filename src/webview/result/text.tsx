@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo, useState } from 'react';
+import { parseTagged } from '../../core/numbers/tagged';
 import { ViewSwitch } from '../view-switch';
 import { JsonTree } from './json-tree';
 import { Markdown } from './markdown';
@@ -9,7 +10,6 @@ type View = 'Tree' | 'Markdown' | 'Text';
 const charactersAtOnce = 20_000;
 const markdownSigns =
   /^#{2,6} \S|^# .+\n\n|^```|^\|? ?:?-{3,}:? ?\||\]\(https?:|(^|\s)\*\*\w[^*\n]{0,80}\*\*/m;
-const longInteger = /[:,[]\s{0,40}-?\d{16}/;
 
 interface Props {
   text: string;
@@ -18,10 +18,9 @@ interface Props {
 }
 
 export function TextBlock({ text, mimeType, caption }: Props): ReactNode {
-  const json = useMemo(() => jsonIn(text), [text]);
+  const json = useMemo(() => (looksLikeJson(text) ? parseTagged(text) : undefined), [text]);
   const [view, setView] = useState<View>(() => {
-    // Parsing rounds a long number, and a tree would show a wrong id as if it were right.
-    if (json !== undefined) return longInteger.test(text) ? 'Text' : 'Tree';
+    if (json !== undefined) return 'Tree';
     const isMarkdown = mimeType
       ? mimeType.includes('markdown')
       : markdownSigns.test(text.slice(0, charactersAtOnce));
@@ -50,12 +49,4 @@ export function TextBlock({ text, mimeType, caption }: Props): ReactNode {
 
 export function looksLikeJson(text: string): boolean {
   return /^\s*[[{]/.test(text);
-}
-
-function jsonIn(text: string): unknown {
-  try {
-    return looksLikeJson(text) ? JSON.parse(text) : undefined;
-  } catch {
-    return undefined;
-  }
 }

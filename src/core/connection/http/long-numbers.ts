@@ -1,6 +1,7 @@
 import { isArray, parseJson } from '../../json';
 import { mayHoldLongNumber } from '../../numbers/long-numbers';
 import { keepLongNumbers } from '../../numbers/results';
+import { Failure, maxMessageBytes, tooLarge } from '../failure';
 
 const lineFeed = 10;
 const carriageReturn = 13;
@@ -26,6 +27,7 @@ function parseBody(text: string): unknown {
 /** Holds bytes back until their event is complete. The SDK could not have acted on them before. */
 function wholeEvents(): TransformStream<Uint8Array, Uint8Array> {
   let held: Buffer[] = [];
+  let heldBytes = 0;
   return new TransformStream({
     transform(bytes, controller) {
       const chunk = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -33,9 +35,12 @@ function wholeEvents(): TransformStream<Uint8Array, Uint8Array> {
       if (end > 0) {
         const events = [...held, chunk.subarray(0, end)];
         held = [];
-        for (const part of rewritten(events)) controller.enqueue(part);
+        heldBytes = 0;
+        controller.enqueue(rewritten(events));
       }
       if (end < chunk.length) held.push(chunk.subarray(end));
+      heldBytes += chunk.length - end;
+      if (heldBytes > maxMessageBytes) throw new Failure(tooLarge);
     },
     flush(controller) {
       for (const part of held) controller.enqueue(part);
@@ -54,9 +59,9 @@ function endOfEvents(chunk: Buffer, byteBefore: number | undefined): number {
   return blankLines.includes(across) || (byteBefore === undefined && chunk[0] === lineFeed) ? 1 : 0;
 }
 
-function rewritten(events: Buffer[]): Buffer[] {
+function rewritten(events: Buffer[]): Buffer {
   const bytes = Buffer.concat(events);
-  if (!mayHoldLongNumber(bytes.toString('latin1'))) return [bytes];
+  if (!mayHoldLongNumber(bytes.toString('latin1'))) return bytes;
   const lines = bytes.toString().split(/\r\n|\r|\n/);
   const output: string[] = [];
   const data: string[] = [];
@@ -65,7 +70,7 @@ function rewritten(events: Buffer[]): Buffer[] {
     else if (line !== '') output.push(line);
     else output.push(...rewrittenData(data.splice(0)), line);
   }
-  return [Buffer.from(output.join('\n'))];
+  return Buffer.from(output.join('\n'));
 }
 
 function rewrittenData(lines: string[]): string[] {
