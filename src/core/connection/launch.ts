@@ -10,11 +10,12 @@ import {
   type Environment,
   type Places,
 } from '../config/variables';
-import type { User } from '../host';
+
 import { couldBeSecret, isSecretField, literalSecrets, maskEntry, type Mask } from '../secrets/mask';
 import { isSecretName } from '../secrets/patterns';
 import type { StoredValues } from '../secrets/stored-values';
 import { Failure } from './failure';
+import type { ServerQuestions } from './server-questions';
 
 export interface LaunchContext {
   places: Places;
@@ -22,7 +23,7 @@ export interface LaunchContext {
   values: StoredValues;
   mask: Mask;
   /** Undefined when nobody is there to ask. */
-  user: User | undefined;
+  user: ServerQuestions | undefined;
   /** Withdraws a question that is still open. */
   signal?: AbortSignal;
 }
