@@ -18,6 +18,7 @@ import { Mask } from './secrets/mask';
 import { isStoredValue, StoredValues } from './secrets/stored-values';
 import { Connector } from './servers/connector';
 import { ServerManager } from './servers/manager';
+import type { Server } from './servers/server';
 import { WatchMode } from './servers/watch-mode';
 import { StoredMap } from './stored-map';
 
@@ -51,8 +52,12 @@ const isBoolean = (value: unknown): value is boolean => typeof value === 'boolea
 export async function openPatchbay(host: Host): Promise<Patchbay> {
   const { storage } = host;
   const maps: { load(): Promise<void>; flush(): Promise<void> }[] = [];
-  function stored<V>(name: string, isItem: (value: unknown) => value is V): StoredMap<V> {
-    const map = new StoredMap(storage && join(storage.workspace, `${name}.json`), isItem);
+  function stored<V>(
+    name: string,
+    isItem: (value: unknown) => value is V,
+    holdsRestrictions = false,
+  ): StoredMap<V> {
+    const map = new StoredMap(storage && join(storage.workspace, `${name}.json`), isItem, holdsRestrictions);
     maps.push(map);
     return map;
   }
@@ -61,7 +66,7 @@ export async function openPatchbay(host: Host): Promise<Patchbay> {
   const config = new ConfigStore(host, stored('private-files', isString));
   const approvals = new Approvals(stored('approvals', isApproval));
   const values = new StoredValues(stored('values', isStoredValue), host.secrets, storage?.workspace ?? '');
-  const known = new KnownTools(stored('known-tools', isObject));
+  const known = new KnownTools(stored('known-tools', isObject, true));
   const watchMode = new WatchMode(stored('watch-mode', isString));
   const history = new History(stored('history', isPastCall), mask);
   const ledger = new ProcessLedger(storage && join(storage.global, 'processes'));
@@ -71,7 +76,7 @@ export async function openPatchbay(host: Host): Promise<Patchbay> {
     host,
     config,
     approvals,
-    switches: stored('switches', isBoolean),
+    switches: stored('switches', isBoolean, true),
     cache,
     connector,
     mask,
@@ -90,14 +95,16 @@ export async function openPatchbay(host: Host): Promise<Patchbay> {
   });
   known.onDidChange(() => policy.announce());
   watchMode.onDidChange(() => policy.announce());
-  servers.onDidChange(() => changed.fire());
+  const logFailure = (server: Server) => (error: unknown) =>
+    server.log.append('patchbay', `Its tools could not be remembered: ${String(error)}`);
+  servers.onDidChange((server) => {
+    // Tools also come from the cache, and a later listing must be compared with those.
+    known.rememberNew(server)?.catch(logFailure(server));
+    changed.fire();
+  });
   policy.onDidChange(() => changed.fire());
   servers.onDidList((server) => {
-    const noted =
-      watchMode.globOf(server) === undefined ? known.rememberNew(server) : known.accept(server, server.tools);
-    noted.catch((error: unknown) =>
-      server.log.append('patchbay', `Its tools could not be remembered: ${String(error)}`),
-    );
+    if (watchMode.globOf(server) !== undefined) known.accept(server, server.tools).catch(logFailure(server));
   });
   values.onDidChange((value) => {
     const server = servers.all.find(
@@ -130,6 +137,7 @@ export async function openPatchbay(host: Host): Promise<Patchbay> {
     reader: new Reader(parts),
     onDidChange: changed.event,
     async close() {
+      config.close();
       await Promise.all([servers.close(), history.flush()]);
       await Promise.allSettled([history.flush(), ...maps.map((map) => map.flush())]);
     },

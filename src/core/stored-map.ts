@@ -1,44 +1,66 @@
+import { existsSync } from 'node:fs';
 import { mkdir, readFile, rename } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { systemCodeOf } from './errors';
+import { messageOf, systemCodeOf } from './errors';
 import { Queue } from './events';
-import { isObject, parseJson } from './json';
+import { isObject, parseJson, stringsOf } from './json';
 
 const version = 1;
 
 /**
  * A map kept in a file as `{ "version": 1, "items": { … } }`. A file that cannot be understood is never
- * overwritten: a damaged one is set aside, and one from a later release is left alone.
+ * overwritten: a damaged one is set aside, and one from a later release is left alone. A map that holds
+ * restrictions must ask `lossOf` before it takes a missing item to mean that there is none.
  */
 export class StoredMap<V> {
   private readonly items = new Map<string, V>();
+  /** The file's items that are not valid. They are written back as they are. */
+  private readonly invalid = new Map<string, unknown>();
+  /** The keys that were cleared after a loss, so that they are known to hold nothing. */
+  private cleared = new Set<string>();
+  /** Why any item may be missing. */
+  private loss: string | undefined;
+  private isWritable = true;
   private readonly writes = new Queue();
   private unsaved = false;
 
   constructor(
-    private path: string | undefined,
+    private readonly path: string | undefined,
     private readonly isItem: (value: unknown) => value is V,
+    private readonly holdsRestrictions = false,
   ) {}
 
   async load(): Promise<void> {
-    if (this.path === undefined) return;
-    const text = await readFile(this.path, 'utf8').catch((error: unknown) => {
-      if (systemCodeOf(error) !== 'ENOENT') this.path = undefined;
-    });
-    if (text === undefined) return;
-    const data = parseJson(text);
-    if (isObject(data) && data.version === version && isObject(data.items)) {
-      for (const [key, item] of Object.entries(data.items)) if (this.isItem(item)) this.items.set(key, item);
-    } else if (isObject(data) && typeof data.version === 'number' && data.version > version) {
-      this.path = undefined;
-    } else {
-      await rename(this.path, `${this.path}.damaged`).catch(() => (this.path = undefined));
+    const { path } = this;
+    if (path === undefined) return;
+    const setAside = `${path}.damaged`;
+    try {
+      const data = parseJson(await readFile(path, 'utf8'));
+      if (isObject(data) && data.version === version && isObject(data.items)) {
+        for (const [key, item] of Object.entries(data.items)) {
+          if (this.isItem(item)) this.items.set(key, item);
+          else if (this.holdsRestrictions) this.invalid.set(key, item);
+        }
+        this.cleared = new Set(stringsOf(data.cleared));
+      } else if (isObject(data) && typeof data.version === 'number' && data.version > version) {
+        this.leaveAlone(`${path} was written by a later release of Patchbay.`);
+      } else await rename(path, setAside);
+    } catch (error) {
+      if (systemCodeOf(error) !== 'ENOENT') this.leaveAlone(`${path} cannot be read: ${messageOf(error)}.`);
     }
+    // The file that was set aside is what tells a later start of the loss.
+    if (existsSync(setAside)) this.loss ??= `A damaged file was set aside as ${setAside}.`;
   }
 
   get(key: string): V | undefined {
     return this.items.get(key);
+  }
+
+  /** Why an item may have been stored under this key, though `get` gives none. Setting the key ends the doubt. */
+  lossOf(key: string): string | undefined {
+    if (this.invalid.has(key)) return `Its record in ${this.path ?? 'storage'} is damaged.`;
+    return this.items.has(key) || this.cleared.has(key) ? undefined : this.loss;
   }
 
   /** Oldest first. */
@@ -56,16 +78,37 @@ export class StoredMap<V> {
   put(key: string, value: V | undefined): void {
     if (value === undefined) this.items.delete(key);
     else this.items.set(key, value);
+    this.invalid.delete(key);
+    if (value === undefined && this.loss !== undefined && this.holdsRestrictions) this.cleared.add(key);
     this.unsaved = true;
+  }
+
+  /** Gives a second key the item of the first, or the doubt about it. */
+  copy(from: string, to: string): Promise<void> {
+    if (this.lossOf(from) === undefined) return this.set(to, this.get(from));
+    this.put(to, undefined);
+    this.invalid.set(to, null);
+    return this.flush();
   }
 
   flush(): Promise<void> {
     return this.writes.run(async () => {
-      if (!this.unsaved || this.path === undefined) return;
+      if (!this.unsaved || !this.isWritable || this.path === undefined) return;
       this.unsaved = false;
-      await mkdir(dirname(this.path), { recursive: true });
-      const text = JSON.stringify({ version, items: Object.fromEntries(this.items) });
-      await writeFileAtomic(this.path, text, { mode: 0o600 });
+      try {
+        await mkdir(dirname(this.path), { recursive: true });
+        const items = Object.fromEntries([...this.invalid, ...this.items]);
+        const cleared = this.cleared.size > 0 ? [...this.cleared] : undefined;
+        await writeFileAtomic(this.path, JSON.stringify({ version, items, cleared }), { mode: 0o600 });
+      } catch (error) {
+        this.unsaved = true;
+        throw error;
+      }
     });
+  }
+
+  private leaveAlone(loss: string): void {
+    this.isWritable = false;
+    this.loss = loss;
   }
 }

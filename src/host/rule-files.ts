@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { grantsIn, parseClaudeFile } from '../core/config/claude-files';
+import { grantsIn, parseSettingsFile } from '../core/config/claude-files';
 import { editOnDisk, readText } from '../core/config/edit-on-disk';
 import { appendToList, removeFromList } from '../core/config/edits';
 import { isPrivateToUser } from '../core/config/git';
 import { nodeAt, valueOf } from '../core/config/nodes';
-import { gitRootOf, localSettingsPath } from '../core/config/sources';
+import { gitRootOf } from '../core/config/project';
+import { localSettingsPath } from '../core/config/sources';
 import type { ConfigStore } from '../core/config/store';
 import { inSteps, insert, type Span } from '../core/config/text';
 import { readTree, SyntaxFault } from '../core/config/tree';
@@ -32,7 +33,7 @@ const inClaudeFile = (list: Verdict): string[] => ['permissions', list];
 async function keepFromGit(path: string, folder: string): Promise<void> {
   if (await isPrivateToUser(path, folder)) return;
   // Once git ignores the file it counts as the user's own, along with whatever it came with.
-  if (grantsIn(parseClaudeFile(Buffer.from(await readText(path)))))
+  if (grantsIn(parseSettingsFile(Buffer.from(await readText(path)))))
     throw new Error(
       `${path} holds servers, approvals or allow rules, and git does not ignore it. Read it and have git ignore it, or use your user settings.`,
     );

@@ -35,8 +35,8 @@ export function settingsLevels(
   // `globalValue` is both of these in one, with a remote list in place of the local one.
   const levels: SettingsLevel[] =
     Object.keys(remote.values).length > 0
-      ? [{ ...user, values: valuesAt('globalLocalValue') }, remote]
-      : [{ ...user, values: valuesAt('globalValue') }];
+      ? [{ ...user, mayBeElsewhere: true, values: valuesAt('globalLocalValue') }, remote]
+      : [{ ...user, mayBeElsewhere: true, values: valuesAt('globalValue') }];
 
   const { workspaceFile } = vscode.workspace;
   if (workspaceFile) {

@@ -43,7 +43,9 @@ export function watchConfig(config: ConfigStore): vscode.Disposable {
   const watchers = new Kept();
   const reload = (): void => void config.reload();
   const paths = (): string[] =>
-    config.current.sources.filter(({ format }) => format !== 'editor-settings').map(({ path }) => path);
+    [...config.current.sources, ...config.current.inherited]
+      .filter(({ format }) => format !== 'editor-settings')
+      .map(({ path }) => path);
   const follow = (): void => {
     const watch = (path: string) => () => watchFiles(patternOf(path), () => void config.reload(path));
     watchers.keep(new Map(paths().map((path) => [path, watch(path)])));

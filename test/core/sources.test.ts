@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import type { Patchbay } from '../../src/core/patchbay';
-import { open } from '../support/core';
+import { open, until } from '../support/core';
 import { TestHost } from '../support/host';
 import { Project } from '../support/project';
 
@@ -69,7 +69,8 @@ it('loads the other entries beside a bad one, and follows a file that is deleted
   expect(bay.servers.all.map(({ status }) => status)).toEqual(['error', 'pending-approval']);
   rmSync(path);
   await bay.config.reload(path);
-  expect(bay.servers.all).toEqual([]);
+  await until(bay, () => bay.servers.all.length === 0);
+  expect(bay.config.current.definitions).toEqual([]);
 });
 
 it('announces a rewrite of .claude.json only when it touches MCP', async () => {

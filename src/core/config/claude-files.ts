@@ -25,6 +25,11 @@ export function claudeSettingsOf(data: unknown): ClaudeSettings {
   };
 }
 
+/** The settings without all that lets something run. */
+export function restrictionsIn(settings: ClaudeSettings): ClaudeSettings {
+  return { ...settings, allow: [], approveAll: false, approved: [] };
+}
+
 /** All in a settings file that lets something run. Undefined where there is nothing. */
 export function grantsIn(data: JsonObject | undefined): unknown[] | undefined {
   const { allow, approveAll, approved } = claudeSettingsOf(data);
@@ -32,12 +37,22 @@ export function grantsIn(data: JsonObject | undefined): unknown[] | undefined {
   return grants ? [allow, approveAll, approved, data?.mcpServers] : undefined;
 }
 
-/** Reads a settings file as people save it: with comments, trailing commas or a BOM. Throws when it does not parse. */
-export function parseClaudeFile(content: Buffer): JsonObject {
+/** Whether the text is empty but for spaces and comments, as the start of a half-written file is. */
+export function holdsNoValue(text: string): boolean {
+  const scanner = createScanner(text.replace(/^\uFEFF/, ''), true);
+  scanner.scan();
+  return scanner.getTokenLength() === 0;
+}
+
+/**
+ * Reads a settings file as people save it: with comments, trailing commas or a BOM. Undefined when it holds
+ * no value. Throws when it does not parse.
+ */
+export function parseSettingsFile(content: Buffer): JsonObject | undefined {
   const text = new TextDecoder().decode(content);
+  if (holdsNoValue(text)) return undefined;
   const errors: ParseError[] = [];
-  const data: unknown =
-    parseJson(text) ?? parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+  const data: unknown = parseJson(text) ?? parse(text, errors, { allowTrailingComma: true }) ?? {};
   const [error] = errors;
   if (error) {
     const line = text.slice(0, error.offset).split('\n').length;
@@ -80,14 +95,15 @@ function mcpText(content: Buffer): string {
  * A reader of `.claude.json` that keeps its MCP parts alone. Claude Code rewrites that large file all the
  * time, so it is parsed only when the text of those parts differs.
  */
-export function claudeStateReader(): (content: Buffer) => JsonObject {
+export function claudeStateReader(): (content: Buffer) => JsonObject | undefined {
   const mcpPart = (data: unknown): JsonObject =>
     Object.fromEntries(mcpKeys.map((key) => [key, valueAt(data, [key])]));
   let last: { text: string; data: JsonObject } | undefined;
   return (content) => {
     const text = mcpText(content);
     if (last?.text !== text) {
-      const whole = parseClaudeFile(content);
+      const whole = parseSettingsFile(content);
+      if (!whole) return undefined;
       const projects = Object.entries(isObject(whole.projects) ? whole.projects : {});
       const parts = projects.map(([key, project]) => [key, mcpPart(project)] as const);
       last = { text, data: { ...mcpPart(whole), projects: Object.fromEntries(parts) } };

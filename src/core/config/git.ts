@@ -3,13 +3,16 @@ import { lstat } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { promisify } from 'node:util';
 import which from 'which';
-import { isInside } from './sources';
+import { isInside } from './file-paths';
 
-/** Whether git says that it ignores the file and does not track it. Without git, or on any doubt, it does not. */
-export async function isPrivateToUser(path: string, folder: string): Promise<boolean> {
+/** Whether git ignores a file of a `.claude` folder and does not track it. Without git, or on any doubt, it does not. */
+export async function isPrivateToUser(path: string, workspaceFolder: string): Promise<boolean> {
+  const folder = dirname(dirname(path));
+  const isForeign = (program: string): boolean =>
+    !isInside(folder, program) && !isInside(workspaceFolder, program);
   // A tracked link could lead to an ignored name, and Windows would run a git.exe from the current folder.
   const parent = await lstat(dirname(path)).catch(() => undefined);
-  const git = (await which('git', { all: true, nothrow: true }))?.find((found) => !isInside(folder, found));
+  const git = (await which('git', { all: true, nothrow: true }))?.find(isForeign);
   if (!parent?.isDirectory() || git === undefined) return false;
   const ask = (...args: string[]): Promise<{ stdout: string }> =>
     promisify(execFile)(git, ['-c', 'core.fsmonitor=false', ...args], { cwd: folder, timeout: 10_000 });

@@ -10,12 +10,14 @@ export interface SettingsLevel {
   folder?: string;
   /** Whether it comes with the repository. */
   shared: boolean;
+  /** Whether the editor may take it from another file than `path`: another profile's, or another machine's. */
+  mayBeElsewhere?: boolean;
   /** By name, without `patchbay.`. They are as the user typed them, so of any type. */
   values: JsonObject;
 }
 
 /** From loosest to strictest. */
-const permissionModes = ['bypassPermissions', 'default', 'dontAsk'] as const;
+export const permissionModes = ['bypassPermissions', 'default', 'dontAsk'] as const;
 export type PermissionMode = (typeof permissionModes)[number];
 
 export interface Settings {

@@ -8,8 +8,9 @@ export interface Source {
    * - `claude-state`: `.claude.json`, which Claude Code rewrites while it runs.
    * - `claude-settings`: a `settings*.json` of Claude Code, which ignores servers there.
    * - `editor-settings`: `patchbay.servers` in VS Code's settings, which Claude Code never sees.
+   * - `workspace-rules`: the user's private rules for this workspace. It gives no servers.
    */
-  format: 'mcp-json' | 'claude-state' | 'claude-settings' | 'editor-settings';
+  format: 'mcp-json' | 'claude-state' | 'claude-settings' | 'editor-settings' | 'workspace-rules';
   scope: Scope;
   path: string;
   /** The keys that lead from the file's root to the map of servers. */
@@ -18,4 +19,9 @@ export interface Source {
   folder?: string;
   /** Whether it comes with the repository, so that others can read it and may have written it. */
   shared: boolean;
+  /**
+   * For settings from elsewhere in the folder's project: the folder of this checkout that they were written
+   * for. They give no servers, and grant nothing unless they are the user's own for the whole project.
+   */
+  inheritedFrom?: string;
 }

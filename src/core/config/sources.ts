@@ -1,9 +1,13 @@
-import { existsSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import type { Host, Workspace } from '../host';
-import { stringsOf } from '../json';
+import { distinct, stringsOf } from '../json';
+import { isInside } from './file-paths';
+import { gitRootOf, projectOf } from './project';
 import type { Settings, SettingsLevel } from './settings';
 import type { Source } from './source';
+import { workspaceRulesPath } from './workspace-rules';
+
+export { isInside, isSamePath } from './file-paths';
 
 type Machine = Pick<Host, 'home' | 'env'>;
 export type WritableScope = 'local' | 'project' | 'user';
@@ -22,29 +26,19 @@ export function localSettingsPath(folder: string): string {
   return join(folder, '.claude', 'settings.local.json');
 }
 
-export function gitRootOf(folder: string): string | undefined {
-  if (existsSync(join(folder, '.git'))) return folder;
-  return folder === dirname(folder) ? undefined : gitRootOf(dirname(folder));
+export function sharedSettingsPath(folder: string): string {
+  return join(folder, '.claude', 'settings.json');
 }
 
-/** The key of a folder under `projects` in `.claude.json`: its git root, else itself, with forward slashes. */
-function projectKey(folder: string): string {
-  const key = gitRootOf(folder) ?? folder;
-  return key.replaceAll(sep, '/').replace(/^[a-z]:/, (drive) => drive.toUpperCase());
-}
-
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
-}
-
-/** On Windows, one path has many spellings. */
-export function isSamePath(a: string, b: string): boolean {
-  return a === b || relative(a, b) === '';
+/** The keys that lead to a project's servers in `.claude.json`, which writes paths with forward slashes. */
+function projectPointer(project: string): string[] {
+  const key = project.replaceAll(sep, '/').replace(/^[a-z]:/, (drive) => drive.toUpperCase());
+  return ['projects', key, ...pointer];
 }
 
 /** In strict mode only what the user named gives servers. */
-export function givesServers({ scope }: Source, { strictConfig }: Settings): boolean {
+export function givesServers({ scope, format, inheritedFrom }: Source, { strictConfig }: Settings): boolean {
+  if (format === 'workspace-rules' || inheritedFrom !== undefined) return false;
   return !strictConfig || scope === 'explicit';
 }
 
@@ -55,7 +49,7 @@ export function sourceFor(scope: WritableScope, folder: string, machine: Machine
   }
   const state = { format: 'claude-state', scope, path: claudeStatePath(machine), shared: false } as const;
   if (scope === 'user') return { ...state, pointer };
-  return { ...state, pointer: ['projects', projectKey(folder), ...pointer], folder };
+  return { ...state, pointer: projectPointer(gitRootOf(folder) ?? folder), folder };
 }
 
 export function settingsSource({ path, pointer, folder, shared }: SettingsLevel): Source {
@@ -88,29 +82,59 @@ function namedFiles(level: SettingsLevel, { folders }: Workspace, { home }: Mach
   });
 }
 
+/** The two settings files in the `.claude` folder of `owner`, as the workspace folder `folder` reads them. */
+function settingsFiles(owner: string, folder: string): { local: Source; project: Source } {
+  const file = { format: 'claude-settings', pointer, folder, shared: true } as const;
+  return {
+    local: { ...file, scope: 'local', path: localSettingsPath(owner) },
+    project: { ...file, scope: 'project', path: sharedSettingsPath(owner) },
+  };
+}
+
+/** A workspace folder's own sources, and then those of its project: up to the git root, and in the main checkout. */
+function folderSources(folder: string, machine: Machine): Source[] {
+  const { root, parents, main } = projectOf(folder, machine.home);
+  const own = settingsFiles(folder, folder);
+  const state = sourceFor('local', folder, machine);
+  const stateOf = (project: string): Source => ({ ...state, pointer: projectPointer(project) });
+  const inherited = (source: Source, inheritedFrom: string): Source => ({ ...source, inheritedFrom });
+  const sources = [
+    state,
+    ...(main === root ? [] : [stateOf(main)]),
+    own.local,
+    sourceFor('project', folder, machine),
+    own.project,
+    ...[folder, ...parents].flatMap((owner) =>
+      [stateOf(owner), ...Object.values(settingsFiles(owner, folder))].map((source) =>
+        inherited(source, owner),
+      ),
+    ),
+    inherited(settingsFiles(main, folder).local, root),
+  ];
+  return distinct(sources, ({ path, pointer }) => [path, pointer]);
+}
+
+/** Whether inherited settings are in the place where the user keeps their own for the whole project. */
+export function isProjectPrivate({ path, folder }: Source, { home }: Pick<Host, 'home'>): boolean {
+  if (folder === undefined) return false;
+  const { root, main } = projectOf(folder, home);
+  return [root, main].map(localSettingsPath).includes(path);
+}
+
 /** Every source, highest first. A `settings.local.json` is listed as shared: only git can say otherwise. */
-export function listSources(workspace: Workspace, machine: Machine): Source[] {
+export function listSources(workspace: Workspace, machine: Machine & Pick<Host, 'storage'>): Source[] {
   const levels = workspace.settings.toReversed();
-  const claudeSettings = { format: 'claude-settings', pointer } as const;
   const userSettings = userSettingsPath(machine);
+  const rulesPath = workspaceRulesPath(machine);
   const sources: Source[] = [
     ...levels.map(settingsSource),
     ...levels.flatMap((level) => namedFiles(level, workspace, machine)),
-    ...workspace.folders.flatMap((folder): Source[] => [
-      sourceFor('local', folder, machine),
-      { ...claudeSettings, scope: 'local', path: localSettingsPath(folder), folder, shared: true },
-      sourceFor('project', folder, machine),
-      {
-        ...claudeSettings,
-        scope: 'project',
-        path: join(folder, '.claude', 'settings.json'),
-        folder,
-        shared: true,
-      },
-    ]),
+    ...workspace.folders.flatMap((folder) => folderSources(folder, machine)),
     sourceFor('user', machine.home, machine),
-    { ...claudeSettings, scope: 'user', path: userSettings, shared: false },
+    { format: 'claude-settings', scope: 'user', path: userSettings, pointer, shared: false },
   ];
+  if (rulesPath !== undefined)
+    sources.push({ format: 'workspace-rules', scope: 'user', path: rulesPath, pointer, shared: false });
   // With the home folder open, its `.claude/settings.json` is the user's file and not a project's.
   return sources.filter((source) => source.path !== userSettings || source.scope === 'user');
 }

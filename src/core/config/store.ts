@@ -1,21 +1,19 @@
+import { isAbsolute } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { Emitter, Queue } from '../events';
 import type { Host, Workspace } from '../host';
 import { fingerprint, valueAt, type JsonObject } from '../json';
 import type { StoredMap } from '../stored-map';
-import {
-  claudeSettingsOf,
-  claudeStateReader,
-  grantsIn,
-  parseClaudeFile,
-  type ClaudeSettings,
-} from './claude-files';
+import { claudeSettingsOf, grantsIn, restrictionsIn, type ClaudeSettings } from './claude-files';
 import { resolvePrecedence, type Definition } from './definition';
+import { GuardedLevel } from './editor-settings';
+import { trackSource, type FileContent, type NamedEntry } from './file-content';
 import { isPrivateToUser } from './git';
-import { parseConfig, type ParsedEntry } from './parse';
+import { parseConfig } from './parse';
 import { mergeSettings, type Settings } from './settings';
 import type { Source } from './source';
-import { givesServers, listSources, settingsSource } from './sources';
-import { TrackedFile } from './tracked-file';
+import { givesServers, isProjectPrivate, listSources, settingsSource } from './sources';
+import { rewriteMilliseconds, type TrackedFile } from './tracked-file';
 
 /** Everything that the files and settings say, at one moment. */
 export interface Config {
@@ -23,8 +21,11 @@ export interface Config {
   settings: Settings;
   /** Highest first. In strict mode some of them give rules but no servers. */
   sources: Source[];
+  /** Those from elsewhere in a folder's project. They are read, but are not this workspace's to check. */
+  inherited: Source[];
   definitions: Definition[];
   claude: (ClaudeSettings & { source: Source })[];
+  workspaceRules?: Pick<ClaudeSettings, 'allow' | 'ask' | 'deny'> & { source: Source };
   faults: FileFault[];
 }
 
@@ -35,11 +36,10 @@ export interface FileFault {
   hasLastGood: boolean;
 }
 
-type NamedEntry = Pick<ParsedEntry, 'name' | 'entry' | 'fault'>;
-type Content = { entries: NamedEntry[] } | { data: JsonObject };
-
 /** How long a call trusts the watchers before it looks at the files itself. */
 const freshMilliseconds = 250;
+/** How often a file that may be half written is read again. */
+const retryMilliseconds = 25;
 
 /** Reads every source, and announces a change only when what they say about MCP differs. */
 export class ConfigStore {
@@ -47,21 +47,26 @@ export class ConfigStore {
     workspace: { folders: [], trusted: false, settings: [] },
     settings: mergeSettings([]),
     sources: [],
+    inherited: [],
     definitions: [],
     claude: [],
     faults: [],
   };
   private readonly changed = new Emitter();
   readonly onDidChange = this.changed.event;
-  private files = new Map<string, TrackedFile<Content>>();
+  private files = new Map<string, TrackedFile<FileContent>>();
+  private levels = new Map<string, GuardedLevel>();
   private readonly reloads = new Queue();
   private reloading: Promise<void> | undefined;
   private checkedAt = 0;
   private gitPutOff = false;
+  private awaitedFile: TrackedFile<FileContent> | undefined;
+  private timer: NodeJS.Timeout | undefined;
+  private isClosed = false;
 
   /** `privateFiles` holds the fingerprint of each `settings.local.json` as git last vouched for it. */
   constructor(
-    private readonly host: Pick<Host, 'home' | 'env' | 'workspace'>,
+    private readonly host: Pick<Host, 'home' | 'env' | 'storage' | 'workspace'>,
     private readonly privateFiles: StoredMap<string>,
   ) {}
 
@@ -80,8 +85,33 @@ export class ConfigStore {
     return (this.reloading = reloading);
   }
 
-  /** Catches up with what the watchers have not reported yet. Gives nothing to wait for when all is current. */
+  /**
+   * Catches up with what the watchers have not reported yet, and waits a moment for a file that is being
+   * written for the first time. Gives nothing to wait for when all is current.
+   */
   settle(): Promise<void> | undefined {
+    const reading = this.catchUp();
+    return reading || this.awaitedFile ? this.awaitFiles(reading) : undefined;
+  }
+
+  /** Resolves when a restriction that was just taken out of the editor's settings no longer holds. */
+  async outlastRemoved(): Promise<void> {
+    const wait = this.expiresAt - performance.now();
+    if (wait > rewriteMilliseconds) return;
+    await delay(wait + retryMilliseconds);
+    await this.reload();
+  }
+
+  close(): void {
+    this.isClosed = true;
+    clearTimeout(this.timer);
+  }
+
+  private get expiresAt(): number {
+    return Math.min(...[...this.levels.values()].map(({ expiresAt }) => expiresAt));
+  }
+
+  private catchUp(): Promise<void> | undefined {
     if (this.reloading) return this.reloading;
     if (this.gitPutOff) return this.reload();
     if (performance.now() - this.checkedAt < freshMilliseconds) return undefined;
@@ -90,19 +120,43 @@ export class ConfigStore {
     return stale && this.reload(stale.path);
   }
 
+  private async awaitFiles(reading: Promise<void> | undefined): Promise<void> {
+    await reading;
+    while (this.awaitedFile) {
+      const { path } = this.awaitedFile;
+      await delay(retryMilliseconds);
+      await (this.reloading ?? this.reload(path));
+    }
+  }
+
   private async read(mayRunGit: boolean, changedPath?: string): Promise<void> {
-    const workspace = this.host.workspace();
+    await this.update(mayRunGit, changedPath);
+    const files = [...this.files.values()];
+    this.awaitedFile = files.find((file) => file.isAwaited);
+
+    // No event tells that a file has stayed as it is.
+    clearTimeout(this.timer);
+    const doubted = files.find((file) => file.isInDoubt);
+    const wait = doubted ? retryMilliseconds : this.expiresAt - performance.now();
+    if (this.isClosed || wait === Infinity) return;
+    const readAgain = (): void => void this.reloads.run(() => this.read(!this.gitPutOff, doubted?.path));
+    this.timer = setTimeout(readAgain, Math.max(wait, 1)).unref();
+  }
+
+  private async update(mayRunGit: boolean, changedPath?: string): Promise<void> {
+    const handed = this.host.workspace();
+    // The settings can name more files, so theirs are read first.
+    const settingsFiles = this.track(handed.settings.map(settingsSource));
+    const settingsDiffer = await readDue(settingsFiles, changedPath);
+    const workspace = this.guard(handed, settingsFiles);
     const listed = listSources(workspace, this.host);
-    const inFiles = listed.filter((source) => source.format !== 'editor-settings');
-    this.files = new Map(
-      inFiles.map((source) => [source.path, this.files.get(source.path) ?? track(source)]),
-    );
-    const due = [...this.files.values()].filter(
-      (file) => file.path === (changedPath ?? file.path) || file.isStale,
-    );
-    const differs = await Promise.all(due.map((file) => file.read()));
+    const otherFiles = this.track(listed.filter(({ format }) => format !== 'editor-settings'));
+    const othersDiffer = await readDue(otherFiles, changedPath);
+    this.files = new Map([...settingsFiles, ...otherFiles]);
     this.checkedAt = performance.now();
-    if (changedPath !== undefined && !differs.includes(true)) return;
+    const isSame =
+      !settingsDiffer && !othersDiffer && fingerprint(workspace) === fingerprint(this.current.workspace);
+    if (changedPath !== undefined && isSame && !(mayRunGit && this.gitPutOff)) return;
     this.gitPutOff = false;
     const sources = await Promise.all(listed.map((source) => this.withOwner(source, workspace, mayRunGit)));
 
@@ -110,6 +164,25 @@ export class ConfigStore {
     if (JSON.stringify(next) === JSON.stringify(this.current)) return;
     this.current = next;
     this.changed.fire();
+  }
+
+  /** The command line and an unsaved workspace have settings without a file. */
+  private track(sources: Source[]): Map<string, TrackedFile<FileContent>> {
+    const inFiles = sources.filter(({ path }) => isAbsolute(path));
+    return new Map(
+      inFiles.map((source) => [keyOf(source), this.files.get(keyOf(source)) ?? trackSource(source)]),
+    );
+  }
+
+  private guard(workspace: Workspace, files: Map<string, TrackedFile<FileContent>>): Workspace {
+    const earlier = this.levels;
+    this.levels = new Map();
+    const settings = workspace.settings.map((level) => {
+      const guarded = earlier.get(level.path) ?? new GuardedLevel();
+      this.levels.set(level.path, guarded);
+      return guarded.guard(level, files.get(keyOf(settingsSource(level))));
+    });
+    return { ...workspace, settings };
   }
 
   private assemble(workspace: Workspace, sources: Source[]): Config {
@@ -123,27 +196,41 @@ export class ConfigStore {
         ({ format, scope }) =>
           format === 'claude-settings' || (format === 'claude-state' && scope === 'local'),
       )
-      .map((source) => ({
-        source,
-        ...claudeSettingsOf(valueAt(this.dataOf(source), source.pointer.slice(0, -1))),
-      }));
-    const faults = [...this.files.values()].flatMap(({ path, fault, value }) => {
-      const source = sources.findLast((candidate) => candidate.path === path);
+      .map((source) => {
+        const said = claudeSettingsOf(valueAt(this.dataOf(source), source.pointer.slice(0, -1)));
+        const grants = source.inheritedFrom === undefined || (!source.shared && this.mayGrant(source));
+        return { source, ...(grants ? said : restrictionsIn(said)) };
+      });
+    const rulesSource = sources.find(({ format }) => format === 'workspace-rules');
+    const faults = [...this.files].flatMap(([key, { fault, value }]) => {
+      const source = sources.findLast((candidate) => keyOf(candidate) === key);
       return source && fault !== undefined
         ? [{ source, reason: fault, hasLastGood: value !== undefined }]
         : [];
     });
-    return { workspace, settings, sources, definitions: resolvePrecedence(entries), claude, faults };
+    return {
+      workspace,
+      settings,
+      sources: sources.filter(({ inheritedFrom }) => inheritedFrom === undefined),
+      inherited: sources.filter(({ inheritedFrom }) => inheritedFrom !== undefined),
+      definitions: resolvePrecedence(entries),
+      claude,
+      workspaceRules: rulesSource && { source: rulesSource, ...claudeSettingsOf(this.dataOf(rulesSource)) },
+      faults,
+    };
+  }
+
+  private mayGrant(source: Source): boolean {
+    return source.inheritedFrom === undefined || isProjectPrivate(source, this.host);
   }
 
   private dataOf(source: Source): JsonObject | undefined {
-    const content = this.files.get(source.path)?.value;
-    return content && 'data' in content ? content.data : undefined;
+    return this.files.get(keyOf(source))?.value?.data;
   }
 
   private entriesOf(source: Source, workspace: Workspace): NamedEntry[] {
-    const content = this.files.get(source.path)?.value;
-    if (content && 'entries' in content) return content.entries;
+    const entries = this.files.get(keyOf(source))?.value?.entries;
+    if (entries) return entries;
     const servers =
       source.format === 'editor-settings'
         ? workspace.settings.find((level) => fingerprint(settingsSource(level)) === fingerprint(source))
@@ -158,7 +245,7 @@ export class ConfigStore {
     const { format, scope, folder, path } = source;
     if (format !== 'claude-settings' || scope !== 'local' || folder === undefined || !trusted) return source;
     const grants = grantsIn(this.dataOf(source));
-    if (!grants) return source;
+    if (!grants || !this.mayGrant(source)) return source;
 
     const content = fingerprint(grants);
     if (!mayRunGit) {
@@ -172,12 +259,15 @@ export class ConfigStore {
   }
 }
 
-function track(source: Source): TrackedFile<Content> {
-  const parseData = source.format === 'claude-state' ? claudeStateReader() : parseClaudeFile;
-  return new TrackedFile<Content>(source.path, (content) => {
-    if (source.format !== 'mcp-json') return { data: parseData(content) };
-    const { broken, fault, entries } = parseConfig(content.toString('utf8'), source);
-    if (broken) throw new Error(fault);
-    return { entries: entries.map(({ name, entry, fault }) => ({ name, entry, fault })) };
-  });
+/** `patchbay.configFiles` can name any file, so one path can be read in two formats. */
+function keyOf({ format, path }: Source): string {
+  return `${format}:${path}`;
+}
+
+/** Resolves with whether any of the files that it read differs from before. */
+async function readDue(files: Map<string, TrackedFile<FileContent>>, changedPath?: string): Promise<boolean> {
+  const due = [...files.values()].filter(
+    (file) => file.path === (changedPath ?? file.path) || file.isInDoubt || file.isStale,
+  );
+  return (await Promise.all(due.map((file) => file.read()))).includes(true);
 }

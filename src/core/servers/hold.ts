@@ -18,14 +18,25 @@ export interface Hold {
 
 const disabled: Hold = { kind: 'disabled', reason: 'It is disabled. Enable it in the MCP view.' };
 
-/** An in-process server has no definition. `switchedOn` is the user's last choice in our interface, if any. */
+function switchHold(isOn: boolean, switchLoss: string | undefined): Hold | undefined {
+  if (!isOn) return disabled;
+  if (switchLoss === undefined) return undefined;
+  const reason = `It stays off until you enable it, since Patchbay cannot tell whether you disabled it. ${switchLoss}`;
+  return { kind: 'disabled', reason };
+}
+
+/**
+ * An in-process server has no definition. `switchedOn` is the user's last choice in our interface, if any,
+ * and `switchLoss` says why such a choice may have been lost.
+ */
 export function holdOf(
   definition: Definition | undefined,
   config: Config,
   approvals: Approvals,
   switchedOn: boolean | undefined,
+  switchLoss?: string,
 ): Hold | undefined {
-  if (!definition) return switchedOn === false ? disabled : undefined;
+  if (!definition) return switchHold(switchedOn ?? true, switchLoss);
   const { name, entry, source, fault } = definition;
   if (!entry) return { kind: 'invalid', reason: fault ?? 'Its entry cannot be loaded.' };
 
@@ -39,7 +50,8 @@ export function holdOf(
       reason: `It is listed under "${key}" in ${file.path}. Remove it there to use it.`,
     };
   }
-  if (!(switchedOn ?? !entry.disabled)) return disabled;
+  const switched = switchHold(switchedOn ?? !entry.disabled, switchLoss);
+  if (switched) return switched;
 
   if (entry.type !== 'stdio' && entry.url === '')
     return { kind: 'not-configured', reason: 'Its "url" is empty. Fill it in.' };

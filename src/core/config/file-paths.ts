@@ -1,0 +1,11 @@
+import { isAbsolute, relative, sep } from 'node:path';
+
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+/** On Windows, one path has many spellings. */
+export function isSamePath(a: string, b: string): boolean {
+  return a === b || relative(a, b) === '';
+}

@@ -1,0 +1,24 @@
+import { join } from 'node:path';
+import type { Host } from '../host';
+import type { JsonObject } from '../json';
+import { parseSettingsFile } from './claude-files';
+
+const version = 1;
+
+/** The user's private rules for one workspace. Unlike Claude Code's files, it can hold rules on arguments. */
+export function workspaceRulesPath({ storage }: Pick<Host, 'storage'>): string | undefined {
+  return storage && join(storage.workspace, 'rules.json');
+}
+
+export const workspaceRulesLabel = 'your rules for this workspace';
+
+export const emptyWorkspaceRules = `${JSON.stringify({ version, permissions: { allow: [], ask: [], deny: [] } }, null, 2)}\n`;
+
+/** Undefined for a file that holds no value. Throws for one that this release cannot read. */
+export function parseWorkspaceRules(content: Buffer): JsonObject | undefined {
+  const data = parseSettingsFile(content);
+  if (data === undefined) return undefined;
+  if ((data.version ?? version) !== version)
+    throw new Error(`Its "version" is not ${version}. Update Patchbay, or correct the file.`);
+  return { permissions: data.permissions };
+}
