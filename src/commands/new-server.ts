@@ -67,6 +67,7 @@ export async function newServer(workbench: Workbench): Promise<void> {
   const scaffold = scaffoldServer(language, name, `servers/${name}`, process.platform);
   const source = sourceFor('project', root, bay.host);
   const entries = new Map([[name, scaffold.entry]]);
+  await files.requireSaved(source.path);
   await confirmReplacing(entries, source, workbench);
   for (const [file, text] of Object.entries(scaffold.files)) {
     await mkdir(dirname(join(root, file)), { recursive: true });
@@ -76,9 +77,9 @@ export async function newServer(workbench: Workbench): Promise<void> {
     await bay.approvals.approve(definition);
     await bay.watchMode.set(definition, scaffold.watchGlob);
   }
-  await writeServers(entries, source, workbench);
   await vscode.commands.executeCommand('patchbay.servers.focus');
-  await files.show(join(root, scaffold.main));
+  await writeServers(entries, source, workbench);
+  await files.show(join(root, scaffold.main), undefined, { preserveFocus: true });
   tell(
     `${name} is in servers/${name}, with saved calls as its tests. It restarts whenever you save its code.`,
     {

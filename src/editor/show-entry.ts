@@ -5,9 +5,11 @@ import type { Workbench } from '../host/workbench';
 export async function showEntry(
   { name, source }: Pick<Definition, 'name' | 'source'>,
   { files }: Workbench,
+  options?: { preserveFocus: boolean },
 ): Promise<void> {
   await files.show(
     source.path,
     (text) => parseConfig(text, source).entries.find((entry) => entry.name === name)?.nameSpan,
+    options,
   );
 }

@@ -1,10 +1,14 @@
+import { existsSync } from 'node:fs';
 import { basename, isAbsolute } from 'node:path';
 import * as vscode from 'vscode';
-import { editOnDisk, readText, type Change, type Edit } from '../core/config/edit-on-disk';
+import { editOnDisk, readText, removeCreated, type Change, type Edit } from '../core/config/edit-on-disk';
+import { isSamePath } from '../core/config/sources';
 import type { ConfigStore } from '../core/config/store';
-import { applyTextEdits, endOf, type Span, type TextEdit } from '../core/config/text';
+import { endOf, type Span, type TextEdit } from '../core/config/text';
+import { readTree, SyntaxFault } from '../core/config/tree';
 import { messageOf } from '../core/errors';
 import { abortable, Queue } from '../core/events';
+import type { Dialogs } from './dialogs';
 import { allTabs, isShown, urisOf } from './documents';
 
 export function rangeOf(document: vscode.TextDocument, span: Span): vscode.Range {
@@ -51,6 +55,31 @@ async function openCurrent(path: string): Promise<vscode.TextDocument> {
   return document;
 }
 
+async function save(document: vscode.TextDocument): Promise<void> {
+  if (document.isDirty && !(await document.save())) throw new Error('The editor could not save it.');
+}
+
+/** An edit that cannot be saved is taken out again, or the file would show a rule that does not hold. */
+async function changeDocument(document: vscode.TextDocument, edit: Edit): Promise<Change> {
+  if (document.isDirty) throw new Error('It was edited meanwhile. Save it, then try again.');
+  const before = document.getText();
+  const apply = (edits: TextEdit[]): Thenable<boolean> =>
+    vscode.workspace.applyEdit(workspaceEditOf(document, edits));
+  if (!(await apply(edit(before)))) throw new Error('The editor could not edit it.');
+  await save(document).catch(async (error: unknown) => {
+    await apply([{ offset: 0, length: document.getText().length, content: before }]);
+    throw error;
+  });
+  // The editor may have formatted the file as it saved.
+  return { before, after: document.getText() };
+}
+
+function tabsOf(uri: vscode.Uri): vscode.Tab[] {
+  return allTabs().filter((tab) => urisOf(tab).map(String).includes(String(uri)));
+}
+
+const saveAndContinue = 'Save and Continue';
+
 /** Shows and edits the files that hold servers, rules and saved calls. */
 export class Files {
   private readonly changes = new Queue();
@@ -58,6 +87,7 @@ export class Files {
   constructor(
     private readonly config: ConfigStore,
     readonly userSettings: string,
+    private readonly dialogs?: Dialogs,
   ) {}
 
   /** The path by which the core knows a document. */
@@ -68,45 +98,103 @@ export class Files {
   }
 
   /** Opens the file, with the cursor where `locate` says. */
-  async show(path: string, locate?: (text: string) => Span | undefined): Promise<vscode.TextEditor> {
+  async show(
+    path: string,
+    locate?: (text: string) => Span | undefined,
+    { preserveFocus = false } = {},
+  ): Promise<vscode.TextEditor> {
     const document = await this.open(path);
     const span = locate?.(document.getText());
-    return vscode.window.showTextDocument(document, { selection: span && rangeOf(document, span) });
+    return vscode.window.showTextDocument(document, {
+      selection: span && rangeOf(document, span),
+      preserveFocus,
+    });
   }
 
   async read(path: string): Promise<string> {
     return this.withDocument(path, (document) => Promise.resolve(document?.getText() ?? readText(path)));
   }
 
+  /**
+   * Rejects unless the file has no unsaved edits, or the user agrees to save them. `change` does this itself;
+   * work of several steps calls it first, so that a refusal leaves nothing half done.
+   */
+  requireSaved(path: string): Promise<void> {
+    return this.inTurn(path, () => this.saveWithConsent(path));
+  }
+
   /** Edits and saves a file, and resolves when the core has read it. In an open editor, Undo takes it back. */
   change(path: string, edit: Edit): Promise<Change> {
-    const run = async (): Promise<Change> => {
+    return this.inTurn(path, async () => {
       if (!isAbsolute(path))
         throw new Error('This workspace has no file for its settings yet. Save the workspace first.');
+      await this.saveWithConsent(path);
       const change = await this.withDocument(path, (document) =>
-        document ? this.changeDocument(document, path, edit) : this.settled(path, editOnDisk(path, edit)),
+        this.settled(path, document ? changeDocument(document, edit) : editOnDisk(path, edit)),
       );
       await this.config.reload();
       return change;
-    };
-    return this.changes.run(run).catch((error: unknown) => {
+    });
+  }
+
+  /**
+   * Takes a change back: to the letter while the file is as it was left, and otherwise by `inverse`.
+   * A file that the change created is deleted.
+   */
+  async undo(path: string, change: Change, inverse: Edit): Promise<void> {
+    const isDeleted = await this.inTurn(path, async () => {
+      await this.saveWithConsent(path);
+      return removeCreated(path, change);
+    });
+    if (isDeleted) {
+      await vscode.window.tabGroups.close(tabsOf(vscode.Uri.file(path)), true);
+      await this.config.reload();
+      return;
+    }
+    await this.change(path, (text) =>
+      text === change.after ? [{ offset: 0, length: text.length, content: change.before }] : inverse(text),
+    );
+  }
+
+  private inTurn<T>(path: string, work: () => Promise<T>): Promise<T> {
+    return this.changes.run(work).catch((error: unknown) => {
       throw new Error(`${path} was not changed. ${messageOf(error)}`);
     });
   }
 
-  /** Takes a change back: to the letter while the file is as it was left, and otherwise by `inverse`. */
-  async undo(path: string, { before, after }: Change, inverse: Edit): Promise<void> {
-    await this.change(path, (text) =>
-      text === after ? [{ offset: 0, length: text.length, content: before }] : inverse(text),
+  private async saveWithConsent(path: string): Promise<void> {
+    const document = vscode.workspace.textDocuments.find((open) => open.isDirty && this.isAt(open, path));
+    if (!document) return;
+    const advice = 'Save or revert them, then try again.';
+    if (readTree(document.getText()) instanceof SyntaxFault)
+      throw new Error(`It has unsaved edits with a syntax error. ${advice}`);
+    const answer = await this.dialogs?.ask({
+      title: `Save your edits to ${basename(path)}?`,
+      detail: `${path} has unsaved edits. The change takes effect only when the file is saved, which saves them too.`,
+      choices: [saveAndContinue],
+      isDangerous: true,
+    });
+    if (answer === undefined) throw new Error(`It has unsaved edits. ${advice}`);
+    const saved = await readText(path);
+    await this.settled(
+      path,
+      save(document).then(() => ({ before: saved, after: document.getText() })),
     );
+    await this.config.reload();
+  }
+
+  private isAt(document: vscode.TextDocument, path: string): boolean {
+    const own = this.pathOf(document);
+    return own !== undefined && isSamePath(own, path);
   }
 
   private async open(path: string): Promise<vscode.TextDocument> {
     if (path !== this.userSettings) return openCurrent(path);
-    await vscode.commands.executeCommand('workbench.action.openSettingsJson');
-    const document = vscode.workspace.textDocuments.find(
-      (open) => this.pathOf(open) === path && isShown(open.uri),
-    );
+    const find = (): vscode.TextDocument | undefined =>
+      vscode.workspace.textDocuments.find((open) => this.isAt(open, path) && isShown(open.uri));
+    // No API opens them in every kind of window, and this command takes the focus.
+    if (!find()) await vscode.commands.executeCommand('workbench.action.openSettingsJson');
+    const document = find();
     if (!document) throw new Error('The user settings could not be opened.');
     return document;
   }
@@ -118,7 +206,8 @@ export class Files {
   ): Promise<T> {
     if (path !== this.userSettings) {
       // Claude Code rewrites `.claude.json` faster than an editor's copy follows.
-      const inEditor = basename(path) !== '.claude.json' && isShown(vscode.Uri.file(path));
+      const inEditor =
+        basename(path) !== '.claude.json' && existsSync(path) && isShown(vscode.Uri.file(path));
       return work(inEditor ? await this.open(path) : undefined);
     }
     const before = new Set(allTabs().flatMap(urisOf).map(String));
@@ -127,22 +216,9 @@ export class Files {
       // code-server keeps them in a plain file, and shows a copy that follows no change to it.
       return await work(document.uri.scheme === 'file' && !document.isDirty ? undefined : document);
     } finally {
-      const opened = allTabs().filter((tab) => urisOf(tab).map(String).includes(String(document.uri)));
-      if (!before.has(String(document.uri)) && !document.isDirty) await vscode.window.tabGroups.close(opened);
+      if (!before.has(String(document.uri)) && !document.isDirty)
+        await vscode.window.tabGroups.close(tabsOf(document.uri), true);
     }
-  }
-
-  private changeDocument(document: vscode.TextDocument, path: string, edit: Edit): Promise<Change> {
-    const run = async (): Promise<Change> => {
-      const before = document.getText();
-      const edits = edit(before);
-      const isSaved =
-        (await vscode.workspace.applyEdit(workspaceEditOf(document, edits))) &&
-        (!document.isDirty || (await document.save()));
-      if (!isSaved) throw new Error('The editor could not save it.');
-      return { before, after: applyTextEdits(before, edits) };
-    };
-    return this.settled(path, run());
   }
 
   /** The editor reads its settings some time after they are saved, and the core gets them from the editor. */
