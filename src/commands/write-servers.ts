@@ -1,5 +1,7 @@
 import type { Definition } from '../core/config/definition';
-import { rawEntry, removeServer, setServer } from '../core/config/edits';
+import type { Edit } from '../core/config/edit-on-disk';
+import { rawEntry, removeServer, serverMapPath, setServer } from '../core/config/edits';
+import { type EntryText, putEntryText, readEntryText } from '../core/config/entry-text';
 import { parseConfig } from '../core/config/parse';
 import type { Source } from '../core/config/source';
 import { inSteps, type TextEdit } from '../core/config/text';
@@ -17,6 +19,22 @@ function editsFor(text: string, source: Source, entries: Written): TextEdit[] {
     ([name, value]) =>
       (current: string) =>
         value ? setServer(current, source, name, value) : removeServer(current, source, name),
+  );
+  return inSteps(text, steps);
+}
+
+/** Puts entries in as they were written elsewhere. Undefined stands for none of that name. */
+function editsForTexts(
+  text: string,
+  source: Source,
+  entries: ReadonlyMap<string, EntryText | undefined>,
+): TextEdit[] {
+  const steps = [...entries].map(
+    ([name, entry]) =>
+      (current: string) =>
+        entry
+          ? putEntryText(current, serverMapPath(current, source), name, entry)
+          : removeServer(current, source, name),
   );
   return inSteps(text, steps);
 }
@@ -63,13 +81,41 @@ export async function confirmSharing(
   );
 }
 
-/** Sets and removes entries in one edit, and resolves with the way to take it back. */
-export async function writeServers(
-  entries: Written,
+export type Undo = () => Promise<void>;
+
+async function changeEntries(
+  names: readonly string[],
   source: Source,
+  edit: Edit,
   { files }: Workbench,
-): Promise<() => Promise<void>> {
-  const change = await files.change(source.path, (text) => editsFor(text, source, entries));
-  const earlier = new Map([...entries.keys()].map((name) => [name, rawEntry(change.before, source, name)]));
-  return () => files.undo(source.path, change, (text) => editsFor(text, source, earlier));
+): Promise<Undo> {
+  const change = await files.change(source.path, edit);
+  const restore: Edit = (text) => {
+    const mapPath = serverMapPath(change.before, source);
+    return editsForTexts(
+      text,
+      source,
+      new Map(names.map((name) => [name, readEntryText(change.before, mapPath, name)])),
+    );
+  };
+  return () => files.undo(source.path, change, restore);
+}
+
+/** Sets and removes entries in one edit, and resolves with the way to take it back. */
+export function writeServers(entries: Written, source: Source, workbench: Workbench): Promise<Undo> {
+  return changeEntries([...entries.keys()], source, (text) => editsFor(text, source, entries), workbench);
+}
+
+/** As `writeServers`, for entries that keep their text. */
+export function writeEntryTexts(
+  entries: ReadonlyMap<string, EntryText>,
+  source: Source,
+  workbench: Workbench,
+): Promise<Undo> {
+  return changeEntries(
+    [...entries.keys()],
+    source,
+    (text) => editsForTexts(text, source, entries),
+    workbench,
+  );
 }

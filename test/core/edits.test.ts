@@ -33,11 +33,17 @@ describe('servers', () => {
     );
   });
 
-  it('removes one and keeps the comments around it', () => {
-    expect(remove(commented, 'a')).toBe(commented.replace('"a": {"command":"a"}, ', ''));
+  it('removes one with its comments, and keeps those of its neighbour', () => {
+    expect(remove(commented, 'a')).toBe(commented.replace(/ *\/\/ about a\n.*\n/, ''));
     expect(remove(commented, 'b')).toBe(
-      commented.replace('"b": {"command":"b"} ', '').replace('"a"},', '"a"}'),
+      commented.replace(/ *\/\/ about b\n.*\n/, '').replace('"a"},', '"a"}'),
     );
+  });
+
+  it('keeps a heading, and an entry that was commented out, above one that it removes', () => {
+    const above = (lines: string) => `{ "mcpServers": {\n${lines}  "b": {}\n} }`;
+    for (const kept of ['  // Databases\n\n', '  // "old": {\n  //   "command": "x"\n  // },\n'])
+      expect(remove(above(`${kept}  // about a\n  "a": {},\n`), 'a')).toBe(above(kept));
   });
 
   it('keeps tabs, CRLF and a byte order mark', () => {

@@ -1,24 +1,29 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isObject, type JsonObject } from '../json';
+import { attachedComments } from './comments';
+import { erase } from './layout';
 import { appendMember, insertRoot, removeMembers, replaceNode } from './node-edits';
 import { childOf, type JsonNode, kindOf, nodeAt, type ObjectNode, valueOf } from './nodes';
 import { findServerMap, focusOf, type SourceForm } from './server-map';
 import { describeFault } from './syntax';
 import { inSteps, positionOf, type TextEdit } from './text';
-import { readTree, SyntaxFault } from './tree';
+import { readTree, SyntaxFault, type Tree } from './tree';
 
 export { applyTextEdits, type TextEdit } from './text';
 
 type Path = readonly (string | number)[];
 
-function rootOf(text: string, focus: Path): JsonNode | undefined {
+/** Throws for a text that does not parse, which no edit may touch. */
+export function treeOf(text: string, focus: Path): Tree {
   const tree = readTree(text, focus);
-  if (!(tree instanceof SyntaxFault)) return tree.root;
+  if (!(tree instanceof SyntaxFault)) return tree;
   const { at, message } = describeFault(text, tree);
   throw new Error(
     `The file has a syntax error at ${positionOf(text, at.offset)}, which must be corrected first. ${message}`,
   );
 }
+
+const rootOf = (text: string, focus: Path): JsonNode | undefined => treeOf(text, focus).root;
 
 function wrongKind(path: Path, node: JsonNode, expected: string): Error {
   const label = path.length > 0 ? `"${path.join('.')}"` : 'The file';
@@ -99,9 +104,32 @@ export function setServer(text: string, source: SourceForm, name: string, value:
   return put(text, root, [...findServerMap(root, source).path, name], value);
 }
 
+/** The comments that speak of the server go with it. */
 export function removeServer(text: string, source: SourceForm, name: string): TextEdit[] {
-  const root = rootOf(text, focusOf(source));
-  return remove(text, root, [...findServerMap(root, source).path, name]);
+  const path = [...serverMapPath(text, source), name];
+  return inSteps(text, [
+    (current) => eraseComments(current, path),
+    (current) => setValue(current, path, undefined),
+  ]);
+}
+
+/** The keys that lead to a source's servers in this text. */
+export function serverMapPath(text: string, source: SourceForm): readonly string[] {
+  return findServerMap(rootOf(text, focusOf(source)), source).path;
+}
+
+/** Erases the comments above and beside the property at a path, and each duplicate of it. */
+export function eraseComments(text: string, path: Path): TextEdit[] {
+  const { root, comments } = treeOf(text, path);
+  const parent = nodeAt(root, path.slice(0, -1));
+  if (parent?.type !== 'object') return [];
+  const attached = parent.members
+    .filter(({ key }) => key.value === path.at(-1))
+    .map((member) => attachedComments(text, comments, parent, member));
+  return erase(
+    text,
+    attached.flatMap(({ leading, trailing }) => [...leading, ...trailing]),
+  );
 }
 
 /** An entry as it is written, with the keys that we do not know. */

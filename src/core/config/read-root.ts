@@ -1,10 +1,11 @@
 import { editFix, type Fix, quoted } from '../lint/problem';
-import { setValue } from './edits';
-import { removeMembers, renameKey, wrapObject } from './node-edits';
-import { type JsonNode, type ObjectNode, type Property, propertyOf, valueOf } from './nodes';
+import { eraseComments, setValue } from './edits';
+import { putEntryText, readEntryText } from './entry-text';
+import { renameKey, wrapObject } from './node-edits';
+import { type JsonNode, type ObjectNode, type Property, propertyOf } from './nodes';
 import type { Reading } from './reading';
 import { isRemark, isWrapper, looksLikeEntry, type ServerMap, wrapperKey } from './server-map';
-import { inSteps } from './text';
+import { inSteps, type TextEdit } from './text';
 
 /** Checks what a `.mcp.json` holds around its servers. */
 export function checkRoot(root: JsonNode, map: ServerMap, reading: Reading): void {
@@ -81,14 +82,18 @@ function moveIn(
   const blocked = map.node && map.node.type !== 'object';
   if (blocked || servers.length === 0 || servers.some(({ key }) => propertyOf(map.node, key.value)))
     return [];
-  const twins = parent.members.filter(({ key }) => key.value === holder.key.value);
+  const holderPath = [...(parent === map.node ? map.path : []), holder.key.value];
+  const from = servers[0] === holder ? holderPath.slice(0, -1) : holderPath;
+  const put =
+    ({ key }: Property) =>
+    (text: string): TextEdit[] => {
+      const entry = readEntryText(reading.text, from, key.value);
+      return entry ? putEntryText(text, map.path, key.value, entry) : [];
+    };
   const edits = inSteps(reading.text, [
-    (text) => removeMembers(text, parent, twins),
-    ...servers.map(
-      ({ key, value }) =>
-        (text: string) =>
-          setValue(text, [...map.path, key.value], valueOf(value)),
-    ),
+    (text) => (servers[0] === holder ? eraseComments(text, holderPath) : []),
+    (text) => setValue(text, holderPath, undefined),
+    ...servers.map(put),
   ]);
   return [editFix(`Move to "${map.path.at(-1) ?? wrapperKey}"`, edits)];
 }
