@@ -1,11 +1,13 @@
 import * as vscode from 'vscode';
 import type { Draft } from '../core/authoring/draft';
+import type { Definition } from '../core/config/definition';
 import { givesServers } from '../core/config/sources';
 import { labelOf } from '../core/policy/rules';
 import { showEntry } from '../editor/show-entry';
 import { tell } from '../host/dialogs';
 import type { Workbench } from '../host/workbench';
 import { confirmEntries } from './approve';
+import { askInputs } from './ask-inputs';
 import { pickScope } from './pick-scope';
 import { confirmReplacing, confirmSharing, definitionsOf, writeServers } from './write-servers';
 
@@ -18,23 +20,34 @@ export async function addDrafts(
   workbench: Workbench,
   { isUnseen }: { isUnseen: boolean },
 ): Promise<void> {
-  const { bay } = workbench;
-  const entries = new Map(drafts.map(({ name = 'server', value }) => [name, value]));
+  const { bay, files } = workbench;
+  const entries = new Map(drafts.map(({ name, value }) => [name, value]));
   const names = [...entries.keys()].join(', ');
   const source = await pickScope(`Add ${names}`, workbench, { first: drafts[0]?.scope });
   const definitions = definitionsOf(entries, source);
   if (isUnseen) await confirmEntries(definitions, workbench);
   if (source.shared) await confirmSharing(definitions, workbench);
+  await files.requireSaved(source.path);
   await confirmReplacing(entries, source, workbench);
-  const undo = await writeServers(entries, source, workbench);
-  const listed = bay.servers.approve(definitions);
-  // These take the focus, which must not happen once the user has been told and has moved on.
+  const answers = new Map<Definition, Map<string, string>>();
+  for (const definition of definitions) {
+    const inputs = drafts.find(({ name }) => name === definition.name)?.inputs ?? [];
+    answers.set(definition, await askInputs(definition, inputs, bay));
+  }
+  for (const [definition, values] of answers)
+    for (const [variable, value] of values)
+      if (definition.entry) await bay.values.store(definition, definition.entry, variable, value);
+
+  // A start may ask for a token, so the focus is settled before anything can start, and never goes to the file.
   await vscode.commands.executeCommand('patchbay.servers.focus');
-  if (source.scope === 'project' && definitions[0]) await showEntry(definitions[0], workbench);
+  const undo = await writeServers(entries, source, workbench);
+  if (source.scope === 'project' && definitions[0])
+    await showEntry(definitions[0], workbench, { preserveFocus: true });
+  const listed = bay.servers.approve(definitions);
 
   const { settings, workspace } = bay.config.current;
   const notes = drafts.flatMap(({ name, notes }) =>
-    notes.map((note) => (drafts.length > 1 ? `${name ?? ''}: ${note}` : note)),
+    notes.map((note) => (drafts.length > 1 ? `${name}: ${note}` : note)),
   );
   if (!givesServers(source, settings)) notes.unshift('It is not loaded while "patchbay.strictConfig" is on.');
   tell([`Added ${names} to ${labelOf(source, workspace.folders)}.`, ...notes].join(' '), { Undo: undo });

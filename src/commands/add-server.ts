@@ -1,8 +1,11 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { draftFromValue, type Drafts } from '../core/authoring/draft';
 import { readServerInput } from '../core/authoring/read-input';
 import { fillTemplate, templates, type Template } from '../core/authoring/templates';
 import { gatewayName, serverNameFault } from '../core/config/names';
+import type { Patchbay } from '../core/patchbay';
 import { answered } from '../host/cancellation';
 import { tell } from '../host/dialogs';
 import { livePick } from '../host/live-pick';
@@ -37,11 +40,17 @@ export function askServerName(
   ).then((name) => name.trim());
 }
 
-async function fromTemplate(template: Template): Promise<Drafts> {
+async function fromTemplate(template: Template, { config, host }: Patchbay): Promise<Drafts> {
+  const { folders } = config.current.workspace;
+  const bases = folders.length > 0 ? folders : [host.home];
   const answers: Record<string, string> = {};
   for (const { placeholder, prompt, suggestion } of template.questions) {
-    const validateInput = (text: string): string | undefined =>
-      text.trim() === '' ? 'Enter a value.' : undefined;
+    const validateInput = (text: string): string | vscode.InputBoxValidationMessage | undefined => {
+      const path = text.trim().replace(/^~(?=[\\/])/, () => host.home);
+      if (path === '') return 'Enter a path.';
+      if (path.includes('${') || bases.some((base) => existsSync(resolve(base, path)))) return undefined;
+      return { message: 'There is no such file yet.', severity: vscode.InputBoxValidationSeverity.Warning };
+    };
     const box = {
       title: `${title}: ${template.label}`,
       prompt,
@@ -72,7 +81,12 @@ function typedWay(text: string): Way {
   const read = readServerInput(text);
   const { drafts, faults } = read;
   if (drafts.length === 0)
-    return { label: '$(warning) This is not a server yet', detail: plain(faults.join(' ')), read: () => read, isFault: true };
+    return {
+      label: '$(warning) This is not a server yet',
+      detail: plain(faults.join(' ')),
+      read: () => read,
+      isFault: true,
+    };
   return {
     label: `$(add) Add ${plain(drafts.map(({ name }) => name).join(', '))}`,
     description: faults.length > 0 ? plain(`Left out: ${faults.join(' ')}`) : undefined,
@@ -81,14 +95,15 @@ function typedWay(text: string): Way {
   };
 }
 
-function waysFor(text: string): Way[] {
+function waysFor(text: string, bay: Patchbay): Way[] {
   const fitting = templates
     .filter(({ label }) => label.toLowerCase().includes(text.toLowerCase()))
     .map((template): Way => ({
       label: template.label,
       description: template.description,
+      detail: `Needs ${template.needs}`,
       iconPath: new vscode.ThemeIcon('package'),
-      read: () => fromTemplate(template),
+      read: () => fromTemplate(template, bay),
     }));
   if (text !== '') return [...fitting, typedWay(text)];
   const fromClipboard = async (): Promise<Drafts> => readServerInput(await vscode.env.clipboard.readText());
@@ -112,13 +127,13 @@ export async function addServer(workbench: Workbench): Promise<void> {
   const way = await livePick({
     title,
     placeholder: 'Pick a template, or paste a command, a URL, JSON or a "claude mcp add" line',
-    itemsFor: (text) => waysFor(text.trim()),
+    itemsFor: (text) => waysFor(text.trim(), workbench.bay),
     canPick: ({ isFault }) => !isFault,
   });
   const { drafts, faults } = await way.read();
   const [first, second] = drafts;
   if (!first) throw new Error(faults.join(' '));
   if (faults.length > 0) tell(`Left out: ${faults.join(' ')}`);
-  const named = second ? drafts : [{ ...first, name: await askServerName(title, first.name ?? '') }];
+  const named = second ? drafts : [{ ...first, name: await askServerName(title, first.name) }];
   await addDrafts(named, workbench, { isUnseen: way.isUnseen ?? false });
 }

@@ -45,7 +45,7 @@ export async function importFromClient(workbench: Workbench): Promise<void> {
   if (faults.length > 0) tell(`Left out: ${faults.join(' ')}`);
 
   const itemOf = (draft: Draft): vscode.QuickPickItem & { draft: Draft } => {
-    const { name = '', value, notes } = draft;
+    const { name, value, notes } = draft;
     const entry = definitionsOf(new Map([[name, value]]), sourceFor('user', host.home, host))[0]?.entry;
     const isKnown = servers.find(name) !== undefined;
     const detail = plain(

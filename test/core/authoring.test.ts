@@ -151,7 +151,7 @@ describe('importing', () => {
           type: 'stdio',
           command: 'node',
           args: ['${CLAUDE_PROJECT_DIR:-.}/a.js'],
-          env: { A: '${API_KEY}', B: '${B}', C: token },
+          env: { A: '${MCP_INPUT_A_API_KEY}', B: '${B}', C: token },
           timeout: 60_000,
         },
       ],
@@ -221,8 +221,16 @@ describe('templates', () => {
     expect(check(fileOf(fillTemplate(template, {}), template.name), { isStored: () => true })).toEqual([]);
   });
 
-  it('takes an answer as it is', () => {
+  it.each([
+    ['data.db', 'sqlite:///./data.db'],
+    ['../data/a b.db', 'sqlite:///../data/a b.db'],
+    ['.cache/50%?.db', 'sqlite:///./.cache/50%25%3F.db'],
+    ['/srv/data.db', 'sqlite:////srv/data.db'],
+    ['~/data.db', 'sqlite:///~/data.db'],
+    ['${HOME}/data.db', 'sqlite:///${HOME}/data.db'],
+    ['C:\\"a" $&', 'sqlite:///C:\\"a" $&'],
+  ])('names the SQLite file %s as DBHub reads it', (answer, dsn) => {
     const sqlite = templates.find(({ label }) => label === 'SQLite')!;
-    expect(fillTemplate(sqlite, { '<file>': 'C:\\"a" $&' }).args).toContain('sqlite:////C:\\"a" $&');
+    expect(fillTemplate(sqlite, { '<file>': answer }).args).toContain(dsn);
   });
 });

@@ -36,7 +36,7 @@ function wordsOf(entry: Entry): string[] | undefined {
 /** The line that adds this server to Claude Code, quoted for a POSIX shell. */
 export function toClaudeCommand(name: string, entry: Entry, scope: 'local' | 'project' | 'user'): string {
   const looksLikeOption = name.startsWith('-');
-  const words = looksLikeOption ? undefined : wordsOf(portableEntry(entry));
+  const words = looksLikeOption ? undefined : wordsOf(portableEntry(entry, name));
   const line = words
     ? ['add', '--scope', scope, name, ...words]
     : [
@@ -45,7 +45,8 @@ export function toClaudeCommand(name: string, entry: Entry, scope: 'local' | 'pr
         scope,
         ...(looksLikeOption ? ['--'] : []),
         name,
-        JSON.stringify(portableValue(entry)),
+        JSON.stringify(portableValue(entry, name)),
       ];
-  return ['claude', 'mcp', ...line].map(quote).join(' ');
+  // Among the arguments, a bare "claude" could be read back as the start of another command.
+  return ['claude mcp', ...line.map((word) => (word === 'claude' ? `'${word}'` : quote(word)))].join(' ');
 }

@@ -1,19 +1,25 @@
 import { type Entry, textsOf } from '../config/entry';
+import { commentKey } from '../config/entry-text';
+import { gatewayName } from '../config/names';
 import { type ConfigDocument, parseConfig } from '../config/parse';
 import { findVariables } from '../config/variables';
 import type { JsonObject } from '../json';
 import { findSecrets } from '../lint/find-secrets';
 import { isPlaceholder } from '../lint/placeholders';
 import { quoted } from '../lint/problem';
+import { type DraftInput, inputsOf, remarkOn, withInputsAsVariables } from './inputs';
 import { portableValue } from './portable';
 import { suggestName } from './suggest-name';
 
 /** A server that is about to be added. */
 export interface Draft {
-  name?: string;
+  name: string;
+  /** The name in the input, where it had one. */
+  givenName?: string;
   /** The entry in its portable form. */
   value: JsonObject;
   scope?: 'local' | 'project' | 'user';
+  inputs: DraftInput[];
   /** What was dropped or changed, and what still needs the user. */
   notes: string[];
 }
@@ -28,12 +34,37 @@ export function failure(fault: string): Drafts {
   return { drafts: [], faults: [fault] };
 }
 
+/** Joins the drafts of one input, and gives each a name of its own. */
 export function combine(parts: readonly Drafts[]): Drafts {
-  return { drafts: parts.flatMap((part) => part.drafts), faults: parts.flatMap((part) => part.faults) };
+  const drafts = parts.flatMap((part) => part.drafts);
+  // A name that was written so goes before one that was changed into it.
+  const owners = new Map<string, Draft>();
+  for (const draft of [...drafts.filter(({ givenName, name }) => givenName === name), ...drafts])
+    if (!owners.has(draft.name) && draft.name !== gatewayName) owners.set(draft.name, draft);
+  const counts = new Map<string, number>();
+  const named = drafts.map((draft) => {
+    if (owners.get(draft.name) === draft) return draft;
+    let count = counts.get(draft.name) ?? 2;
+    while (owners.has(`${draft.name}-${count}`)) count++;
+    counts.set(draft.name, count + 1);
+    const note = `It was named ${quoted(draft.givenName ?? draft.name)}, and ${quoted(draft.name)} is taken.`;
+    return { ...draft, name: `${draft.name}-${count}`, notes: [...draft.notes, note] };
+  });
+  return { drafts: named, faults: parts.flatMap((part) => part.faults) };
+}
+
+export interface DraftContext {
+  name?: string;
+  scope?: Draft['scope'];
+  /** The `inputs` of the file that holds the entry. */
+  declaredInputs?: unknown;
 }
 
 /** Drafts a server from the JSON text of one entry in any client's form. */
-export function draftFromJson(json: string, givenName?: string, scope?: Draft['scope']): Drafts {
+export function draftFromJson(
+  json: string,
+  { name: givenName, scope, declaredInputs }: DraftContext = {},
+): Drafts {
   const document = parseConfig(`{"mcpServers":{"entry":${json}\n}}`, {
     format: 'mcp-json',
     pointer: ['mcpServers'],
@@ -48,8 +79,13 @@ export function draftFromJson(json: string, givenName?: string, scope?: Draft['s
     return failure(givenName === undefined ? cause : `${quoted(givenName)}: ${cause}`);
   }
 
-  const value = portableValue(entry);
-  const notes = [...droppedKeys(document), ...variableNotes(entry), ...valueNotes(entry)];
+  const name = givenName?.trim() ? givenName.replace(/_{2,}/g, '_') : suggestName(entry);
+  const inputs = inputsOf(entry, name, declaredInputs);
+  const value = portableValue(withInputsAsVariables(entry, inputs), name);
+  const inputNotes = inputs.map(
+    ({ id, variable }) => `The input ${quoted(id)} is now the variable ${variable}.`,
+  );
+  const notes = [...droppedKeys(document), ...inputNotes, ...variableNotes(entry), ...valueNotes(entry)];
   if (entry.type === 'auto') notes.push(`The entry named no type, so "${String(value.type)}" is assumed.`);
   for (const field of ['cwd', 'envFile', 'disabled'])
     if (field in value) notes.push(`"${field}" works here, but Claude Code ignores it.`);
@@ -64,14 +100,18 @@ export function draftFromJson(json: string, givenName?: string, scope?: Draft['s
     notes.push(`"timeout" was read as ${timeout.value} seconds, and is now in milliseconds.`);
   }
   if (parsed.description !== undefined) value.description = parsed.description;
+  const remarks = inputs.flatMap((input) => remarkOn(input) ?? []);
+  if (remarks.length > 0) value[commentKey] = remarks;
 
-  const name = givenName?.trim() ? givenName.replace(/_{2,}/g, '_') : suggestName(entry);
   if (givenName?.includes('__')) notes.push('A server\'s name cannot hold "__", so it was shortened.');
-  return { drafts: [{ name, value, ...(scope && { scope }), notes: [...new Set(notes)] }], faults: [] };
+  return {
+    drafts: [{ name, givenName, value, ...(scope && { scope }), inputs, notes: [...new Set(notes)] }],
+    faults: [],
+  };
 }
 
 export function draftFromValue(value: JsonObject, name?: string, scope?: Draft['scope']): Drafts {
-  return draftFromJson(JSON.stringify(value), name, scope);
+  return draftFromJson(JSON.stringify(value), { name, scope });
 }
 
 function droppedKeys({ text, problems, entries }: ConfigDocument): string[] {
@@ -89,17 +129,11 @@ function droppedKeys({ text, problems, entries }: ConfigDocument): string[] {
 }
 
 function variableNotes(entry: Entry): string[] {
-  return textsOf(entry).flatMap(({ text }) => [
-    ...findVariables(text)
-      .filter(({ form }) => form === 'input')
-      .map(
-        ({ name }) =>
-          `The input ${quoted(name)} became a variable. Export it, or give its value when the server starts.`,
-      ),
-    ...[...text.matchAll(/\$\{(?:(?:command|config|workspaceFolder):[^{}]*|workspaceFolderBasename)\}/g)].map(
+  return textsOf(entry).flatMap(({ text }) =>
+    [...text.matchAll(/\$\{(?:(?:command|config|workspaceFolder):[^{}]*|workspaceFolderBasename)\}/g)].map(
       ([variable]) => `${quoted(variable)} has no portable form. Replace it with its value.`,
     ),
-  ]);
+  );
 }
 
 function valueNotes(entry: Entry): string[] {

@@ -1,6 +1,6 @@
 import { posix, win32 } from 'node:path';
-import { childOf, type JsonNode, nodeAt, propertyOf } from '../config/nodes';
-import { findServerMap, isServer, looksLikeEntry, wrapperKey } from '../config/server-map';
+import { childOf, type JsonNode, nodeAt, type Property, valueOf } from '../config/nodes';
+import { findServerMap, isServer, isWrapper, looksLikeEntry, wrapperKey } from '../config/server-map';
 import { describeFault } from '../config/syntax';
 import { endOf, positionOf } from '../config/text';
 import { readTree, SyntaxFault } from '../config/tree';
@@ -45,21 +45,40 @@ export function importServers(text: string): Drafts {
     return failure(`Syntax error at ${positionOf(text, at.offset)}. ${message}`);
   }
   const { root } = tree;
-  const draft = (node: JsonNode, name?: string): Drafts =>
-    draftFromJson(text.slice(node.offset, endOf(node)), name);
   // VS Code's settings.json keeps them under "mcp".
-  const map =
-    nodeAt(root, ['mcp', 'servers']) ??
-    findServerMap(root, { format: 'mcp-json', pointer: [wrapperKey] }).node;
-  if (!map && root && looksLikeEntry(root)) {
+  const holder = nodeAt(root, ['mcp', 'servers']) ? childOf(root, 'mcp') : root;
+  const inputs = childOf(holder, 'inputs');
+  const declaredInputs = inputs && valueOf(inputs);
+  const draft = (node: JsonNode, name?: string): Drafts =>
+    draftFromJson(text.slice(node.offset, endOf(node)), { name, declaredInputs });
+  if (
+    root &&
+    looksLikeEntry(root) &&
+    !findServerMap(root, { format: 'mcp-json', pointer: [wrapperKey] }).node
+  ) {
     const name = childOf(root, 'name');
     return draft(root, name?.type === 'string' ? name.value : undefined);
   }
-  const members = map?.type === 'object' ? map.members : [];
-  const servers = members.filter(
-    (member) => isServer(member, map === root) && propertyOf(map, member.key.value) === member,
-  );
+  const servers = serversIn(holder);
   if (servers.length === 0)
     return failure(`It holds no servers. They are expected under "${wrapperKey}" or "servers".`);
-  return combine(servers.map(({ key, value }) => draft(value, key.value)));
+  // Some files list the same servers twice, once for each client.
+  const distinct = new Map(
+    servers.map((server) => [JSON.stringify([server.key.value, valueOf(server.value)]), server]),
+  );
+  return combine([...distinct.values()].map(({ key, value }) => draft(value, key.value)));
+}
+
+/** The servers under each wrapper, and those that stand beside the wrappers or have none. */
+function serversIn(holder: JsonNode | undefined): Property[] {
+  if (holder?.type !== 'object') return [];
+  const isMap = (member: Property): boolean => member.key.value === wrapperKey || isWrapper(member);
+  const isFlat = !holder.members.some(isMap) && holder.members.some(({ value }) => looksLikeEntry(value));
+  return holder.members.flatMap((member) => {
+    if (isMap(member))
+      return member.value.type === 'object'
+        ? member.value.members.filter((inner) => isServer(inner, false))
+        : [];
+    return (isFlat ? isServer(member, true) : looksLikeEntry(member.value)) ? [member] : [];
+  });
 }

@@ -3,19 +3,24 @@ import { portableForm } from '../config/portable-variables';
 import { transportFor } from '../config/read-type';
 import { replaceVariables } from '../config/variables';
 import { isArray, isObject, type JsonObject } from '../json';
+import { inputsOf, withInputsAsVariables } from './inputs';
 
 const isEmpty = (value: unknown): boolean =>
   (isArray(value) || isObject(value)) && Object.keys(value).length === 0;
 
 /** The entry with a definite type, and with variables that Claude Code expands too. */
-export function portableEntry(entry: Entry): Entry {
-  const portable = mapTexts(entry, (text) =>
-    replaceVariables(text, (variable) => (variable.form === 'plain' ? undefined : portableForm(variable))),
+export function portableEntry(entry: Entry, server: string): Entry {
+  const portable = mapTexts(withInputsAsVariables(entry, inputsOf(entry, server, [])), (text) =>
+    replaceVariables(text, (variable) =>
+      variable.form === 'plain' ? undefined : portableForm(variable, server),
+    ),
   );
   return portable.type === 'auto' ? { ...portable, type: transportFor(portable.url) } : portable;
 }
 
 /** The portable entry as it is written into a file. */
-export function portableValue(entry: Entry): JsonObject {
-  return Object.fromEntries(Object.entries(portableEntry(entry)).filter(([, value]) => !isEmpty(value)));
+export function portableValue(entry: Entry, server: string): JsonObject {
+  return Object.fromEntries(
+    Object.entries(portableEntry(entry, server)).filter(([, value]) => !isEmpty(value)),
+  );
 }

@@ -92,7 +92,7 @@ export function readClaudeAdd(verb: 'add' | 'add-json', words: readonly string[]
   if (verb === 'add-json') {
     if (args.length > 0)
       return failure('"claude mcp add-json" takes a name and one entry. Put the JSON in single quotes.');
-    return draftFromJson(target, name, scope);
+    return draftFromJson(target, { name, scope });
   }
 
   const env = pairsOf(options.get('--env'), variable);

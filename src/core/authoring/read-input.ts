@@ -1,30 +1,51 @@
 import { transportFor } from '../config/read-type';
 import { programOf, splitWords } from '../config/words';
+import { quoted } from '../lint/problem';
 import { combine, draftFromValue, type Drafts, failure } from './draft';
 import { importServers } from './import';
 import { readClaudeAdd } from './read-claude-add';
+import { splitClaudeCommands } from './split-commands';
 
 export type { Draft, Drafts } from './draft';
 
-const claudeLine = /^(?=[ \t]*(?:[$>] +)?claude +mcp )/m;
+/** Far above any list of servers, and still read in a moment at each key. */
+const maxCharacters = 1_000_000;
 
 /**
  * Drafts servers from what a user typed or pasted: a command line, a URL, JSON, or lines of
  * `claude mcp add`. Nothing is run, and no variable is expanded.
  */
 export function readServerInput(input: string): Drafts {
+  if (input.length > maxCharacters)
+    return failure('The text is longer than a million characters. Save it as a file, and import that.');
   const text = input
     .trim()
     .replace(/^```\w*\s|\s```$/g, '')
     .trim();
   if (text === '') return failure('Enter a command, a URL, JSON or a "claude mcp add" line.');
-  if (/^"(?:[^"\\]|\\.)*"\s*:/.test(text)) return importServers(`{${text}\n}`);
-  if (/^(?:[{[]|\/[/*]\s)/.test(text)) return importServers(text.replace(/,$/, ''));
+  if (/^"(?:[^"\\]|\\.)*"\s*:/.test(text)) return readJson(text, `{${text}\n}`);
+  if (/^(?:[{[]|\/[/*]\s)/.test(text)) return readJson(text, text.replace(/,$/, ''));
   if (/^(?:https?|wss?):\/\/\S*$/i.test(text)) return draftFromValue({ type: transportFor(text), url: text });
   if (/^(?:localhost|127\.0\.0\.1):\d+(?:\/\S*)?$/.test(text)) return readServerInput(`http://${text}`);
-  if (!claudeLine.test(text)) return readLine(text);
-  const additions = text.split(claudeLine).filter((part) => /^\s*(?:[$>] +)?claude +mcp +add/.test(part));
-  return additions.length > 0 ? combine(additions.map(readLine)) : readLine(text);
+  const [before = '', ...commands] = splitClaudeCommands(text);
+  const additions = commands.filter((command) => /^(?:[$>] +)?claude +mcp +add/.test(command));
+  if (additions.length === 0) return readLine(text);
+  const unread = /^[$>]?$/.test(before) ? [] : [failure(`${quoted(before)} is no "claude mcp add" line.`)];
+  return combine([...unread, ...additions.map(readLine)]);
+}
+
+/** In a one-line box, a `//` comment swallows the lines that were pasted below it. */
+function readJson(pasted: string, json: string): Drafts {
+  const isCut =
+    !/[\r\n]/.test(pasted) &&
+    [...pasted.matchAll(/"(?:[^"\\]|\\.)*"|\/\*.*?\*\/|(\/\/.*)/g)].some(([, comment]) =>
+      /[{}]/.test(comment ?? ''),
+    );
+  return isCut
+    ? failure(
+        'This box holds one line, so a "//" comment hides all that follows it. Empty the box, and pick "From the Clipboard".',
+      )
+    : importServers(json);
 }
 
 function readLine(line: string): Drafts {

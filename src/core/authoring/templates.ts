@@ -5,6 +5,8 @@ export interface Template {
   name: string;
   label: string;
   description: string;
+  /** What the user must have for it to work, to follow the word "Needs". */
+  needs: string;
   /** The maker's instructions. */
   source: string;
   /** Secrets stand as `${NAME}`, and are asked for when the server starts. */
@@ -12,22 +14,33 @@ export interface Template {
   questions: Question[];
 }
 
+/** A question for a file. */
 export interface Question {
   /** The text in `value` that the answer replaces. */
   placeholder: string;
   prompt: string;
-  suggestion?: string;
+  suggestion: string;
+  /** The answer in the form that the server reads. */
+  write: (answer: string) => string;
 }
 
 // The reference servers for Postgres and SQLite are archived, and neither database has one of its own.
 const dbhub = ['-y', '@bytebase/dbhub@2.1.0', '--transport', 'stdio'];
 const dbhubSource = 'https://github.com/bytebase/dbhub';
 
+/** After `sqlite:///`, DBHub reads a path from the root of the disk unless it starts with a dot, `~` or a drive. */
+function sqlitePath(path: string): string {
+  // Whether a variable holds a full path is not known, and it usually does.
+  const isAnchored = /^(?:[\\/]|[A-Za-z]:[\\/]|(?:\.\.?|~)[\\/]|\$\{)/.test(path);
+  return (isAnchored ? path : `./${path}`).replace(/[%?]/g, encodeURIComponent);
+}
+
 export const templates: Template[] = [
   {
     name: 'filesystem',
     label: 'Filesystem',
     description: 'Read and write files in the workspace',
+    needs: 'Node.js',
     source: 'https://github.com/modelcontextprotocol/servers/tree/main/src/filesystem',
     value: {
       type: 'stdio',
@@ -40,7 +53,8 @@ export const templates: Template[] = [
   {
     name: 'github',
     label: 'GitHub',
-    description: 'Repositories, issues and pull requests. Needs a personal access token',
+    description: 'Repositories, issues and pull requests',
+    needs: 'a personal access token',
     source:
       'https://github.com/github/github-mcp-server/blob/main/docs/installation-guides/install-claude.md',
     value: {
@@ -53,7 +67,8 @@ export const templates: Template[] = [
   {
     name: 'postgres',
     label: 'Postgres',
-    description: 'Query a database through DBHub. Needs a postgres:// connection string',
+    description: 'Query a database through DBHub',
+    needs: 'Node.js 22.5 or later, and a postgres:// connection string',
     source: dbhubSource,
     value: { type: 'stdio', command: 'npx', args: dbhub, env: { DSN: '${DATABASE_URL}' } },
     questions: [],
@@ -61,7 +76,8 @@ export const templates: Template[] = [
   {
     name: 'slack',
     label: 'Slack',
-    description: 'Search and send messages. Needs the user token of a Slack app that has MCP turned on',
+    description: 'Search and send messages',
+    needs: 'the user token of a Slack app that has MCP turned on',
     source: 'https://docs.slack.dev/ai/slack-mcp-server/',
     // Slack registers no OAuth clients on the fly, and the client IDs in its guides belong to other products.
     value: {
@@ -74,7 +90,8 @@ export const templates: Template[] = [
   {
     name: 'linear',
     label: 'Linear',
-    description: 'Issues, projects and comments. Signs in through the browser',
+    description: 'Issues, projects and comments',
+    needs: 'a sign-in through the browser',
     source: 'https://linear.app/docs/mcp',
     value: { type: 'http', url: 'https://mcp.linear.app/mcp' },
     questions: [],
@@ -83,6 +100,7 @@ export const templates: Template[] = [
     name: 'playwright',
     label: 'Playwright',
     description: 'Drive a web browser',
+    needs: 'Node.js 20 or later, and Google Chrome',
     source: 'https://github.com/microsoft/playwright-mcp',
     value: { type: 'stdio', command: 'npx', args: ['-y', '@playwright/mcp@0.0.86'] },
     questions: [],
@@ -90,7 +108,8 @@ export const templates: Template[] = [
   {
     name: 'notion',
     label: 'Notion',
-    description: 'Search and edit pages and databases. Signs in through the browser',
+    description: 'Search and edit pages and databases',
+    needs: 'a sign-in through the browser',
     source: 'https://developers.notion.com/docs/get-started-with-mcp',
     value: { type: 'http', url: 'https://mcp.notion.com/mcp' },
     questions: [],
@@ -99,10 +118,17 @@ export const templates: Template[] = [
     name: 'sqlite',
     label: 'SQLite',
     description: 'Query a database file through DBHub',
+    needs: 'Node.js 22.13 or later',
     source: dbhubSource,
-    // After four slashes DBHub takes the path as it is, relative or absolute.
-    value: { type: 'stdio', command: 'npx', args: [...dbhub, '--dsn', 'sqlite:////<file>'] },
-    questions: [{ placeholder: '<file>', prompt: 'The database file', suggestion: 'data.db' }],
+    value: { type: 'stdio', command: 'npx', args: [...dbhub, '--dsn', 'sqlite:///<file>'] },
+    questions: [
+      {
+        placeholder: '<file>',
+        prompt: 'The database file, by its full path or from the workspace folder',
+        suggestion: 'data.db',
+        write: sqlitePath,
+      },
+    ],
   },
 ];
 
@@ -110,8 +136,8 @@ export const templates: Template[] = [
 export function fillTemplate({ value, questions }: Template, answers: Record<string, string>): JsonObject {
   const fillText = (text: string): string =>
     questions.reduce(
-      (result, { placeholder, suggestion }) =>
-        result.replaceAll(placeholder, () => answers[placeholder] ?? suggestion ?? placeholder),
+      (result, { placeholder, suggestion, write }) =>
+        result.replaceAll(placeholder, () => write(answers[placeholder] ?? suggestion)),
       text,
     );
   const fill = (item: unknown): unknown => {

@@ -16,10 +16,18 @@ export function variableName(...parts: string[]): string {
   return /^[A-Z]/.test(name) ? name : `MCP_${name}`;
 }
 
+/** The variable that stands for a server's `${input:id}`. Without the prefix, the input `path` would read `PATH`. */
+export function inputVariableName(server: string, id: string): string {
+  return variableName('MCP_INPUT', server, id);
+}
+
 /** What Claude Code needs in place of another client's variable, where there is such a form. */
-export function portableForm({ form, name, fallback }: VariableReference): string | undefined {
+export function portableForm(
+  { form, name, fallback }: VariableReference,
+  server: string,
+): string | undefined {
   const tail = fallback === undefined ? '' : `:-${fallback}`;
-  if (form === 'input') return `\${${variableName(name)}${tail}}`;
+  if (form === 'input') return `\${${inputVariableName(server, name)}${tail}}`;
   if (form === 'env' && name !== 'CLAUDE_PROJECT_DIR')
     return /^[A-Za-z_]\w*$/.test(name) ? `\${${name}${tail}}` : undefined;
   if (name === 'userHome') return homeVariable;

@@ -10,7 +10,7 @@ export function checkUnportableVariables(server: LintedServer): void {
     if (value.field === 'cwd' || value.field === 'envFile') continue;
     for (const variable of value.variables) {
       if (isPortable(variable, server.file.plugin)) continue;
-      const meant = portableForm(variable);
+      const meant = portableForm(variable, server.name);
       const at = server.spanIn(value, variable.index, variable.text.length);
       const shown = variable.fallback === undefined ? variable.text : variable.name;
       const advice =

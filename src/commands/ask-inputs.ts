@@ -1,0 +1,56 @@
+import * as vscode from 'vscode';
+import { type DraftInput, writtenDefault } from '../core/authoring/inputs';
+import { placesOf, type Definition } from '../core/config/definition';
+import { lookUpVariable, replaceVariables } from '../core/config/variables';
+import type { Patchbay } from '../core/patchbay';
+import { answered } from '../host/cancellation';
+import { plain } from '../host/plain';
+
+function askInput(server: string, input: DraftInput, suggestion: string | undefined): Promise<string> {
+  const title = plain(`${server} needs a value for \${${input.variable}}`);
+  const prompt = plain(input.description ?? `The value of the input "${input.id}"`);
+  if (input.options.length === 0)
+    return answered(
+      vscode.window.showInputBox({
+        title,
+        prompt,
+        value: suggestion,
+        password: input.isPassword,
+        validateInput: (text) =>
+          text === '' && writtenDefault(input) !== undefined ? 'Enter a value.' : undefined,
+        ignoreFocusOut: true,
+      }),
+    );
+  const items = input.options
+    .toSorted((a, b) => Number(b === suggestion) - Number(a === suggestion))
+    .map((value) => ({
+      label: plain(value),
+      description: value === suggestion ? 'default' : undefined,
+      value,
+    }));
+  return answered(
+    vscode.window.showQuickPick(items, { title, placeHolder: prompt, ignoreFocusOut: true }),
+  ).then(({ value }) => value);
+}
+
+/**
+ * Asks for the inputs of a server that is being added, and resolves with the values to store, by variable.
+ * A default that the entry holds needs no storing. An input left empty is asked for when the server starts.
+ */
+export async function askInputs(
+  { name, source }: Definition,
+  inputs: readonly DraftInput[],
+  { config, host }: Patchbay,
+): Promise<Map<string, string>> {
+  const places = placesOf(source, config.current.workspace.folders, host.home);
+  // A default comes with the file, which must not get to read the user's environment through it.
+  const expand = (text: string): string =>
+    replaceVariables(text, (variable) => lookUpVariable(variable, { places, env: {}, remote: false })?.value);
+  const values = new Map<string, string>();
+  for (const input of inputs) {
+    const answer = await askInput(name, input, input.default && expand(input.default));
+    const applies = host.env[input.variable] ?? writtenDefault(input);
+    if (answer !== '' && answer !== applies) values.set(input.variable, answer);
+  }
+  return values;
+}

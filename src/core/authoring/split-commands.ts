@@ -1,0 +1,41 @@
+const claudeStart = String.raw`(?:[$>] +)?claude +mcp +(?:add|add-json|add-from-claude-desktop|list|get|remove)(?!\S)`;
+
+/** Quotes, escapes and comments are matched only to be stepped over. */
+function tokens(comment: string): RegExp {
+  return new RegExp(
+    [
+      String.raw`'[^']*'|"(?:\\[^]|[^"\\])*\\?"|\\\S`,
+      String.raw`(?<comment>(?<!\S)#${comment})`,
+      String.raw`(?<start>(?<![^\s;&])${claudeStart})`,
+    ].join('|'),
+    'g',
+  );
+}
+
+const inLines = tokens('.*');
+/** With the line breaks gone, a comment lasts until the next command, unless it is that command commented out. */
+const inOneLine = tokens(String.raw`(?: *claude)?(?:(?!\s${claudeStart}).)*`);
+
+/**
+ * Cuts a text before each `claude mcp …` command, and drops its comments. A one-line box turns pasted line
+ * breaks into spaces, so a command may start in the middle of a line. The first part is what precedes them all.
+ */
+export function splitClaudeCommands(text: string): string[] {
+  const parts: string[] = [];
+  let part = '';
+  let position = 0;
+  for (const { 0: token, index, groups } of text.matchAll(text.includes('\n') ? inLines : inOneLine)) {
+    part += text.slice(position, index);
+    position = index + token.length;
+    if (groups?.start !== undefined) {
+      parts.push(part);
+      part = token;
+    } else if (groups?.comment === undefined) part += token;
+  }
+  return [...parts, part + text.slice(position)].map((command) =>
+    command
+      .trim()
+      .replace(/(?:&&|(?<!\\);)(?:\s*\\)?$/, '')
+      .trim(),
+  );
+}
