@@ -83,6 +83,7 @@ export async function openPatchbay(host: Host): Promise<Patchbay> {
   });
   const policy = new Policy(config, known, {
     home: host.home,
+    env: host.env,
     isWatched: (server) => watchMode.globOf(server) !== undefined,
   });
   const toolbox = new Toolbox(servers, policy);
@@ -102,6 +103,7 @@ export async function openPatchbay(host: Host): Promise<Patchbay> {
     known.rememberNew(server)?.catch(logFailure(server));
     changed.fire();
   });
+  servers.onDidInvalidate((server) => policy.endWindowGrants(server));
   policy.onDidChange(() => changed.fire());
   servers.onDidList((server) => {
     if (watchMode.globOf(server) !== undefined) known.accept(server, server.tools).catch(logFailure(server));

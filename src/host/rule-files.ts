@@ -48,10 +48,14 @@ async function keepFromGit(path: string, folder: string): Promise<void> {
 
 /** Writes rules, and finds them again. */
 export class RuleFiles {
+  private readonly config: ConfigStore;
+
   constructor(
-    private readonly config: ConfigStore,
+    core: ConfigStore | { config: ConfigStore },
     private readonly files: Files,
-  ) {}
+  ) {
+    this.config = 'config' in core ? core.config : core;
+  }
 
   placesFor({ definition }: Server): RulePlace[] {
     const { folders, trusted } = this.config.current.workspace;
