@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { coalesce, Emitter } from '../events';
-import { hasStrings, parseJson, type JsonObject } from '../json';
+import { hasStrings, type JsonObject } from '../json';
 import type { Decision } from '../policy/decision';
 import type { Verdict } from '../policy/rule';
 import type { Mask } from '../secrets/mask';
+import { redact, type JsonPath, type Redacted } from '../secrets/redact';
 import type { StoredMap } from '../stored-map';
 import { shorten } from '../text';
 import { CallError, type Caller } from './call';
@@ -34,7 +35,7 @@ export interface PastCall extends Pick<FinishedCall, 'caller' | 'server' | 'tool
    * The paths of the arguments that were masked, cut or left out, such as `['rows', 0, 'token']`. An empty path
    * stands for the arguments as a whole. A call that an earlier release stored has no list.
    */
-  altered?: (string | number)[][];
+  altered?: JsonPath[];
   response: unknown;
 }
 
@@ -47,7 +48,7 @@ export function isPastCall(value: unknown): value is PastCall {
 }
 
 const maxCalls = 200;
-const maxTextLength = 16_000;
+const limits = { maxStringLength: 8000, maxLength: 16_000 };
 
 /** The latest calls from every route. Masking and saving wait for a pause, to keep them out of the call's time. */
 export class History {
@@ -96,23 +97,22 @@ export class History {
     for (const [id] of this.stored.entries().slice(0, -maxCalls)) this.stored.put(id, undefined);
   }
 
-  private toPast({ args = {}, decision, outcome, name, ...call }: FinishedCall, time: number): PastCall {
-    const keep = (value: unknown): { value: unknown; text: string } => {
-      const text = this.mask.stringify(value, maxTextLength / 2);
-      return { text, value: text.length > maxTextLength ? shorten(text, maxTextLength) : parseJson(text) };
-    };
+  private toPast({ args = {}, decision, outcome, name, tool, ...call }: FinishedCall, time: number): PastCall {
+    const keep = (value: unknown): Redacted => redact(value, this.mask, limits);
     const kept = keep(args);
     const failed = outcome instanceof CallError;
     return {
       ...call,
       id: randomUUID(),
       time,
-      name: this.mask.apply(shorten(name, 300)),
+      name: this.mask.applyToName(shorten(name, 300)),
+      tool: tool && this.mask.applyToName(tool),
       verdict: decision?.verdict,
-      reason: decision?.reason,
+      reason: decision && this.mask.applyToName(decision.reason),
       outcome: failed ? outcome.kind : 'isError' in outcome && outcome.isError === true ? 'tool-error' : 'ok',
       arguments: kept.value,
-      isExact: kept.text.length <= maxTextLength && kept.text === JSON.stringify(args),
+      isExact: kept.altered.length === 0,
+      altered: kept.altered,
       response: keep(failed ? outcome.message : outcome).value,
     };
   }

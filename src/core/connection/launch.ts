@@ -11,8 +11,8 @@ import {
   type Places,
 } from '../config/variables';
 
-import { couldBeSecret, isSecretField, literalSecrets, maskEntry, type Mask } from '../secrets/mask';
-import { isSecretName } from '../secrets/patterns';
+import { learnLiterals, learnVariables } from '../secrets/learn';
+import { maskEntry, type Mask } from '../secrets/mask';
 import type { StoredValues } from '../secrets/stored-values';
 import { Failure } from './failure';
 import type { ServerQuestions } from './server-questions';
@@ -33,19 +33,11 @@ export async function expandEntry(owner: Definition, entry: Entry, context: Laun
   const { places, env, values, mask, user, signal } = context;
   const remote = entry.type !== 'stdio';
   const stored = await readStoredValues(owner, entry, context);
-  for (const secret of literalSecrets(entry)) mask.add(secret);
 
   for (const { text, path } of textsOf(entry)) {
     for (const variable of findVariables(text)) {
       const { name } = variable;
-      const found = stored.has(name) ? undefined : lookUpVariable(variable, { places, env, remote });
-      if (
-        found?.origin === 'environment' &&
-        (isSecretName(name) || isSecretField(entry, path) || path[0] === 'headers')
-      ) {
-        if (couldBeSecret(found.value)) mask.add(found.value, `\${${name}}`);
-      }
-      if (found || stored.has(name)) continue;
+      if (stored.has(name) || lookUpVariable(variable, { places, env, remote })) continue;
       const typed = await user?.askValue?.(owner.name, name, signal);
       if (typed === undefined) {
         const message = `\${${name}} is not set. Export it, give it a stored value, or write a default as \${${name}:-value}.`;
@@ -55,7 +47,8 @@ export async function expandEntry(owner: Definition, entry: Entry, context: Laun
       stored.set(name, typed);
     }
   }
-  for (const [name, value] of stored) mask.add(value, `\${${name}}`);
+  learnVariables(mask, owner, entry, env, stored);
+  learnLiterals(mask, owner, entry);
 
   const expanded = mapTexts(entry, (text) =>
     replaceVariables(
@@ -64,7 +57,7 @@ export async function expandEntry(owner: Definition, entry: Entry, context: Laun
     ),
   );
   const ready = expanded.type === 'stdio' ? await withEnvFile(expanded, places) : expanded;
-  for (const secret of literalSecrets(ready)) mask.add(secret);
+  learnLiterals(mask, owner, ready);
   return ready;
 }
 

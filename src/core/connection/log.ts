@@ -1,5 +1,7 @@
+import { stripVTControlCharacters } from 'node:util';
 import { Emitter } from '../events';
 import type { Mask } from '../secrets/mask';
+import { redact } from '../secrets/redact';
 import { shorten } from '../text';
 
 const maxLineLength = 4000;
@@ -12,15 +14,23 @@ export class ServerLog {
   private lines: string[] = [];
   private characters = 0;
 
-  constructor(private readonly mask: Mask) {}
+  constructor(readonly mask: Mask) {}
 
   get text(): string {
     return this.lines.join('');
   }
 
   append(origin: 'patchbay' | 'stderr' | 'stdout' | 'server' | 'sent' | 'received', text: string): void {
-    const masked = shorten(this.mask.apply(text.slice(0, maxLineLength * 2)), maxLineLength);
-    const line = `${new Date().toTimeString().slice(0, 8)} [${origin}] ${masked}\n`;
+    this.write(origin, this.mask.apply(stripVTControlCharacters(shorten(text, maxLineLength * 2))));
+  }
+
+  trace(direction: 'sent' | 'received', message: unknown): void {
+    const limits = { maxStringLength: maxLineLength / 2, maxLength: maxLineLength };
+    this.write(direction, JSON.stringify(redact(message, this.mask, limits).value));
+  }
+
+  private write(origin: string, masked: string): void {
+    const line = `${new Date().toTimeString().slice(0, 8)} [${origin}] ${shorten(masked, maxLineLength)}\n`;
     this.lines.push(line);
     this.characters += line.length;
     if (this.characters > maxCharacters) {
@@ -28,9 +38,5 @@ export class ServerLog {
       this.characters = this.lines.reduce((sum, kept) => sum + kept.length, 0);
     }
     this.appended.fire();
-  }
-
-  trace(direction: 'sent' | 'received', message: unknown): void {
-    this.append(direction, this.mask.stringify(message, maxLineLength / 2));
   }
 }

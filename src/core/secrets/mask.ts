@@ -1,76 +1,159 @@
-import { isAbsolute } from 'node:path';
-import { mapTexts, textsOf, type Entry, type FieldPath } from '../config/entry';
-import { isSecretName, knownTokens, urlPasswords } from './patterns';
+import { isDeepStrictEqual } from 'node:util';
+import { mapTexts, type Entry, type FieldPath } from '../config/entry';
+import { isObject } from '../json';
+import { isPlaceholder } from '../lint/placeholders';
+import { findEntrySecrets, findJsonSecrets, findShapedSecrets, type Secret } from './find';
+import { isStockPassword } from './patterns';
+import { hidden, redact } from './redact';
+import { spellingsOf } from './spellings';
 
-export const hidden = '••••';
+export { hidden };
 
 /** A shorter value would also match ordinary words and numbers. */
 const minSecretLength = 4;
 
+export interface SecretDetails {
+  /** The key of the entry that it belongs to. */
+  owner?: string;
+  /** It is an ordinary word, so that a name which holds it gives nothing away. */
+  isWord?: boolean;
+}
+
+interface Known {
+  label: string;
+  isWord: boolean;
+  owners: Set<string | undefined>;
+}
+
+interface Match {
+  start: number;
+  end: number;
+  label: string;
+}
+
+function matchOf({ index, text }: Secret): Match {
+  return { start: index, end: index + text.length, label: hidden };
+}
+
+/** Matches that overlap become one, so that no part of either is left to read. */
+function cover(text: string, matches: Match[]): string {
+  let result = '';
+  let position = 0;
+  for (const { start, end, label } of matches.sort((a, b) => a.start - b.start || b.end - a.end)) {
+    if (start >= position) result += text.slice(position, start) + label;
+    position = Math.max(position, end);
+  }
+  return result + text.slice(position);
+}
+
+/** Where the spelling stands in the text: whole, or cut short before the "…" that marks a cut. */
+function occurrences(text: string, spelling: string, label: string): Match[] {
+  const matches: Match[] = [];
+  const head = spelling.slice(0, minSecretLength);
+  for (let start = text.indexOf(head); start !== -1; start = text.indexOf(head, start + 1)) {
+    let length = head.length;
+    while (length < spelling.length && text[start + length] === spelling[length]) length++;
+    // A cut through a character leaves U+FFFD in its place.
+    const isCut = /^\uFFFD?…/.test(text.slice(start + length, start + length + 2));
+    if (length === spelling.length || isCut) matches.push({ start, end: start + length, label });
+  }
+  return matches;
+}
+
 /** Hides the secrets that it was told of, and any token of a well-known shape. */
 export class Mask {
-  private secrets: [secret: string, label: string][] = [];
+  private readonly spellings = new Map<string, Known>();
 
-  add(secret: string, label = hidden): void {
-    if (secret.length < minSecretLength || this.secrets.some(([known]) => known === secret)) return;
-    const spellings = new Set([secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)]);
-    for (const spelling of spellings) this.secrets.push([spelling, label]);
-    // Longest first, or a secret that holds another would be left half shown.
-    this.secrets.sort(([a], [b]) => b.length - a.length);
+  add(secret: string, label = hidden, { owner, isWord = false }: SecretDetails = {}): void {
+    for (const spelling of spellingsOf(secret)) {
+      if (secret.length < minSecretLength || spelling.length < minSecretLength) continue;
+      const known = this.spellings.get(spelling) ?? { label, isWord: true, owners: new Set() };
+      known.isWord &&= isWord || isStockPassword(spelling);
+      known.owners.add(owner);
+      this.spellings.set(spelling, known);
+    }
   }
 
+  /** Masks any text. It also hides what JSON within the text holds under a name such as `apiKey`. */
   apply(text: string): string {
-    const masked = this.secrets.reduce(
-      (result, [secret, label]) => result.replaceAll(secret, () => label),
-      text,
+    const guessed = findJsonSecrets(text).filter(({ isLikely }) => isLikely);
+    return this.hide(text, () => true, [...findShapedSecrets(text), ...guessed]);
+  }
+
+  /** Masks a name or a key for a log or the disk. `postgres_query` stays, even if the password is `postgres`. */
+  applyToName(name: string): string {
+    const shaped = findShapedSecrets(name).filter(({ isLikely }) => isLikely);
+    return this.hide(name, ({ isWord }) => !isWord, shaped);
+  }
+
+  /**
+   * Masks a server's own description. It leaves out other entries' secrets, so that the text does not depend
+   * on which servers ran before, and a tool does not seem to change.
+   */
+  applyToProse(text: string, owner: string | undefined): string {
+    return this.hide(text, ({ owners }) => owners.has(owner) || owners.has(undefined), findShapedSecrets(text));
+  }
+
+  /** A copy of JSON data for the disk, with `applyToName` on each key, string and number. */
+  applyToData(value: unknown): unknown {
+    if (typeof value === 'string') return this.applyToName(value);
+    if (typeof value === 'number') {
+      const digits = this.applyToName(String(value));
+      return digits === String(value) ? value : digits;
+    }
+    if (Array.isArray(value)) return value.map((item) => this.applyToData(item));
+    if (!isObject(value)) return value;
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [this.applyToName(key), this.applyToData(item)]),
     );
-    return masked
-      .replace(knownTokens, hidden)
-      .replace(urlPasswords, (password) => (password.includes('${') ? password : hidden));
+  }
+
+  /** Whether JSON data has to be masked before it goes to disk. */
+  findsSecretIn(value: unknown): boolean {
+    return JSON.stringify(this.applyToData(value)) !== JSON.stringify(value);
   }
 
   /** JSON of a value with its secrets hidden, those under a telling name such as `password` too. */
   stringify(value: unknown, maxStringLength: number): string {
-    return JSON.stringify(value, (key, item: unknown) => {
-      if (typeof item !== 'string') return item;
-      if (isSecretName(key) && !/^key$|(?:progress|page|next|continuation).?token/i.test(key)) return hidden;
-      if (item.length <= maxStringLength) return this.apply(item);
-      // Masking a little past the cut keeps the start of a secret from showing.
-      const start = this.apply(item.slice(0, maxStringLength + 4096)).slice(0, maxStringLength);
-      return `${start}… (${item.length} characters in all)`;
-    });
+    return JSON.stringify(redact(value, this, { maxStringLength, maxLength: Infinity }).value);
+  }
+
+  private hide(
+    text: string,
+    counts: (known: Known) => boolean,
+    found: readonly Secret[],
+  ): string {
+    const known = [...this.spellings].flatMap(([spelling, secret]) =>
+      counts(secret) ? occurrences(text, spelling, secret.label) : [],
+    );
+    return cover(text, [...known, ...found.map(matchOf)]);
   }
 }
 
-/** Whether the field's name, or the flag before it, says that it holds a secret. */
-export function isSecretField(entry: Entry, [field, key]: FieldPath): boolean {
-  if (typeof key === 'string') return isSecretName(key);
-  if (field !== 'args' || entry.type !== 'stdio' || key === undefined) return false;
-  const flag = entry.args[key - 1] ?? '';
-  return /^--?[\w-]+$/.test(flag) && isSecretName(flag) && !entry.args[key]?.startsWith('-');
-}
-
-/** Whether a value under a secret's name could be one, and is not a switch or the path of a key file. */
-export function couldBeSecret(value: string): boolean {
-  return !/^(?:true|false|none|null|oauth2?|basic|bearer|token|\d{1,5})$/i.test(value) && !isAbsolute(value);
-}
-
-/** The secrets that are written out in an entry. */
+/** The secrets that are written out in an entry. A guide's `<your token>` is none. */
 export function literalSecrets(entry: Entry): string[] {
-  return textsOf(entry)
-    .flatMap(({ text, path }) => {
-      if (isSecretField(entry, path)) return [text.replace(/^(?:Bearer|Basic|Token) +/i, '')];
-      const pairs = [
-        ...text.matchAll(/(?:^|[?&;])([\w-]+)(?:=|: *(?:Bearer +|Basic +)?)(?!\/\/)([^&;\s]+)/g),
-      ];
-      return pairs.flatMap(([, name = '', value = '']) => (isSecretName(name) ? [value] : []));
-    })
-    .filter((value) => !value.includes('${') && couldBeSecret(value));
+  return findEntrySecrets(entry)
+    .map(({ text }) => text)
+    .filter((text) => !isPlaceholder(text));
 }
 
 /** The entry as it may be shown or kept. */
 export function maskEntry(entry: Entry): Entry {
+  const secrets = findEntrySecrets(entry);
   const mask = new Mask();
-  for (const secret of literalSecrets(entry)) mask.add(secret);
-  return mapTexts(entry, (text) => mask.apply(text));
+  for (const { text } of secrets) mask.add(text);
+  // A stock password is masked only where it is the password, and not in `server-postgres`.
+  const hide = (text: string, path: FieldPath): string => {
+    const own = secrets.filter((secret) => isDeepStrictEqual(secret.path, path));
+    return mask.applyToName(cover(text, own.map(matchOf)));
+  };
+  const masked = mapTexts(entry, hide);
+  if (masked.type === 'stdio') return masked;
+  const { headersHelper, oauth } = masked;
+  const metadataUrl = oauth?.authServerMetadataUrl;
+  return {
+    ...masked,
+    ...(headersHelper !== undefined && { headersHelper: hide(headersHelper, ['headersHelper']) }),
+    ...(metadataUrl !== undefined && { oauth: { ...oauth, authServerMetadataUrl: hide(metadataUrl, ['oauth', 'authServerMetadataUrl']) } }),
+  };
 }

@@ -1,14 +1,14 @@
 import type { Authorization } from '../auth/authorization';
-import { isCatalog, type Catalog } from '../catalog/catalog';
+import type { Catalog } from '../catalog/catalog';
+import { maskProse } from '../catalog/mask-prose';
 import { nameTools, type CatalogTool } from '../catalog/tool';
-import type { Definition } from '../config/definition';
+import { entryKey, type Definition } from '../config/definition';
 import { Connection, type Attempt } from '../connection/connection';
 import { Failure } from '../connection/failure';
 import { ServerLog } from '../connection/log';
 import type { Session, SessionEvents } from '../connection/session';
 import { messageOf } from '../errors';
 import { Queue } from '../events';
-import { parseJson } from '../json';
 import type { Mask } from '../secrets/mask';
 import type { Hold } from './hold';
 import type { InProcessServer } from './in-process';
@@ -80,6 +80,10 @@ export class Server {
     return 'source' in this.origin ? this.origin : undefined;
   }
 
+  get mask(): Mask {
+    return this.context.mask;
+  }
+
   get failure(): Failure | undefined {
     return 'failure' in this.connection.state ? this.connection.state.failure : undefined;
   }
@@ -130,9 +134,9 @@ export class Server {
 
   private async list(session: Session, signal: AbortSignal): Promise<void> {
     const listed = await session.list({ signal });
-    // Some servers repeat their connection string in a description, and the catalogue goes to disk and to models.
-    const masked = parseJson(this.context.mask.apply(JSON.stringify(listed)));
-    const catalog = isCatalog(masked) ? masked : listed;
+    // Some servers repeat their connection string in a description, and descriptions go to models.
+    const owner = this.definition && entryKey(this.definition);
+    const catalog = maskProse(listed, (text) => this.mask.applyToProse(text, owner));
     const { state } = this.connection;
     const isCurrent =
       state.kind === 'connected'
@@ -144,7 +148,7 @@ export class Server {
   }
 
   private notice(text: string): void {
-    const notice = this.context.mask.apply(text);
+    const notice = this.mask.apply(text);
     if (this.notices.length >= maxNotices || this.notices.includes(notice)) return;
     this.notices.push(notice);
     this.log.append('patchbay', notice);
@@ -152,6 +156,6 @@ export class Server {
   }
 
   private masked(error: unknown): Failure {
-    return new Failure(this.context.mask.apply(messageOf(error)), error instanceof Failure ? error : {});
+    return new Failure(this.mask.apply(messageOf(error)), error instanceof Failure ? error : {});
   }
 }

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { stripVTControlCharacters } from 'node:util';
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import { isObject, parseJson } from '../../json';
-import { oneLine } from '../../text';
+import { oneLine, shorten } from '../../text';
 import { Failure, maxMessageBytes, tooLarge } from '../failure';
 import type { ServerLog } from '../log';
 import { errorReply } from '../watched-transport';
@@ -114,7 +114,8 @@ export class StdioTransport implements Transport {
   private noteStrayText(text: string): void {
     if (text.trim() === '') return;
     this.context.log.append('stdout', text);
-    const quote = (this.lastStrayText = oneLine(stripVTControlCharacters(text.slice(0, 1000)), 200));
+    const masked = this.context.log.mask.applyToName(stripVTControlCharacters(shorten(text, 8000)));
+    const quote = (this.lastStrayText = oneLine(masked, 200));
     this.context.onNotice(
       `It printed "${quote}" to stdout, which is for protocol messages. It should log to stderr.`,
     );
@@ -123,7 +124,8 @@ export class StdioTransport implements Transport {
   private noteError(line: string): void {
     const text = stripVTControlCharacters(line);
     this.context.log.append('stderr', text);
-    if (this.stderr.push(text) > 400) this.stderr = this.stderr.slice(200);
+    // A diagnosis cuts and reshapes these lines, after which a secret might not be recognised.
+    if (this.stderr.push(this.context.log.mask.applyToName(text)) > 400) this.stderr = this.stderr.slice(200);
   }
 
   /** Fails the one request that an oversized message answers. Serialisers put the id at either end. */

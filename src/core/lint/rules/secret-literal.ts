@@ -1,6 +1,6 @@
 import { replaceInString } from '../../config/node-edits';
-import { knownTokens } from '../../secrets/patterns';
-import { findSecrets, type Secret } from '../find-secrets';
+import type { Secret } from '../../secrets/find';
+import { findSecrets } from '../find-secrets';
 import { editFix, type Fix } from '../problem';
 import type { LintedServer, Value } from '../server';
 import { suggestVariable } from '../variable-name';
@@ -24,7 +24,7 @@ export function checkLiteralSecrets(server: LintedServer): void {
   }
   // Stored values do not reach the helper's command, so there is no fix.
   const helper = server.parsed.fields.get('headersHelper')?.value;
-  if (helper?.type === 'string' && helper.value.search(knownTokens) >= 0)
+  if (helper?.type === 'string' && findSecrets({ text: helper.value }).length > 0)
     server.report({ code: 'secret.literal', severity: 'warning', message, at: helper });
 }
 

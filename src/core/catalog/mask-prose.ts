@@ -1,0 +1,44 @@
+import { isArray, isObject } from '../json';
+import type { Catalog } from './catalog';
+
+type MaskText = (text: string) => string;
+
+const proseKeys = new Set(['title', 'description', 'markdownDescription', '$comment', 'examples', 'instructions']);
+/** Their values are data that a call sends back, whatever keys that data has. */
+const dataKeys = new Set(['enum', 'const', 'default']);
+/** Their keys are names that the server chose, so a member called `description` or `enum` means nothing special. */
+const nameMaps = new Set([
+  'properties',
+  'patternProperties',
+  'dependentSchemas',
+  'dependentRequired',
+  'dependencies',
+  '$defs',
+  'definitions',
+]);
+
+function mapValues(object: object, change: (value: unknown, key: string) => unknown): object {
+  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
+}
+
+function maskStrings(value: unknown, mask: MaskText): unknown {
+  if (typeof value === 'string') return mask(value);
+  if (isArray(value)) return value.map((item) => maskStrings(item, mask));
+  return isObject(value) ? mapValues(value, (item) => maskStrings(item, mask)) : value;
+}
+
+function maskWithin(node: unknown, mask: MaskText): unknown {
+  if (isArray(node)) return node.map((item) => maskWithin(item, mask));
+  if (!isObject(node)) return node;
+  return mapValues(node, (value, key) => {
+    if (dataKeys.has(key)) return value;
+    if (proseKeys.has(key)) return maskStrings(value, mask);
+    if (nameMaps.has(key) && isObject(value)) return mapValues(value, (item) => maskWithin(item, mask));
+    return maskWithin(value, mask);
+  });
+}
+
+/** The catalogue with its descriptions, titles and examples masked. All that a call depends on stays as it is. */
+export function maskProse(catalog: Catalog, mask: MaskText): Catalog {
+  return Object.assign({ ...catalog }, maskWithin(catalog, mask));
+}

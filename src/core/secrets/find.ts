@@ -1,0 +1,147 @@
+import { textsOf, type Entry, type FieldPath } from '../config/entry';
+import { findVariables } from '../config/variables';
+import { isPlaceholder } from '../lint/placeholders';
+import { isSecretName, isStockPassword, knownTokens, namesPlainFact, urlPasswords } from './patterns';
+
+/** A text of an entry, with what says something about its meaning. */
+export interface LabelledText {
+  text: string;
+  /** The variable or header that it is the value of. */
+  label?: string | undefined;
+  /** The argument before it. */
+  previous?: string | undefined;
+}
+
+export interface Secret {
+  /** Where it starts in the text. */
+  index: number;
+  text: string;
+  /** The variable, header, flag or parameter that holds it. */
+  label: string;
+  /** False for a value such as `postgres`, which is masked but is not worth a warning that stays. */
+  isLikely: boolean;
+}
+
+const scheme = /^(?:Bearer|Basic|Token|ApiKey) +/i;
+const switchValue = /^(?:true|false|none|null|oauth2?|basic|bearer|token|\d{1,5})$/i;
+const reference = /\$\{|^\$[A-Z_]+$|^%\w+%$|^\$\(/;
+const location = /^[~.]{0,2}[/\\]|^[a-z]:[\\/]|:\/\/|\.(?:json|pem|key|txt|env)$/i;
+/** Base64 can start with a slash, as a path does. */
+const base64 = /^(?=.*\d)(?=.*[A-Z])(?!.*\/[a-z]{3,}\/)[A-Za-z0-9+/]{32,}=*$/;
+const variableName = /^[A-Z]+(?:_[A-Z]+)+$/;
+
+/** Each gives a name as group 1, and looks ahead to its value as group 2. */
+const jsonMember = /"([\w.-]{2,80})"\s{0,8}:\s{0,8}(?:\[\s{0,8})?"(?=((?:[^"\\]|\\.){1,4096})")/g;
+const assignment =
+  /(?<![\w.-])([\w.-]{2,80})(?:=|(?:\\{0,3}["'])? ?: ?\[?)(?:\\{0,3}["'])?(?!\/\/)(?=((?:(?:Bearer|Basic|Token) +)?(?:[^\s&;"',\\]|\\(?![\\"'])){1,4096}))/g;
+const flagInCommand = /(?<!\S)(--[\w-]{2,80}) +["']?(?=([^\s"'-][^\s"']*))/g;
+const bearer = /\b(Bearer) +(?=([\w.~+/=-]{16,}))/g;
+
+/** Whether a value under a secret's name could be one, and is not a switch or the path of a key file. */
+export function couldBeSecret(value: string): boolean {
+  return !switchValue.test(value) && (!location.test(value) || base64.test(value));
+}
+
+/** Whether a text has the look of a generated key, and not of a word, a name or a path. */
+export function looksGenerated(text: string): boolean {
+  return /^(?=.*\d)(?=.*[a-z])[\w+=-]{20,}$/i.test(text) || base64.test(text);
+}
+
+function secretUnder(label: string, written: string, start: number): Secret | undefined {
+  if (written.length < 4 || !isSecretName(label)) return undefined;
+  const unprefixed = written.replace(scheme, '');
+  const text = unprefixed.trim();
+  const index = start + written.length - unprefixed.trimStart().length;
+  if (text.length < 4 || reference.test(text) || !couldBeSecret(text)) return undefined;
+  if (namesPlainFact(label) && unprefixed === written)
+    return looksGenerated(text) ? { index, text, label, isLikely: false } : undefined;
+
+  const isRandom = text.length >= 20 || (text.length >= 8 && /\d/.test(text) && /[a-z]/i.test(text));
+  const isLikely =
+    text.length >= 6 &&
+    (isRandom || /pass|secret/i.test(label)) &&
+    !/\s|^[$%]/.test(text) &&
+    !variableName.test(text) &&
+    !isStockPassword(text);
+  return { index, text, label, isLikely };
+}
+
+function namedWithin(text: string, pattern: RegExp): Secret[] {
+  return [...text.matchAll(pattern)].flatMap(
+    ({ 0: lead, 1: label = '', 2: written = '', index }) =>
+      secretUnder(label === 'Bearer' ? 'token' : label, written, index + lead.length) ?? [],
+  );
+}
+
+/** The secrets of JSON that stands in a text, such as `{"apiKey": "…"}`. */
+export function findJsonSecrets(text: string): Secret[] {
+  return text.includes('"') ? namedWithin(text, jsonMember) : [];
+}
+
+/** Tokens of a well-known shape, and the passwords of URLs. */
+export function findShapedSecrets(text: string, label = 'token'): Secret[] {
+  const passwords = text.includes('://') && text.includes('@') ? [...text.matchAll(urlPasswords)] : [];
+  return [
+    ...passwords
+      .filter(([password]) => !reference.test(password) && !password.endsWith('}'))
+      .map(({ 0: password, index }) => ({
+        index,
+        text: password,
+        label: 'password',
+        isLikely: !isStockPassword(password),
+      })),
+    ...[...text.matchAll(knownTokens)].map(({ 0: token, index }) => ({
+      index,
+      text: token,
+      label,
+      isLikely: true,
+    })),
+  ];
+}
+
+/** The secrets that are written out in a text, by their shape or by the name that they go under. */
+export function findSecretsIn({ text, label, previous }: LabelledText): Secret[] {
+  const variables = findVariables(text);
+  const holder = label ?? (/^--?[\w-]+$/.test(previous ?? '') && !text.startsWith('-') ? previous : undefined);
+  const found = [
+    holder === undefined ? undefined : secretUnder(holder, text, 0),
+    ...variables.map(({ name, fallback = '', index, text: written }) =>
+      secretUnder(name, fallback, index + written.length - fallback.length - 1),
+    ),
+  ].filter((secret) => secret !== undefined);
+  if (text.length >= 8) {
+    // In `${TOKEN:-x}`, "TOKEN:" only looks like a name before its value.
+    const isOutsideVariables = ({ index }: Secret): boolean =>
+      !variables.some(
+        (variable) => variable.index < index && index <= variable.index + variable.text.indexOf(':') + 1,
+      );
+    const patterns = [jsonMember, assignment, flagInCommand, bearer];
+    const shaped = findShapedSecrets(text, label);
+    found.push(
+      ...shaped.filter((secret) => secret.label === 'password' || secret.text.startsWith('-')),
+      ...patterns.flatMap((pattern) => namedWithin(text, pattern)).filter(isOutsideVariables),
+      ...shaped,
+    );
+  }
+  return found.map((secret) => (isPlaceholder(secret.text) ? { ...secret, isLikely: false } : secret));
+}
+
+/** The secrets that are written out in any field of an entry. */
+export function findEntrySecrets(entry: Entry): (Secret & { path: FieldPath })[] {
+  const texts = textsOf(entry).map(({ text, path, path: [, step] }) => ({
+    text,
+    path,
+    label: typeof step === 'string' ? step : undefined,
+    previous: entry.type === 'stdio' && typeof step === 'number' ? entry.args[step - 1] : undefined,
+  }));
+  const unexpanded =
+    entry.type === 'stdio'
+      ? []
+      : [
+          { path: ['headersHelper'], text: entry.headersHelper ?? '' },
+          { path: ['oauth', 'authServerMetadataUrl'], text: entry.oauth?.authServerMetadataUrl ?? '' },
+        ];
+  return [...texts, ...unexpanded].flatMap((holder) =>
+    findSecretsIn(holder).map((secret) => ({ ...secret, path: holder.path })),
+  );
+}

@@ -1,0 +1,56 @@
+import { entryKey, type Definition } from '../config/definition';
+import { textsOf, type Entry, type FieldPath } from '../config/entry';
+import { findVariables, type Environment } from '../config/variables';
+import { couldBeSecret, findEntrySecrets, findSecretsIn, looksGenerated } from './find';
+import { hidden, type Mask } from './mask';
+import { isSecretName, namesPlainFact } from './patterns';
+
+type Owner = Pick<Definition, 'source' | 'name'>;
+
+/** The names that say what a variable holds: its own, and that of the field or flag that it stands in. */
+function namesOf(variable: string, entry: Entry, [field, step]: FieldPath): string[] {
+  const flag = entry.type === 'stdio' && field === 'args' ? entry.args[Number(step) - 1] : undefined;
+  return [variable, typeof step === 'string' ? step : flag?.startsWith('-') ? flag : ''];
+}
+
+/** Tells the mask of the secrets that are written out in an entry. */
+export function learnLiterals(mask: Mask, owner: Owner, entry: Entry): void {
+  for (const { text } of findEntrySecrets(entry)) mask.add(text, hidden, { owner: entryKey(owner) });
+}
+
+/** Tells the mask of each stored value that an entry uses, and of the secrets that it takes from the environment. */
+export function learnVariables(
+  mask: Mask,
+  owner: Owner,
+  entry: Entry,
+  env: Environment,
+  stored: ReadonlyMap<string, string> = new Map(),
+): void {
+  for (const { text, path } of textsOf(entry)) {
+    for (const { name, form } of findVariables(text)) {
+      const value = stored.get(name) ?? (form === 'plain' || form === 'env' ? env[name] : undefined);
+      if (typeof value !== 'string') continue;
+      const hasSecretName = namesOf(name, entry, path).some(
+        (label) => isSecretName(label) && (!namesPlainFact(label) || looksGenerated(value)),
+      );
+      if (!stored.has(name) && !((hasSecretName || path[0] === 'headers') && couldBeSecret(value))) continue;
+      // A value such as "main" for ${BRANCH} is stored too, and may well be a part of some tool's name.
+      const isWord = !hasSecretName && /^[A-Z]?[a-z]{1,11}$/.test(value);
+      mask.add(value, `\${${name}}`, { owner: entryKey(owner), isWord });
+      for (const part of findSecretsIn({ text: value })) mask.add(part.text, hidden, { owner: entryKey(owner) });
+    }
+  }
+}
+
+/**
+ * Tells the mask of secrets before their servers start, since another server's call can carry one.
+ * Give it no entry that awaits approval: a repository could name any text as a secret, to hide it in the history.
+ */
+export function learnAhead(mask: Mask, definitions: readonly Definition[], env: Environment): void {
+  for (const { entry, ...owner } of definitions) {
+    if (!entry) continue;
+    learnVariables(mask, owner, entry, env);
+    for (const { text, isLikely } of findEntrySecrets(entry))
+      if (isLikely) mask.add(text, hidden, { owner: entryKey(owner) });
+  }
+}

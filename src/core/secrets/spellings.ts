@@ -1,0 +1,45 @@
+import { unescape as decodePercent } from 'node:querystring';
+import { parseJson } from '../json';
+
+const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
+const unicodeEscape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+const entities: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+
+/** How common libraries write a text into JSON, a URL, HTML or a message of one line. */
+function escapesOf(text: string): string[] {
+  const json = inJson(text);
+  const inJsons = [
+    json,
+    json.replace(/[\u007f-\uffff]/g, unicodeEscape),
+    json.replace(/[<>&]/g, unicodeEscape),
+    json.replaceAll('/', '\\/'),
+  ];
+  // The way through UTF-8 replaces half a surrogate pair, on which encodeURIComponent throws.
+  const wellFormed = Buffer.from(text).toString();
+  const inUrls = [
+    encodeURIComponent(wellFormed),
+    encodeURI(wellFormed),
+    new URLSearchParams({ v: wellFormed }).toString().slice(2),
+  ];
+  return [
+    text,
+    ...inJsons,
+    ...inJsons.map(inJson),
+    ...inUrls,
+    ...inUrls.map((url) => url.replace(/%[\dA-F]{2}/g, (code) => code.toLowerCase())),
+    text.replace(/['\\]/g, '\\$&'),
+    text.replace(/[&<>"]/g, (sign) => entities[sign] ?? sign),
+    text.replace(/[\s\p{Cc}]+/gu, ' '),
+  ];
+}
+
+/**
+ * The forms in which a secret can come back from a server. One that was written into a URL or JSON can come
+ * back decoded. A log takes a line at a time, so each line of a secret counts by itself.
+ */
+export function spellingsOf(secret: string): string[] {
+  const fromJson = parseJson(`"${secret}"`);
+  const wholes = [secret, decodePercent(secret), typeof fromJson === 'string' ? fromJson : secret];
+  const parts = wholes.flatMap((whole) => [whole, ...whole.split(/[\r\n]+/)]).map((part) => part.trim());
+  return [...new Set([...new Set(parts)].flatMap(escapesOf))];
+}
