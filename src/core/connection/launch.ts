@@ -13,6 +13,7 @@ import {
 
 import { learnLiterals, learnVariables } from '../secrets/learn';
 import { maskEntry, type Mask } from '../secrets/mask';
+import { variablesIn } from '../secrets/stored-value';
 import type { StoredValues } from '../secrets/stored-values';
 import { Failure } from './failure';
 import type { ServerQuestions } from './server-questions';
@@ -38,13 +39,13 @@ export async function expandEntry(owner: Definition, entry: Entry, context: Laun
     for (const variable of findVariables(text)) {
       const { name } = variable;
       if (stored.has(name) || lookUpVariable(variable, { places, env, remote })) continue;
-      const typed = await user?.askValue?.(owner.name, name, signal);
-      if (typed === undefined) {
+      const value = (await reclaimValue(owner, entry, name, context)) ?? (await user?.askValue?.(owner.name, name, signal));
+      if (value === undefined) {
         const message = `\${${name}} is not set. Export it, give it a stored value, or write a default as \${${name}:-value}.`;
         throw new Failure(message, { field: path, needs: 'value' });
       }
-      await values.store(owner, entry, name, typed);
-      stored.set(name, typed);
+      await values.store(owner, entry, name, value);
+      stored.set(name, value);
     }
   }
   learnVariables(mask, owner, entry, env, stored);
@@ -66,7 +67,8 @@ async function readStoredValues(
   entry: Entry,
   { values, user, signal }: LaunchContext,
 ): Promise<Map<string, string>> {
-  const used = new Set(textsOf(entry).flatMap(({ text }) => findVariables(text).map(({ name }) => name)));
+  const used = variablesIn(entry);
+  if (used.size > 0) await values.settled();
   const wanted = values.list(owner).filter(({ variable }) => used.has(variable));
   const moved = wanted.filter((stored) => !values.isBoundTo(stored, entry));
   if (moved[0]) {
@@ -87,10 +89,30 @@ async function readStoredValues(
   for (const stored of wanted) {
     const value = await values.read(stored);
     if (value === undefined) continue;
-    if (moved.includes(stored)) await values.store(owner, entry, stored.variable, value);
+    if (moved.includes(stored)) await values.rebind(stored, owner, entry);
     found.set(stored.variable, value);
   }
   return found;
+}
+
+/** Offers the value of an entry that is gone, which may be this one, renamed and edited in one step. */
+async function reclaimValue(
+  owner: Definition,
+  entry: Entry,
+  variable: string,
+  { values, user, signal }: LaunchContext,
+): Promise<string | undefined> {
+  const stored = values.findLeftBehind(owner, entry, variable);
+  if (!stored) return undefined;
+  const change = {
+    server: owner.name,
+    variables: [variable],
+    before: `${stored.destination}, in the former entry "${stored.server}"`,
+    after: destinationOf(maskEntry(entry)),
+  };
+  if (!(await user?.confirmDestination?.(change, signal))) return undefined;
+  await values.rebind(stored, owner, entry);
+  return values.read(stored);
 }
 
 async function withEnvFile(entry: StdioEntry, { folder }: Places): Promise<StdioEntry> {

@@ -1,54 +1,64 @@
+import { randomUUID } from 'node:crypto';
 import { entryKey, type Definition } from '../config/definition';
 import { destinationOf, type Entry } from '../config/entry';
-import { Emitter } from '../events';
+import { Emitter, Queue } from '../events';
 import type { SecretStore } from '../host';
-import { fingerprint, hasStrings } from '../json';
+import { fingerprint } from '../json';
 import type { StoredMap } from '../stored-map';
+import { findMoves, isUnused, observed, reassigned } from './follow-entries';
 import { maskEntry } from './mask';
+import { belongsTo, isBoundTo, withValueWrittenOut, type Owner, type StoredValue } from './stored-value';
+import { ValueIndex } from './value-index';
 
-/** What is known of a stored value. The value itself is in the secret store, under `secretKey`. */
-export interface StoredValue {
-  entryKey: string;
-  server: string;
-  variable: string;
-  secretKey: string;
-  /** The command or URL that the user gave the value to: for display, and its fingerprint. */
-  destination: string;
-  destinationFingerprint: string;
+export { isStoredValue, type StoredValue } from './stored-value';
+
+function bindingTo(entry: Entry): Pick<StoredValue, 'destination' | 'destinationFingerprint' | 'earlierSpellings'> {
+  return {
+    destination: destinationOf(maskEntry(entry)),
+    destinationFingerprint: fingerprint(destinationOf(entry)),
+    earlierSpellings: undefined,
+  };
 }
 
-export function isStoredValue(value: unknown): value is StoredValue {
-  return hasStrings(
-    value,
-    'entryKey',
-    'server',
-    'variable',
-    'secretKey',
-    'destination',
-    'destinationFingerprint',
-  );
-}
-
-type Owner = Pick<Definition, 'source' | 'name'>;
-
-/** Values of variables that the user typed, each bound to this workspace, one entry and where it leads. */
+/** Values of variables that the user typed, each bound to one entry and to the command or URL that it leads to. */
 export class StoredValues {
   private readonly changed = new Emitter<StoredValue>();
   readonly onDidChange = this.changed.event;
+  private readonly index: ValueIndex;
+  private readonly updates = new Queue();
+  private definitions: readonly Definition[] = [];
 
+  /** The file at `globalPath` lists the values of the User scope. */
   constructor(
-    private readonly index: StoredMap<StoredValue>,
+    index: StoredMap<StoredValue>,
     private readonly secrets: SecretStore,
-    private readonly workspaceId: string,
-  ) {}
-
-  list(owner?: Owner): StoredValue[] {
-    const all = this.index.entries().map(([, stored]) => stored);
-    return owner ? all.filter((stored) => stored.entryKey === entryKey(owner)) : all;
+    globalPath: string | undefined,
+  ) {
+    this.index = new ValueIndex(index, globalPath);
   }
 
+  list(owner?: Owner): StoredValue[] {
+    const { all } = this.index;
+    return owner ? all.filter((stored) => stored === this.find(owner, stored.variable)) : all;
+  }
+
+  /** This workspace's own value wins over the one for all workspaces. */
   find(owner: Owner, variable: string): StoredValue | undefined {
-    return this.index.get(this.secretKey(owner, variable));
+    return this.index.all.find((stored) => stored.variable === variable && belongsTo(stored, owner));
+  }
+
+  /** A value whose entry is gone, and which had this name or this destination. Only the user can say if it is meant. */
+  findLeftBehind(owner: Owner, entry: Entry, variable: string): StoredValue | undefined {
+    return this.index.all.findLast(
+      (stored) =>
+        stored.variable === variable &&
+        !this.hasEntry(stored) &&
+        (stored.server === owner.name || isBoundTo(stored, entry)),
+    );
+  }
+
+  hasEntry(stored: StoredValue): boolean {
+    return this.definitions.some((definition) => belongsTo(stored, definition));
   }
 
   async read(stored: StoredValue): Promise<string | undefined> {
@@ -56,30 +66,106 @@ export class StoredValues {
   }
 
   isBoundTo(stored: StoredValue, entry: Entry): boolean {
-    return stored.destinationFingerprint === fingerprint(destinationOf(entry));
+    return isBoundTo(stored, entry);
   }
 
+  /** An empty value is not stored, so that a stray Enter cannot replace the only copy of a secret. */
   async store(owner: Owner, entry: Entry, variable: string, value: string): Promise<void> {
-    const stored: StoredValue = {
-      entryKey: entryKey(owner),
-      server: owner.name,
-      variable,
-      secretKey: this.secretKey(owner, variable),
-      destination: destinationOf(maskEntry(entry)),
-      destinationFingerprint: fingerprint(destinationOf(entry)),
-    };
-    await this.secrets.store(stored.secretKey, value);
-    await this.index.set(stored.secretKey, stored);
-    this.changed.fire(stored);
+    if (value.trim() === '') return;
+    await this.update(async () => {
+      const earlier = this.find(owner, variable);
+      const stored: StoredValue = {
+        ...(earlier ?? { secretKey: `value.v1.${randomUUID()}`, isGlobal: owner.source.scope === 'user' }),
+        entryKey: entryKey(owner),
+        server: owner.name,
+        variable,
+        ...bindingTo(entry),
+      };
+      await this.secrets.store(stored.secretKey, value);
+      await this.put(observed(stored, { ...owner, entry }, this.definitions));
+
+      // Moving a secret out of a command line changes how the line is written, and not what runs.
+      const earlierEntries = withValueWrittenOut(entry, variable, value);
+      for (const other of this.list(owner)) {
+        if (isBoundTo(other, entry) || !earlierEntries.some((before) => isBoundTo(other, before))) continue;
+        const earlierSpellings = [other.destinationFingerprint, ...(other.earlierSpellings ?? [])];
+        await this.put({ ...other, ...bindingTo(entry), earlierSpellings });
+      }
+    });
   }
 
-  async clear(stored: StoredValue): Promise<void> {
-    await this.secrets.delete(stored.secretKey);
-    await this.index.set(stored.secretKey, undefined);
-    this.changed.fire(stored);
+  /** Gives a value to an entry as it is now. The user must have agreed to that. */
+  rebind(stored: StoredValue, owner: Owner, entry: Entry): Promise<void> {
+    return this.update(async () => {
+      const own = belongsTo(stored, owner) ? stored : reassigned(stored, owner);
+      await this.assign([observed({ ...own, ...bindingTo(entry) }, { ...owner, entry }, this.definitions)]);
+    });
   }
 
-  private secretKey(owner: Owner, variable: string): string {
-    return `value.v1.${fingerprint([this.workspaceId, entryKey(owner), variable])}`;
+  /** For an entry that is about to move. If it does not, or moves back, `follow` brings its values back. */
+  move(from: Owner, to: Owner): Promise<void> {
+    return this.update(() => this.assign(this.list(from).map((stored) => reassigned(stored, to))));
+  }
+
+  /** Resolves with the way to take it back. */
+  clear(stored: StoredValue): Promise<() => Promise<void>> {
+    return this.update(async () => {
+      const value = await this.read(stored);
+      await this.secrets.delete(stored.secretKey);
+      await this.index.delete(stored);
+      this.changed.fire(stored);
+      return () =>
+        this.update(async () => {
+          if (value === undefined) return;
+          await this.secrets.store(stored.secretKey, value);
+          await this.assign([stored]);
+        });
+    });
+  }
+
+  /** Keeps each value with its entry when that is renamed or moved. It reads no secret. */
+  follow(winners: readonly Definition[]): void {
+    const definitions = winners.flatMap((definition) => [definition, ...definition.hides]);
+    // What a full disk keeps from being saved holds in this window, and is worked out again at the next start.
+    this.update(async () => {
+      this.definitions = definitions;
+      await this.assign(findMoves(this.index.all, definitions).map(([stored, to]) => reassigned(stored, to)));
+      for (const stored of this.index.all) {
+        const owner = definitions.find((definition) => belongsTo(stored, definition));
+        if (!owner?.entry || isUnused(stored, definitions)) continue;
+        const current = observed(stored, owner, definitions);
+        if (fingerprint(current) !== fingerprint(stored)) await this.index.put(current);
+      }
+    }).catch(() => undefined);
+  }
+
+  /** Resolves when all changes so far are done, and those of other windows are read. */
+  settled(): Promise<void> {
+    return this.update(() => Promise.resolve());
+  }
+
+  private update<T>(change: () => Promise<T>): Promise<T> {
+    return this.updates.run(async () => {
+      await this.index.reload();
+      return change();
+    });
+  }
+
+  /** Saves the records. A value that one of them takes the place of is set aside, and never deleted. */
+  private async assign(records: readonly StoredValue[]): Promise<void> {
+    const displaced = this.index.all.filter(
+      (other) =>
+        !records.some(({ secretKey }) => secretKey === other.secretKey) &&
+        records.some(
+          ({ entryKey, variable, isDisplaced }) => !isDisplaced && entryKey === other.entryKey && variable === other.variable,
+        ),
+    );
+    for (const stored of displaced) await this.index.put({ ...stored, isDisplaced: true });
+    for (const stored of records) await this.put(stored);
+  }
+
+  private async put(stored: StoredValue): Promise<void> {
+    await this.index.put(stored);
+    this.changed.fire(stored);
   }
 }

@@ -1,0 +1,66 @@
+import { entryKey, type Definition } from '../config/definition';
+import { destinationOf, mapTexts, textsOf, type Entry } from '../config/entry';
+import { findVariables } from '../config/variables';
+import { fingerprint, hasStrings, isArray } from '../json';
+
+/** What is known of a stored value. The value itself is in the secret store, under `secretKey`. */
+export interface StoredValue {
+  entryKey: string;
+  server: string;
+  variable: string;
+  /** It stays the same when the entry is renamed or moved, so that neither has to touch the value. */
+  secretKey: string;
+  /** The command or URL that the user gave the value to: for display, and its fingerprint. */
+  destination: string;
+  destinationFingerprint: string;
+  /** Fingerprints of the same command or URL as it was written before another secret was moved out of it. */
+  earlierSpellings?: string[];
+  /** The entry as it was last seen, by which it is recognised under another name. */
+  entryFingerprint?: string;
+  folder?: string;
+  /** The keys of entries with the same destination that stood beside this one, and so are not its new name. */
+  siblings?: string[];
+  /** The key that its entry had before it moved, for an Undo. */
+  movedFrom?: string;
+  /** Another entry has taken its entry's place. It is not used, and is kept for an Undo. */
+  isDisplaced?: boolean;
+  /** It belongs to an entry of the User scope, and is used in every workspace. */
+  isGlobal?: boolean;
+}
+
+export type Owner = Pick<Definition, 'source' | 'name'>;
+
+export function isStoredValue(value: unknown): value is StoredValue {
+  return (
+    hasStrings(value, 'entryKey', 'server', 'variable', 'secretKey', 'destination', 'destinationFingerprint') &&
+    [value.earlierSpellings, value.siblings].every((list) => list === undefined || isArray(list))
+  );
+}
+
+export function belongsTo(stored: StoredValue, owner: Owner): boolean {
+  return stored.entryKey === entryKey(owner) && !stored.isDisplaced;
+}
+
+export function isBoundTo(stored: StoredValue, entry: Entry): boolean {
+  const destination = fingerprint(destinationOf(entry));
+  return stored.destinationFingerprint === destination || stored.earlierSpellings?.includes(destination) === true;
+}
+
+export function variablesIn(entry: Entry): Set<string> {
+  return new Set(textsOf(entry).flatMap(({ text }) => findVariables(text).map(({ name }) => name)));
+}
+
+/** The entry as it may have been before `value` was moved out of it: written out, or as the variable's default. */
+export function withValueWrittenOut(entry: Entry, variable: string, value: string): Entry[] {
+  return textsOf(entry).flatMap(({ text, path }) =>
+    findVariables(text)
+      .filter(({ name }) => name === variable)
+      .flatMap(({ index, text: reference }) =>
+        [value, `${reference.slice(0, -1)}:-${value}}`].map((literal) =>
+          mapTexts(entry, (other, at) =>
+            String(at) === String(path) ? text.slice(0, index) + literal + text.slice(index + reference.length) : other,
+          ),
+        ),
+      ),
+  );
+}
