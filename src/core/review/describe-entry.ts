@@ -2,11 +2,10 @@ import { placesOf, type Definition } from '../config/definition';
 import { destinationOf, textsOf, type Entry } from '../config/entry';
 import { normaliseName } from '../config/names';
 import { findVariables } from '../config/variables';
-import { isObject, type JsonObject } from '../json';
 import type { Patchbay } from '../patchbay';
 import { reaches } from '../policy/reach';
 import { labelOf } from '../policy/rules';
-import { maskEntry } from '../secrets/mask';
+import { entryChanges } from './entry-changes';
 import { originOf } from './variable-origin';
 
 /** A line break in a value must not pass for a line of ours. */
@@ -56,37 +55,40 @@ function inheritedRules({ name, source }: Definition, { policy }: Patchbay): str
     .map(({ text, origin }) => shown(`Runs unasked: ${text}, allowed in ${origin.label}`));
 }
 
-function fieldsOf(entry: JsonObject): string[] {
-  return Object.entries(entry).flatMap(([field, value]) =>
-    isObject(value)
-      ? Object.entries(value).map(([key, item]) => `${field}.${shown(key)}: ${JSON.stringify(item)}`)
-      : `${field}: ${JSON.stringify(value)}`,
-  );
+function headingOf({ name, source }: Definition, { config }: Patchbay): string {
+  return shown(`${name}, in ${labelOf(source, config.current.workspace.folders)}`);
 }
 
-function changesOf(definition: Definition, entry: Entry, { approvals }: Patchbay): string[] {
+function changesOf(definition: Definition, { approvals }: Patchbay): string[] {
   const earlier = approvals.earlier(definition);
-  if (!earlier) return [];
-  const before = fieldsOf(earlier.entry);
-  const now = fieldsOf({ ...maskEntry(entry) });
-  const lines = [
-    ...before.filter((line) => !now.includes(line)).map((line) => `− ${line}`),
-    ...now.filter((line) => !before.includes(line)).map((line) => `+ ${line}`),
-  ];
-  return ['', 'Changed since you approved it:', ...(lines.length > 0 ? lines : ['The value of a secret.'])];
+  return earlier && definition.entry ? entryChanges(earlier, definition.entry).map(shown) : [];
 }
 
-/** All that approving an entry agrees to. It is not masked, since a mask could cover what the user would object to. */
-export function describeEntry(definition: Definition, bay: Patchbay): string {
-  const { name, source, entry } = definition;
-  const { folders } = bay.config.current.workspace;
-  const heading = shown(`${name}, in ${labelOf(source, folders)}`);
-  if (!entry) return `${heading}\nIts entry cannot be loaded.`;
+/** It is not masked, since a mask could cover what the user would object to. */
+function detailsOf(definition: Definition, bay: Patchbay): string[] {
+  const { source, entry } = definition;
+  if (!entry) return ['Its entry cannot be loaded.'];
   return [
-    heading,
-    ...whatRuns(entry, placesOf(source, folders, bay.host.home).folder),
+    ...whatRuns(entry, placesOf(source, bay.config.current.workspace.folders, bay.host.home).folder),
     ...whereVariablesGo(definition, entry, bay),
     ...inheritedRules(definition, bay),
-    ...changesOf(definition, entry, bay),
-  ].join('\n');
+  ];
+}
+
+/** All that approving the entries agrees to. What has changed in any of them comes first, where no dialog cuts it off. */
+export function describeEntries(definitions: readonly Definition[], bay: Patchbay): string {
+  const changes = definitions.flatMap((definition) => {
+    const lines = changesOf(definition, bay);
+    const subject = definitions.length > 1 ? shown(definition.name) : 'it';
+    return lines.length > 0 ? [[`Changed since you approved ${subject}:`, ...lines]] : [];
+  });
+  const details = definitions.map((definition) => [
+    headingOf(definition, bay),
+    ...detailsOf(definition, bay),
+  ]);
+  return [...changes, ...details].map((lines) => lines.join('\n')).join('\n\n');
+}
+
+export function describeEntry(definition: Definition, bay: Patchbay): string {
+  return describeEntries([definition], bay);
 }
