@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { moveAllServers } from '../commands/move-server';
 import { action } from '../commands/register';
+import { askAndStore } from '../commands/stored-values';
 import type { Definition } from '../core/config/definition';
 import { editOnDisk } from '../core/config/edit-on-disk';
 import type { Entry } from '../core/config/entry';
@@ -8,10 +9,8 @@ import { parseConfig } from '../core/config/parse';
 import type { Source } from '../core/config/source';
 import { applyTextEdits, type TextEdit } from '../core/config/text';
 import type { Fix, Problem } from '../core/lint/problem';
-import { answered } from '../host/cancellation';
 import { tell } from '../host/dialogs';
 import { plain } from '../host/plain';
-import { askValue } from '../host/value-prompts';
 import type { Workbench } from '../host/workbench';
 import { savedFormOf, type CheckedFile } from './checked-file';
 
@@ -43,15 +42,22 @@ async function storeSecret(
   const { document, file, source } = at;
   const before = loadable(file.text, source, fix.server);
   const after = loadable(applyTextEdits(file.text, fix.edits), source, fix.server);
+  const earlier = bay.values.find(after, fix.variable);
+  if (earlier && ![undefined, fix.value].includes(await bay.values.read(earlier)))
+    throw new Error(
+      `${fix.server} has another value stored for ${fix.variable}, which this would replace. Clear that one first, or delete this one from the file.`,
+    );
+  const wasSaved = !document.isDirty;
   // Storing comes first: if it fails, the file still holds the only copy.
   await bay.values.store(after, after.entry, fix.variable, fix.value);
   if (savedFormOf(document) !== file.text || !(await vscode.workspace.applyEdit(editOf(at, fix.edits))))
     throw new Error('The file has changed meanwhile. Apply the fix again.');
   // The same thing runs with the same values, so there is nothing new to approve.
   if (bay.approvals.covers(before, bay.config.current)) await bay.approvals.approve(after);
-  await document.save();
+  if (wasSaved) await document.save();
+  const step = wasSaved ? '' : ' Save the file to take it out of there.';
   tell(
-    `The secret is now in the editor's secret storage. Claude Code and other clients need ${fix.variable} exported in their environment.`,
+    `The secret is now in the editor's secret storage.${step} Claude Code and other clients need ${fix.variable} exported in their environment.`,
   );
 }
 
@@ -61,17 +67,12 @@ async function setVariable(
   { bay }: Workbench,
 ): Promise<void> {
   const owner = loadable(file.text, source, fix.server);
-  await bay.values.store(
-    owner,
-    owner.entry,
-    fix.variable,
-    await answered(askValue(fix.server, fix.variable)),
-  );
+  await askAndStore(owner, owner.entry, fix.variable, bay.values);
 }
 
 /** No edit of the text can reach the mark, and the editor keeps a file's encoding until it is told another. */
-async function removeByteOrderMark({ document, file }: Fixable): Promise<void> {
-  if (document.isDirty) await document.save();
+async function removeByteOrderMark({ document, file }: Fixable, { files }: Workbench): Promise<void> {
+  await files.requireSaved(file.path);
   await editOnDisk(file.path, (text) =>
     text.startsWith('\uFEFF') ? [{ offset: 0, length: 1, content: '' }] : [],
   );
@@ -85,7 +86,7 @@ function effectOf(fix: Fix, at: Fixable, workbench: Workbench): Pick<vscode.Code
   switch (fix.kind) {
     case 'edit':
       return at.problem.code === 'syntax.bom'
-        ? run(() => removeByteOrderMark(at))
+        ? run(() => removeByteOrderMark(at, workbench))
         : { edit: editOf(at, fix.edits) };
     case 'store-secret':
       return run(() => storeSecret(fix, at, workbench));

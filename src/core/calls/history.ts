@@ -97,9 +97,10 @@ export class History {
     for (const [id] of this.stored.entries().slice(0, -maxCalls)) this.stored.put(id, undefined);
   }
 
-  private toPast({ args = {}, decision, outcome, name, tool, ...call }: FinishedCall, time: number): PastCall {
+  private toPast({ args, decision, outcome, name, tool, ...call }: FinishedCall, time: number): PastCall {
     const keep = (value: unknown): Redacted => redact(value, this.mask, limits);
-    const kept = keep(args);
+    // Arguments that were refused unread are missing, which is not the same as none.
+    const kept = args ? keep(args) : { value: {}, altered: [[]] };
     const failed = outcome instanceof CallError;
     return {
       ...call,

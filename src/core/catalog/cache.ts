@@ -16,13 +16,18 @@ function hasMaskedNames(catalog: Catalog): boolean {
 
 /** Each server's catalogue on disk. It can always be listed again, so every fault here is passed over. */
 export class CatalogCache {
-  constructor(private readonly folder: string | undefined, private readonly mask = new Mask()) {}
+  constructor(
+    private readonly folder: string | undefined,
+    private readonly mask = new Mask(),
+  ) {}
 
   async read(key: string): Promise<Catalog | undefined> {
     if (this.folder === undefined) return undefined;
     const data = parseJson(await readFile(join(this.folder, `${key}.json`), 'utf8').catch(() => ''));
     if (!isObject(data) || !isCatalog(data.catalog)) return undefined;
-    return data.version === version || (data.version === 1 && !hasMaskedNames(data.catalog)) ? data.catalog : undefined;
+    return data.version === version || (data.version === 1 && !hasMaskedNames(data.catalog))
+      ? data.catalog
+      : undefined;
   }
 
   /** A catalogue that holds a secret is not kept, since with a masked name or enum it could not be called. */

@@ -3,7 +3,14 @@ import type { Catalog } from './catalog';
 
 type MaskText = (text: string) => string;
 
-const proseKeys = new Set(['title', 'description', 'markdownDescription', '$comment', 'examples', 'instructions']);
+const proseKeys = new Set([
+  'title',
+  'description',
+  'markdownDescription',
+  '$comment',
+  'examples',
+  'instructions',
+]);
 /** Their values are data that a call sends back, whatever keys that data has. */
 const dataKeys = new Set(['enum', 'const', 'default']);
 /** Their keys are names that the server chose, so a member called `description` or `enum` means nothing special. */

@@ -39,7 +39,9 @@ export async function expandEntry(owner: Definition, entry: Entry, context: Laun
     for (const variable of findVariables(text)) {
       const { name } = variable;
       if (stored.has(name) || lookUpVariable(variable, { places, env, remote })) continue;
-      const value = (await reclaimValue(owner, entry, name, context)) ?? (await user?.askValue?.(owner.name, name, signal));
+      const value =
+        (await reclaimValue(owner, entry, name, context)) ??
+        (await user?.askValue?.(owner.name, name, signal));
       if (value === undefined) {
         const message = `\${${name}} is not set. Export it, give it a stored value, or write a default as \${${name}:-value}.`;
         throw new Failure(message, { field: path, needs: 'value' });

@@ -102,7 +102,8 @@ export function findShapedSecrets(text: string, label = 'token'): Secret[] {
 /** The secrets that are written out in a text, by their shape or by the name that they go under. */
 export function findSecretsIn({ text, label, previous }: LabelledText): Secret[] {
   const variables = findVariables(text);
-  const holder = label ?? (/^--?[\w-]+$/.test(previous ?? '') && !text.startsWith('-') ? previous : undefined);
+  const holder =
+    label ?? (/^--?[\w-]+$/.test(previous ?? '') && !text.startsWith('-') ? previous : undefined);
   const found = [
     holder === undefined ? undefined : secretUnder(holder, text, 0),
     ...variables.map(({ name, fallback = '', index, text: written }) =>

@@ -5,27 +5,39 @@ import { belongsTo, isBoundTo, variablesIn, type Owner, type StoredValue } from 
 /** Whether no entry can use the value now: its own is gone, or leads somewhere else. */
 export function isUnused(stored: StoredValue, definitions: readonly Definition[]): boolean {
   return !definitions.some(
-    (definition) => belongsTo(stored, definition) && (!definition.entry || isBoundTo(stored, definition.entry)),
+    (definition) =>
+      belongsTo(stored, definition) && (!definition.entry || isBoundTo(stored, definition.entry)),
   );
 }
 
 /** The record with what it takes to recognise its entry later. */
-export function observed(stored: StoredValue, owner: Omit<Definition, 'hides'>, all: readonly Definition[]): StoredValue {
+export function observed(
+  stored: StoredValue,
+  owner: Omit<Definition, 'hides'>,
+  all: readonly Definition[],
+): StoredValue {
   const siblings = all
     .filter(({ name, entry }) => name !== owner.name && entry && isBoundTo(stored, entry))
     .map(entryKey);
-  return { ...stored, entryFingerprint: fingerprint(owner.entry), folder: owner.source.folder, siblings };
+  return {
+    ...stored,
+    entryFingerprint: fingerprint(owner.entry),
+    scope: owner.source.scope,
+    folder: owner.source.folder,
+    siblings,
+  };
 }
 
 /** The record as that of another entry. It stays bound to the same command or URL. */
 export function reassigned(stored: StoredValue, to: Owner): StoredValue {
   const key = entryKey(to);
   // A rename within the User scope must not spread a value that was given to one workspace.
-  const wasWorkspaceOnly = !stored.isGlobal && stored.entryFingerprint !== undefined && stored.folder === undefined;
+  const wasWorkspaceOnly = !stored.isGlobal && stored.scope === 'user';
   return {
     ...stored,
     entryKey: key,
     server: to.name,
+    scope: to.source.scope,
     folder: to.source.folder,
     movedFrom: stored.entryKey === key ? undefined : stored.entryKey,
     isDisplaced: undefined,
@@ -47,14 +59,19 @@ function isSameEntry(stored: StoredValue, definition: Definition): boolean {
 }
 
 /** The values whose entries were renamed or moved, each with its entry now. Where two could be meant, none is. */
-export function findMoves(values: readonly StoredValue[], definitions: readonly Definition[]): [StoredValue, Definition][] {
+export function findMoves(
+  values: readonly StoredValue[],
+  definitions: readonly Definition[],
+): [StoredValue, Definition][] {
   const unused = values.filter((stored) => isUnused(stored, definitions));
   if (unused.length === 0) return [];
   const moves = definitions.flatMap((definition) =>
     [...(definition.entry ? variablesIn(definition.entry) : [])].flatMap((variable) => {
       const named = values.filter((stored) => stored.variable === variable);
       if (named.some((stored) => belongsTo(stored, definition) && !unused.includes(stored))) return [];
-      const [only, another] = named.filter((stored) => unused.includes(stored) && isSameEntry(stored, definition));
+      const [only, another] = named.filter(
+        (stored) => unused.includes(stored) && isSameEntry(stored, definition),
+      );
       return only && !another ? [{ stored: only, definition }] : [];
     }),
   );
@@ -62,6 +79,9 @@ export function findMoves(values: readonly StoredValue[], definitions: readonly 
   const hasRival = (stored: StoredValue, { name }: Definition): boolean =>
     moves.some((other) => other.stored === stored && other.definition.name !== name);
   return moves
-    .filter(({ stored, definition }, index) => !hasRival(stored, definition) && moves.findIndex((move) => move.stored === stored) === index)
+    .filter(
+      ({ stored, definition }, index) =>
+        !hasRival(stored, definition) && moves.findIndex((move) => move.stored === stored) === index,
+    )
     .map(({ stored, definition }) => [stored, definition]);
 }

@@ -37,7 +37,8 @@ export function learnVariables(
       // A value such as "main" for ${BRANCH} is stored too, and may well be a part of some tool's name.
       const isWord = !hasSecretName && /^[A-Z]?[a-z]{1,11}$/.test(value);
       mask.add(value, `\${${name}}`, { owner: entryKey(owner), isWord });
-      for (const part of findSecretsIn({ text: value })) mask.add(part.text, hidden, { owner: entryKey(owner) });
+      for (const part of findSecretsIn({ text: value }))
+        mask.add(part.text, hidden, { owner: entryKey(owner) });
     }
   }
 }

@@ -91,7 +91,11 @@ export class Mask {
    * on which servers ran before, and a tool does not seem to change.
    */
   applyToProse(text: string, owner: string | undefined): string {
-    return this.hide(text, ({ owners }) => owners.has(owner) || owners.has(undefined), findShapedSecrets(text));
+    return this.hide(
+      text,
+      ({ owners }) => owners.has(owner) || owners.has(undefined),
+      findShapedSecrets(text),
+    );
   }
 
   /** A copy of JSON data for the disk, with `applyToName` on each key, string and number. */
@@ -118,11 +122,7 @@ export class Mask {
     return JSON.stringify(redact(value, this, { maxStringLength, maxLength: Infinity }).value);
   }
 
-  private hide(
-    text: string,
-    counts: (known: Known) => boolean,
-    found: readonly Secret[],
-  ): string {
+  private hide(text: string, counts: (known: Known) => boolean, found: readonly Secret[]): string {
     const known = [...this.spellings].flatMap(([spelling, secret]) =>
       counts(secret) ? occurrences(text, spelling, secret.label) : [],
     );
@@ -154,6 +154,8 @@ export function maskEntry(entry: Entry): Entry {
   return {
     ...masked,
     ...(headersHelper !== undefined && { headersHelper: hide(headersHelper, ['headersHelper']) }),
-    ...(metadataUrl !== undefined && { oauth: { ...oauth, authServerMetadataUrl: hide(metadataUrl, ['oauth', 'authServerMetadataUrl']) } }),
+    ...(metadataUrl !== undefined && {
+      oauth: { ...oauth, authServerMetadataUrl: hide(metadataUrl, ['oauth', 'authServerMetadataUrl']) },
+    }),
   };
 }

@@ -47,7 +47,8 @@ export function redact(data: unknown, mask: Mask, { maxStringLength, maxLength }
 
   function keepScalar(value: string | number, secrecy: Secrecy): string | number {
     const text = String(value);
-    if (text !== '' && (secrecy === 'certain' || (secrecy === 'by-look' && looksGenerated(text)))) return hidden;
+    if (text !== '' && (secrecy === 'certain' || (secrecy === 'by-look' && looksGenerated(text))))
+      return hidden;
     const limit = Math.min(maxStringLength, Math.max(maxLength - length, shortStringLength));
     const kept = maskAndCut(text, limit, (part) => mask.apply(part));
     return kept === text ? value : kept;
@@ -61,12 +62,16 @@ export function redact(data: unknown, mask: Mask, { maxStringLength, maxLength }
         isWhole = false;
         break;
       }
-      let name = typeof key === 'number' ? key : maskAndCut(key, maxKeyLength, (part) => mask.applyToName(part));
+      let name =
+        typeof key === 'number' ? key : maskAndCut(key, maxKeyLength, (part) => mask.applyToName(part));
       // Two secret keys have the same mask.
       if (members.has(name)) name = `${name} (${members.size + 1})`;
       isWhole &&= name === key;
       length += typeof name === 'number' ? 1 : name.length + 4;
-      members.set(name, keep(item, [...path, name], typeof key === 'number' ? secrecy : secrecyUnder(key, secrecy)));
+      members.set(
+        name,
+        keep(item, [...path, name], typeof key === 'number' ? secrecy : secrecyUnder(key, secrecy)),
+      );
     }
     if (!isWhole) altered.push(path);
     return isArray(value) ? [...members.values()] : Object.fromEntries(members);

@@ -1,5 +1,6 @@
 import { entryKey, type Definition } from '../config/definition';
 import { destinationOf, mapTexts, textsOf, type Entry } from '../config/entry';
+import type { Scope } from '../config/source';
 import { findVariables } from '../config/variables';
 import { fingerprint, hasStrings, isArray } from '../json';
 
@@ -17,6 +18,7 @@ export interface StoredValue {
   earlierSpellings?: string[];
   /** The entry as it was last seen, by which it is recognised under another name. */
   entryFingerprint?: string;
+  scope?: Scope;
   folder?: string;
   /** The keys of entries with the same destination that stood beside this one, and so are not its new name. */
   siblings?: string[];
@@ -32,8 +34,15 @@ export type Owner = Pick<Definition, 'source' | 'name'>;
 
 export function isStoredValue(value: unknown): value is StoredValue {
   return (
-    hasStrings(value, 'entryKey', 'server', 'variable', 'secretKey', 'destination', 'destinationFingerprint') &&
-    [value.earlierSpellings, value.siblings].every((list) => list === undefined || isArray(list))
+    hasStrings(
+      value,
+      'entryKey',
+      'server',
+      'variable',
+      'secretKey',
+      'destination',
+      'destinationFingerprint',
+    ) && [value.earlierSpellings, value.siblings].every((list) => list === undefined || isArray(list))
   );
 }
 
@@ -43,7 +52,9 @@ export function belongsTo(stored: StoredValue, owner: Owner): boolean {
 
 export function isBoundTo(stored: StoredValue, entry: Entry): boolean {
   const destination = fingerprint(destinationOf(entry));
-  return stored.destinationFingerprint === destination || stored.earlierSpellings?.includes(destination) === true;
+  return (
+    stored.destinationFingerprint === destination || stored.earlierSpellings?.includes(destination) === true
+  );
 }
 
 export function variablesIn(entry: Entry): Set<string> {
@@ -58,7 +69,9 @@ export function withValueWrittenOut(entry: Entry, variable: string, value: strin
       .flatMap(({ index, text: reference }) =>
         [value, `${reference.slice(0, -1)}:-${value}}`].map((literal) =>
           mapTexts(entry, (other, at) =>
-            String(at) === String(path) ? text.slice(0, index) + literal + text.slice(index + reference.length) : other,
+            String(at) === String(path)
+              ? text.slice(0, index) + literal + text.slice(index + reference.length)
+              : other,
           ),
         ),
       ),

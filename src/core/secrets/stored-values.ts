@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
 import { entryKey, type Definition } from '../config/definition';
 import { destinationOf, type Entry } from '../config/entry';
 import { Emitter, Queue } from '../events';
-import type { SecretStore } from '../host';
+import type { Host, SecretStore } from '../host';
 import { fingerprint } from '../json';
 import type { StoredMap } from '../stored-map';
 import { findMoves, isUnused, observed, reassigned } from './follow-entries';
@@ -12,7 +13,9 @@ import { ValueIndex } from './value-index';
 
 export { isStoredValue, type StoredValue } from './stored-value';
 
-function bindingTo(entry: Entry): Pick<StoredValue, 'destination' | 'destinationFingerprint' | 'earlierSpellings'> {
+function bindingTo(
+  entry: Entry,
+): Pick<StoredValue, 'destination' | 'destinationFingerprint' | 'earlierSpellings'> {
   return {
     destination: destinationOf(maskEntry(entry)),
     destinationFingerprint: fingerprint(destinationOf(entry)),
@@ -28,13 +31,15 @@ export class StoredValues {
   private readonly updates = new Queue();
   private definitions: readonly Definition[] = [];
 
-  /** The file at `globalPath` lists the values of the User scope. */
   constructor(
     index: StoredMap<StoredValue>,
     private readonly secrets: SecretStore,
-    globalPath: string | undefined,
+    storage: Host['storage'] | string,
   ) {
-    this.index = new ValueIndex(index, globalPath);
+    this.index = new ValueIndex(
+      index,
+      typeof storage === 'object' ? join(storage.global, 'user-values.json') : undefined,
+    );
   }
 
   list(owner?: Owner): StoredValue[] {
@@ -107,20 +112,23 @@ export class StoredValues {
     return this.update(() => this.assign(this.list(from).map((stored) => reassigned(stored, to))));
   }
 
-  /** Resolves with the way to take it back. */
-  clear(stored: StoredValue): Promise<() => Promise<void>> {
+  clear(stored: StoredValue): Promise<void> {
     return this.update(async () => {
-      const value = await this.read(stored);
       await this.secrets.delete(stored.secretKey);
       await this.index.delete(stored);
       this.changed.fire(stored);
-      return () =>
-        this.update(async () => {
-          if (value === undefined) return;
-          await this.secrets.store(stored.secretKey, value);
-          await this.assign([stored]);
-        });
     });
+  }
+
+  /** Gives the way to bring a value back as it is now, after it was replaced or cleared. */
+  async restorerOf(stored: StoredValue): Promise<() => Promise<void>> {
+    const value = await this.read(stored);
+    return () =>
+      this.update(async () => {
+        if (value === undefined) return;
+        await this.secrets.store(stored.secretKey, value);
+        await this.assign([stored]);
+      });
   }
 
   /** Keeps each value with its entry when that is renamed or moved. It reads no secret. */
@@ -157,7 +165,8 @@ export class StoredValues {
       (other) =>
         !records.some(({ secretKey }) => secretKey === other.secretKey) &&
         records.some(
-          ({ entryKey, variable, isDisplaced }) => !isDisplaced && entryKey === other.entryKey && variable === other.variable,
+          ({ entryKey, variable, isDisplaced }) =>
+            !isDisplaced && entryKey === other.entryKey && variable === other.variable,
         ),
     );
     for (const stored of displaced) await this.index.put({ ...stored, isDisplaced: true });

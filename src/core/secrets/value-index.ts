@@ -39,6 +39,7 @@ export class ValueIndex {
   }
 
   async delete({ secretKey }: StoredValue): Promise<void> {
-    for (const map of [this.workspace, this.global]) if (map.get(secretKey)) await map.set(secretKey, undefined);
+    for (const map of [this.workspace, this.global])
+      if (map.get(secretKey)) await map.set(secretKey, undefined);
   }
 }

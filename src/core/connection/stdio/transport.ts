@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { stripVTControlCharacters } from 'node:util';
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import { isObject, parseJson } from '../../json';
+import { keepLongNumbers } from '../../numbers/results';
 import { oneLine, shorten } from '../../text';
 import { Failure, maxMessageBytes, tooLarge } from '../failure';
 import type { ServerLog } from '../log';
@@ -99,16 +100,18 @@ export class StdioTransport implements Transport {
 
   private receive(line: string): void {
     if (this.closed) return;
-    let message = parseJson(line);
+    let json = line;
+    let message = parseJson(json);
     if (!isMessage(message)) {
       // A banner without a line break runs into the first reply.
       const start = line.search(/\{\s*"(?:jsonrpc|id|result|error|method)"/);
-      message = start > 0 ? parseJson(line.slice(start)) : undefined;
+      json = start > 0 ? line.slice(start) : '';
+      message = parseJson(json);
       this.noteStrayText(isMessage(message) ? line.slice(0, start) : line);
     }
     if (!isMessage(message)) return;
     this.lastStrayText = undefined;
-    this.onmessage?.(message);
+    this.onmessage?.(keepLongNumbers(message, json));
   }
 
   private noteStrayText(text: string): void {
