@@ -59,7 +59,7 @@ function mendContent(block: unknown): unknown {
 }
 
 /** One bad item makes the SDK refuse a whole result. This repairs the item, or leaves it out and says so. */
-export function mendResult(method: string, result: JsonObject, legacy: boolean, notify: Notify): JsonObject {
+function mendItems(method: string, result: JsonObject, legacy: boolean, notify: Notify): JsonObject {
   const keepIf = (isValid: (item: unknown) => boolean) => (item: unknown) => {
     const mended = isObject(item) ? withoutNulls(item) : item;
     return isValid(mended) ? mended : undefined;
@@ -80,4 +80,11 @@ export function mendResult(method: string, result: JsonObject, legacy: boolean, 
     default:
       return result;
   }
+}
+
+/** The result in a form that the SDK accepts. */
+export function mendResult(method: string, result: JsonObject, legacy: boolean, notify: Notify): JsonObject {
+  const mended = mendItems(method, result, legacy, notify);
+  // The specification has a client take a missing `resultType` as complete. The SDK refuses such a result.
+  return legacy ? mended : { resultType: 'complete', ...mended };
 }

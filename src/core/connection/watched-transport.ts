@@ -102,7 +102,6 @@ export class WatchedTransport implements Transport {
     }
     const legacy = this.watcher.isLegacy();
     const result = mendResult(method, message.result, legacy, (notice) => this.watcher.onNotice(notice));
-    // The specification has a client take a missing `resultType` as complete. The SDK refuses such a result.
-    this.onmessage?.({ ...message, result: legacy ? result : { resultType: 'complete', ...result } });
+    this.onmessage?.({ ...message, result });
   }
 }
