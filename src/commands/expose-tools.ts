@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { setValue } from '../core/config/edits';
-import { exposes, isAbout } from '../core/policy/reach';
+import { compileExposure, isAbout } from '../core/policy/reach';
 import { collectExposures, type Exposure } from '../core/policy/rules';
 import type { Server } from '../core/servers/server';
 import { answered } from '../host/cancellation';
@@ -43,10 +43,11 @@ async function pickPlace(server: Server, title: string, { bay }: Workbench): Pro
 export async function exposeTools(server: Server, workbench: Workbench): Promise<void> {
   const title = plain(`Expose Only These Tools of ${server.id}`);
   const { path, pointer, written } = await pickPlace(server, title, workbench);
+  const exposes = written && compileExposure(written);
   const items = server.tools.map((tool) => ({
     label: plain(tool.name),
     description: plain(tool.description ?? '', 120),
-    picked: !written || exposes(written, tool),
+    picked: exposes?.(tool) ?? true,
     name: tool.name,
   }));
   const placeHolder = 'All others, and any new ones, count as denied';

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { normaliseName } from '../config/names';
 import { fingerprint } from '../json';
 
@@ -12,6 +13,29 @@ function tag(name: string): string {
   return fingerprint(name).slice(0, 6);
 }
 
+function tagged(form: string, name: string): string {
+  return `${form.replace(/_+/g, '_').replace(/^_|_$/g, '') || 'x'}-${tag(name)}`;
+}
+
+/** The name, and each form that it can get in a full name, whichever names stand beside it. */
+export function possibleForms(name: string): string[] {
+  const once = tagged(normaliseName(name), name);
+  return [name, normaliseName(name), once, tagged(once, name)];
+}
+
+/** The id of a server whose name another folder's server has already. */
+export function withFolder(id: string, folder: string | undefined): string {
+  return `${id}-${basename(folder ?? 'x')}`;
+}
+
+/** The ids that a server can get, with up to three folders of one name open. */
+export function possibleIds(name: string, folder: string | undefined): string[] {
+  if (folder === undefined) return [name];
+  const once = withFolder(name, folder);
+  const twice = withFolder(once, folder);
+  return [name, once, twice, withFolder(twice, folder)];
+}
+
 /**
  * Gives each name its normalised form, or that form with a tag where another has it already. A name that
  * needs no normalising always keeps its own.
@@ -22,8 +46,7 @@ function assign(names: readonly string[], claimOf: (form: string) => string): Ma
   const forms = new Map<string, string>();
   for (const name of new Set([...names.filter(isPlain), ...names])) {
     let form = normaliseName(name);
-    while (claimed.has(claimOf(form)))
-      form = `${form.replace(/_+/g, '_').replace(/^_|_$/g, '') || 'x'}-${tag(name)}`;
+    while (claimed.has(claimOf(form))) form = tagged(form, name);
     claimed.add(claimOf(form));
     forms.set(name, form);
   }

@@ -3,18 +3,22 @@ import { kindOf, nodeAt, type JsonNode } from '../config/nodes';
 import { isSamePath } from '../config/sources';
 import type { Config } from '../config/store';
 import { readTree, SyntaxFault } from '../config/tree';
-import { readRule, type Rule } from '../policy/rule';
+import { listTooLarge, rulesOverListLimit } from '../policy/limits';
+import { effectOfBroken, readRule, type Rule } from '../policy/rule';
 import { ruleListsOf, rulesOf, type RuleList } from '../policy/rules';
 import type { Server } from '../servers/server';
 import { editFix, problemOf, quoted, type Fix, type Problem } from './problem';
 import { ruleListsIn } from './rule-lists';
 import { checkShadowed } from './rules/rule-shadowed';
-import { checkUnmatched, meantByInvalid } from './rules/rule-unmatched';
+import { checkUnmatched, meantByInvalid, spelled, type SpelledServer } from './rules/rule-unmatched';
 import type { RuleFinding } from './rules/rule-finding';
 
 interface Surroundings {
   config: Config;
   servers: readonly Server[];
+  spelledServers: readonly SpelledServer[];
+  /** The rules of this file that are past their list's limit, each as `list text`. */
+  overLimit: ReadonlySet<string>;
   /** Every rule, with this file's as they stand in the text. */
   rules: readonly Rule[];
 }
@@ -37,7 +41,10 @@ export function ruleProblems(
     const items = itemsOf(nodeAt(tree.root, list.origin.pointer));
     return { ...list, texts: items.flatMap((item) => (item.type === 'string' ? [item.value] : [])) };
   };
-  const around = { config, servers, rules: ruleListsOf(config).map(asTyped).flatMap(rulesOf) };
+  const rules = ruleListsOf(config).map(asTyped).flatMap(rulesOf);
+  const over = rulesOverListLimit(rules.filter(({ origin }) => isSamePath(origin.path, path)));
+  const overLimit = new Set([...over].map((rule) => `${rule.list} ${rule.text}`));
+  const around = { config, servers, spelledServers: servers.map(spelled), overLimit, rules };
 
   return lists.flatMap((list) => {
     const holder = nodeAt(tree.root, list.origin.pointer);
@@ -79,14 +86,21 @@ function check(
     case 'skipped':
       return { code: 'rule.skipped', severity: 'warning', message: reading.reason };
     case 'invalid': {
-      const meant = reading.pattern ? undefined : meantByInvalid(item.value, around.servers);
+      const isMisspelt = !reading.pattern && !item.value.trim().startsWith('mcp__');
+      const meant = isMisspelt ? meantByInvalid(item.value, around.servers) : reading.meant;
       const message =
         meant === undefined ? reading.reason : `${reading.reason} Did you mean ${quoted(meant)}?`;
       return { code: 'rule.invalid', severity: 'warning', message, meant };
     }
     case 'rule': {
+      if (around.overLimit.has(`${list} ${item.value}`))
+        return {
+          code: 'rule.invalid',
+          severity: 'warning',
+          message: `${listTooLarge} ${effectOfBroken(list)}`,
+        };
       const rule = { ...reading.pattern, text: item.value, origin };
-      return checkUnmatched(rule, around.servers, around.config) ?? checkShadowed(rule, around.rules);
+      return checkUnmatched(rule, around.spelledServers, around.config) ?? checkShadowed(rule, around.rules);
     }
   }
 }

@@ -1,77 +1,101 @@
-import { isArray, isObject, type JsonObject } from '../json';
-import { PathGlob, type PathPlaces } from './paths';
+import type { JsonObject } from '../json';
+import { CallValues, foldText } from './call-values';
+import { isPathName, startsLikePath } from './path-arguments';
+import { PathGlob, type PathPlaces } from './path-glob';
 import type { Condition, Verdict } from './rule';
 import { compileWildcard } from './wildcard';
 
-const pathWord =
-  /(?:^|[^a-z])(?:(?:file)?paths?|file(?:name)?s?|dirs?|director(?:y|ies)|folders?|cwd|root|source|src|dest(?:ination)?)$/;
+export type CallTest = (call: CallValues) => boolean;
 
 /** A condition is about paths when its argument is named like one, or when only a path could be meant by its pattern. */
 export function isPathCondition({ argument, pattern }: Condition): boolean {
   if (pattern.includes('://')) return false;
+  return isPathName(argument) || /\*\*[\\/]|[\\/]\*\*|^(?:~|\.\.?)[\\/]/.test(pattern);
+}
+
+/** An ask or deny rule such as `(target:secrets/*)` is tried as a path glob too. */
+export function usesGlob(condition: Condition, list: Verdict): boolean {
+  const { pattern } = condition;
   return (
-    pathWord.test(argument.replace(/([a-z])([A-Z])/g, '$1_$2').toLowerCase()) ||
-    /\*\*[\\/]|[\\/]\*\*|^(?:~|\.\.?)[\\/]/.test(pattern)
+    isPathCondition(condition) ||
+    (list !== 'allow' && pattern.includes('/') && !pattern.includes('://') && !pattern.startsWith('*'))
   );
 }
 
-/** Every rule on an argument folds the same text in turn, so the last one is kept. */
-let folded = { from: '', to: '' };
-
-function fold(text: string): string {
-  if (folded.from !== text) folded = { from: text, to: text.normalize('NFKC').toLowerCase() };
-  return folded.to;
+/** Whether the pattern can be compared with a number or a boolean of this kind. */
+function isComparable(pattern: string, value: unknown): boolean {
+  if (typeof value === 'number') return /^-?[\d.*]+$/.test(pattern) && /\d/.test(pattern);
+  return typeof value === 'boolean' && /^(?:true|false)$/i.test(pattern);
 }
 
-/** The values at a dotted path, through any lists on the way. Undefined stands for one that is missing. */
-function valuesAt(data: unknown, keys: readonly string[]): unknown[] {
-  if (isArray(data)) return data.flatMap((item) => valuesAt(item, keys));
-  if (keys.length === 0) return [data];
-  if (!isObject(data)) return [undefined];
-  // A key may itself hold dots.
-  const found = keys.flatMap((_, index) => {
-    const key = keys.slice(0, index + 1).join('.');
-    return Object.hasOwn(data, key) ? [valuesAt(data[key], keys.slice(index + 1))] : [];
-  });
-  return found.length > 0 ? found.flat() : [undefined];
+/** Allow needs certainty about every value. */
+function compileAllow(condition: Condition, places: PathPlaces, isOnManyTools: boolean): CallTest {
+  const { argument, pattern } = condition;
+  const glob = isPathCondition(condition) ? new PathGlob(pattern, false, places) : undefined;
+  const fitsPattern = compileWildcard(pattern);
+  const fits = (value: unknown, call: CallValues): boolean => {
+    if (glob) return typeof value === 'string' && glob.matches(call.meaningsOf(value), call.links);
+    if (typeof value !== 'string') return isComparable(pattern, value) && fitsPattern(JSON.stringify(value));
+    // It may be a path or a URL after all, and then `..` would lead out of what the pattern allows.
+    return (
+      fitsPattern(value) && !(pattern.includes('/') && /(?:^|[\\/])(?:\.|%2e){2}(?:[\\/]|$)/i.test(value))
+    );
+  };
+  return (call) => {
+    const { values, isMissing } = call.at(argument);
+    if (isMissing || values.length === 0 || !values.every((value) => fits(value, call))) return false;
+    return (
+      !glob ||
+      !isOnManyTools ||
+      call.pathArguments.every(({ value, isLikely }) => !isLikely || fits(value, call))
+    );
+  };
 }
 
-/** The test of a rule on arguments. Allow needs certainty about every value; ask and deny need a doubt about one. */
+/** Ask and deny need a doubt about one value. */
+function compileRestriction(condition: Condition, places: PathPlaces, isOnManyTools: boolean): CallTest {
+  const { argument, pattern } = condition;
+  const isPath = isPathCondition(condition);
+  const glob = usesGlob(condition, 'deny') ? new PathGlob(pattern, true, places) : undefined;
+  const fitsPattern = compileWildcard(foldText(pattern));
+  const fitsGlob = (text: string, call: CallValues, onDoubt: boolean): boolean =>
+    glob?.matches(call.meaningsOf(text), call.links, onDoubt) === true;
+  return (call) => {
+    const found = call.at(argument);
+    // A rule on many tools is not in doubt about one that has no such argument at all.
+    if (isOnManyTools ? found.isLeftOut : found.isMissing) return true;
+    if (!isPath) for (const text of found.foldedTexts) if (fitsPattern(text)) return true;
+    for (const value of found.values) {
+      const fits =
+        typeof value === 'string'
+          ? glob && fitsGlob(value, call, isPath || startsLikePath(value))
+          : isPath || !isComparable(pattern, value) || fitsPattern(JSON.stringify(value));
+      if (fits) return true;
+    }
+    return (
+      isPath &&
+      isOnManyTools &&
+      call.pathArguments.some(({ value, isLikely }) => fitsGlob(value, call, isLikely))
+    );
+  };
+}
+
+/** The test of a rule on arguments. A path rule on many tools is about each path-like argument of a call. */
+export function compileCallTest(
+  condition: Condition,
+  list: Verdict,
+  places: PathPlaces,
+  isOnManyTools: boolean,
+): CallTest {
+  return (list === 'allow' ? compileAllow : compileRestriction)(condition, places, isOnManyTools);
+}
+
+/** The test of a rule on one tool, for use outside a decision. */
 export function compileCondition(
   condition: Condition,
   list: Verdict,
   places: PathPlaces,
 ): (args: JsonObject) => boolean {
-  const { pattern } = condition;
-  const keys = condition.argument.split('.');
-  const restricts = list !== 'allow';
-  const isPath = isPathCondition(condition);
-  const glob =
-    isPath || (restricts && pattern.includes('/') && !pattern.includes('://') && !pattern.startsWith('*'))
-      ? new PathGlob(pattern, restricts, places)
-      : undefined;
-  const fitsPattern = compileWildcard(restricts ? fold(pattern) : pattern);
-
-  const fitsText = (text: string): boolean => {
-    if (restricts)
-      return fitsPattern(fold(text)) || fitsPattern(fold(text).trim()) || glob?.matches(text) === true;
-    // It may be a path or a URL after all, and then `..` would lead out of what the pattern allows.
-    const climbs = pattern.includes('/') && /(?:^|[\\/])(?:\.|%2e){2}(?:[\\/]|$)/i.test(text);
-    return !climbs && fitsPattern(text);
-  };
-  const fits = (value: unknown): boolean => {
-    if (typeof value === 'string') return isPath && glob ? glob.matches(value) : fitsText(value);
-    const isComparable =
-      !isPath &&
-      (typeof value === 'number'
-        ? /^-?[\d.*]*\d[\d.*]*$/.test(pattern)
-        : typeof value === 'boolean' && /^(?:true|false)$/i.test(pattern));
-    return isComparable ? fitsText(JSON.stringify(value)) : restricts;
-  };
-  return (args) => {
-    const direct = keys.length === 1 ? args[condition.argument] : undefined;
-    if (typeof direct === 'string') return fits(direct);
-    const values = valuesAt(args, keys);
-    return restricts ? values.some(fits) : values.length > 0 && values.every(fits);
-  };
+  const test = compileCallTest(condition, list, places, false);
+  return (args) => test(new CallValues(args, {}, places));
 }

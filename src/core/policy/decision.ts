@@ -1,3 +1,4 @@
+import { shorten } from '../text';
 import type { Rule, RuleOrigin, Verdict } from './rule';
 
 export interface Decision {
@@ -21,7 +22,7 @@ export interface Decision {
 }
 
 export function decidedBy(rule: Rule): Decision {
-  const reason = `The ${rule.list} rule "${rule.text}" in ${rule.origin.label} matches.`;
+  const reason = `The ${rule.list} rule "${shorten(rule.text, 300)}" in ${rule.origin.label} matches.`;
   return { verdict: rule.list, cause: 'rule', reason, rule, origin: rule.origin };
 }
 

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import type { CatalogTool } from '../catalog/tool';
-import { placesOf } from '../config/definition';
 import type { ConfigStore } from '../config/store';
 import type { Host } from '../host';
 import { stringsOf, type JsonObject } from '../json';
@@ -8,7 +7,9 @@ import { findSecrets } from '../lint/find-secrets';
 import type { Mask } from '../secrets/mask';
 import type { Server } from '../servers/server';
 import { compileCondition, isPathCondition } from './condition';
-import { absolute, type PathPlaces } from './paths';
+import { Links } from './links';
+import { absolute, below, foldPath, fromNative, slashed } from './paths';
+import { serverPlaces, type ServerPlaces } from './server-folders';
 
 /** An allow rule for one tool with one argument. Only Patchbay's own settings can hold it. */
 export interface ExactRule {
@@ -36,12 +37,10 @@ export function exactRules(
   server: Server,
   tool: CatalogTool,
   args: JsonObject,
-  { config, host: { home }, mask }: ExactRuleParts,
+  { config, host, mask }: ExactRuleParts,
 ): ExactRule[] {
-  const { folders } = config.current.workspace;
-  const source = server.definition?.source;
-  const folder = source ? placesOf(source, folders, home).folder : (folders[0] ?? home);
-  const places = { ruleFolder: folder, serverFolder: folder, home };
+  const own = serverPlaces(server, config.current.workspace, host);
+  const places = { ...own, ruleFolder: own.serverFolder };
 
   return Object.entries(args).flatMap(([argument, given]): ExactRule[] => {
     if (!/^[\w-]{1,64}$/.test(argument)) return [];
@@ -58,14 +57,19 @@ export function exactRules(
   });
 }
 
-/** The one folder of all the paths, unless it is the root of a drive or holds the home folder. */
-function folderOf(paths: readonly string[], { serverFolder, home }: PathPlaces): string | undefined {
+/** The one folder that all the paths are or lie in, unless it is the root of a drive or holds the home folder. */
+function folderOf(paths: readonly string[], { serverFolder, home }: ServerPlaces): string | undefined {
+  const links = new Links();
   const [folder, ...others] = new Set(
-    paths.map((path) => posix.dirname(absolute(path.replaceAll('\\', '/'), serverFolder, home))),
+    paths
+      .map((path) => absolute(slashed(path).replace(/^file:\/\//i, ''), serverFolder, home))
+      .map((path) => (links.isFolder(path) ? path : posix.dirname(path))),
   );
-  if (folder === undefined || others.length > 0 || /^\/(?:[a-z]:)?$/.test(folder)) return undefined;
-  if (`${absolute('~', '/', home)}/`.toLowerCase().startsWith(`${folder.toLowerCase()}/`)) return undefined;
-  return folder.replace(/^\/(?=[a-z]:)/, '');
+  if (folder === undefined || others.length > 0) return undefined;
+  const homes = [fromNative(home), links.real(fromNative(home))].map(foldPath);
+  const isTooWide = (path: string): boolean =>
+    /^\/(?:[a-z]:)?$/.test(path) || homes.some((each) => below(foldPath(path), each) !== undefined);
+  return [folder, links.real(folder)].some(isTooWide) ? undefined : folder.replace(/^\/(?=[a-z]:)/, '');
 }
 
 function looksSecret(argument: string, value: string, mask: Mask): boolean {

@@ -1,76 +1,49 @@
+// Rules compare paths in one form on every system: absolute, with forward slashes, and with a drive as the
+// first folder, such as `/c:/work`.
 import { posix } from 'node:path';
-import { escape, Minimatch } from 'minimatch';
 
-export interface PathPlaces {
-  /** Where a relative pattern starts, and where a relative value does. */
-  ruleFolder: string;
-  serverFolder: string;
-  home: string;
-}
+export const drive = /^\/?[A-Za-z]:(?=\/|$)/;
 
-const drive = /^[A-Za-z]:(?=\/)/;
-const maxPathLength = 32_768;
-
-function slashed(path: string): string {
+export function slashed(path: string): string {
   return path.replaceAll('\\', '/');
 }
 
-/** An absolute path with forward slashes. A drive becomes a first folder, such as `/c:`. */
+/** The drive or network share of a Windows folder, such as `/c:`. Empty for any other folder. */
+export function volumeOf(folder: string): string {
+  const letter = drive.exec(slashed(folder))?.[0].at(-2);
+  if (letter !== undefined) return `/${letter.toLowerCase()}:`;
+  return slashed(/^\\(\\[^\\]+\\[^\\]+)/.exec(folder)?.[1] ?? '');
+}
+
+/** As `absolute`, but with each `..` left in, since it means another folder after a link. */
+export function joined(path: string, folder: string, home: string): string {
+  const expanded = path.replace(/^~(?=\/|$)/, () => slashed(home));
+  if (drive.test(expanded)) return expanded.replace(drive, volumeOf(expanded));
+  if (!expanded.startsWith('/')) return `${slashed(folder).replace(drive, volumeOf(folder))}/${expanded}`;
+  return expanded.startsWith('//') ? expanded : volumeOf(folder) + expanded;
+}
+
+/** The compared form of a path that has forward slashes. `..` stops at the root of a drive. */
 export function absolute(path: string, folder: string, home: string): string {
-  const rooted = (text: string): string => text.replace(drive, (letter) => `/${letter.toLowerCase()}`);
-  const expanded = rooted(path.replace(/^~(?=\/|$)/, () => slashed(home)));
-  return posix.resolve('/', rooted(slashed(folder)), expanded);
+  const whole = joined(path, folder, home);
+  const letter = drive.exec(whole)?.[0] ?? '';
+  const rest = posix.resolve('/', `./${whole.slice(letter.length)}`);
+  return letter !== '' && rest === '/' ? letter : letter + rest;
 }
 
-/**
- * Each file that a server could take the value to mean. Undefined where that cannot be told: a URL of
- * another scheme, a variable that a server might expand, or one of Windows' many other spellings.
- */
-function readings(value: string, { serverFolder, home }: PathPlaces): string[] | undefined {
-  let path = value;
-  if (/^file:\/\/\//i.test(value) && !/[%?#]/.test(value))
-    path = value.slice(7).replace(/^\/(?=[A-Za-z]:)/, '');
-  const isOdd = /^[A-Za-z][\w+.-]*:|^\/\/|^~[^/]|^\$|^%|^["']|\0|::\$/.test(slashed(path).replace(drive, ''));
-  if (isOdd || path.length > maxPathLength || path.trim() === '') return undefined;
-  const isWindows = drive.test(slashed(serverFolder));
-  // Outside Windows a backslash is part of a name, unless the server converts it. Windows drops a final dot or space.
-  const spellings = [
-    slashed(path),
-    slashed(path.trim()),
-    isWindows ? slashed(path).replace(/(?<=[^./])[. ]+(?=\/|$)/g, '') : path,
-  ];
-  return [...new Set(spellings.map((spelling) => absolute(spelling, serverFolder, home)))];
+/** The compared form of a path as the system writes it. */
+export function fromNative(path: string): string {
+  return absolute(volumeOf(path) === '' ? path : slashed(path), '/', '/');
 }
 
-/** A path glob of a rule, resolved against the workspace folder. */
-export class PathGlob {
-  private readonly glob: Minimatch;
+/** What follows the folder in the path, from its slash on. Undefined when the path is not in the folder. */
+export function below(folder: string, path: string): string | undefined {
+  if (folder === '/') return path === '/' ? '' : path;
+  const isInside = path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/');
+  return isInside ? path.slice(folder.length) : undefined;
+}
 
-  /** A restricting glob ignores letter case, and one that starts with `**` or has no slash holds in every folder. */
-  constructor(
-    pattern: string,
-    private readonly restricts: boolean,
-    private readonly places: PathPlaces,
-  ) {
-    const written = slashed(pattern)
-      .replace(/(?<=.)\/$/, '/**')
-      .normalize('NFC');
-    const literal = (path: string): string =>
-      escape(absolute('.', path, path).normalize('NFC'), { magicalBraces: true });
-    let glob: string;
-    if (restricts && /^\*\*|^[^/~.][^/]*$|^\.[^/.][^/]*$/.test(written)) glob = `/**/${written}`;
-    else if (/^~(?:\/|$)/.test(written)) glob = posix.join(literal(places.home), written.slice(1));
-    else if (written.startsWith('/') || drive.test(written)) glob = absolute(written, '/', '/');
-    else glob = posix.join(literal(places.ruleFolder), written);
-    this.glob = new Minimatch(glob, { dot: true, nocase: restricts, nonegate: true, platform: 'linux' });
-  }
-
-  /** A restricting glob matches on doubt, and any other only when it is certain. */
-  matches(value: string): boolean {
-    const paths = readings(value.normalize('NFC'), this.places);
-    if (!paths) return this.restricts;
-    // With the slash, `src/**` also matches `src` itself.
-    const fits = (path: string): boolean => this.glob.match(`${path.normalize('NFC')}/`);
-    return this.restricts ? paths.some(fits) : paths.every(fits);
-  }
+/** One form for the spellings that macOS or Windows takes for the same name. */
+export function foldPath(path: string): string {
+  return path.normalize('NFC').toLowerCase().replaceAll('ſ', 's');
 }

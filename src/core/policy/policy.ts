@@ -1,27 +1,19 @@
-import { fullName } from '../catalog/names';
 import { isDestructive, type CatalogTool } from '../catalog/tool';
-import { placesOf } from '../config/definition';
 import type { Config, ConfigStore } from '../config/store';
 import type { Environment } from '../config/variables';
 import { Emitter } from '../events';
-import { valueAt, type JsonObject } from '../json';
+import type { JsonObject } from '../json';
 import type { Server } from '../servers/server';
-import { compileCondition } from './condition';
 import { decidedBy, type Decision } from './decision';
 import type { KnownTools } from './known-tools';
-import { exposes, isAbout, reaches } from './reach';
-import { coversServer, coversTool, type Rule } from './rule';
+import { withinListLimit } from './limits';
+import type { Rule } from './rule';
 import { collectExposures, collectRules, labelOf, type Exposure } from './rules';
+import { serverPlaces } from './server-folders';
+import { ServerRules } from './server-rules';
 
 /** `gesture` is a click or key in our own interface; `typed` is a call on the command line. */
 export type Hand = 'gesture' | 'typed';
-
-/** What the rules say about one tool. It is worked out once, so a call pays only for the rules on its own arguments. */
-interface Standing {
-  /** Deny first, then ask, then allow. */
-  rules: { rule: Rule; holds?: (args: JsonObject) => boolean }[];
-  hiddenBy: Exposure | undefined;
-}
 
 /** Decides whether a call runs, asks or is refused. It never asks by itself, and never runs anything. */
 export class Policy {
@@ -29,7 +21,7 @@ export class Policy {
   private readonly changed = new Emitter();
   readonly onDidChange = this.changed.event;
   private read:
-    | { config: Config; rules: Rule[]; exposures: Exposure[]; standings: WeakMap<CatalogTool, Standing> }
+    | { config: Config; rules: Rule[]; exposures: Exposure[]; byServer: WeakMap<Server, ServerRules> }
     | undefined;
   /** The names of the tools that are allowed until the window closes. */
   private readonly windowGrants = new WeakMap<Server, Set<string>>();
@@ -52,8 +44,9 @@ export class Policy {
 
   /** Without arguments it gives the standing verdict, for which rules on arguments are left aside. */
   decide(server: Server, tool: CatalogTool, args?: JsonObject, hand?: Hand): Decision {
-    const { rules, hiddenBy } = this.standing(server, tool);
-    const rule = rules.find(({ holds }) => !holds || (args !== undefined && holds(args)))?.rule;
+    const rules = this.rulesOf(server);
+    const { hiddenBy } = rules.on(tool);
+    const rule = rules.deciding(tool, args);
     if (rule?.list === 'deny') return decidedBy(rule);
     if (hiddenBy) {
       const reason = `It is not among the tools of "${hiddenBy.server}" in patchbay.exposedTools, in ${hiddenBy.origin.label}.`;
@@ -81,9 +74,7 @@ export class Policy {
 
   /** For a server's resources, prompts and instructions, which only a rule on the whole server restricts. */
   decideServer(server: Server): Decision {
-    const rule = this.rules.find(
-      (found) => !found.condition && reaches(found, server.definition?.source) && coversServer(found, server),
-    );
+    const rule = this.rulesOf(server).onWholeServer;
     if (rule && rule.list !== 'allow') return this.inMode(decidedBy(rule));
     const open: Decision = rule
       ? decidedBy(rule)
@@ -97,27 +88,20 @@ export class Policy {
 
   /** Whether a deny rule, an ask rule or a list of exposed tools covers any of it, listed or not. */
   restricts(server: Server): boolean {
-    const { rules, exposures } = this.current();
-    const ownPrefix = fullName(server.prefix, '');
-    const covers = (rule: Rule): boolean =>
-      rule.names.startsWith(ownPrefix) ||
-      coversServer(rule, server) ||
-      server.tools.some((tool) => coversTool(rule, server, tool));
-    return (
-      rules.some((rule) => rule.list !== 'allow' && covers(rule)) ||
-      exposures.some((exposure) => isAbout(exposure, server))
-    );
+    return this.rulesOf(server).restricts(server.tools);
   }
 
   /** Whether no call of it could ever run, so that models are not told of it. */
   isHidden(server: Server, tool: CatalogTool): boolean {
-    const { rules, hiddenBy } = this.standing(server, tool);
-    return hiddenBy !== undefined || rules.some(({ rule, holds }) => rule.list === 'deny' && !holds);
+    const { hiddenBy, unconditional } = this.rulesOf(server).on(tool);
+    return hiddenBy !== undefined || unconditional?.list === 'deny';
   }
 
   /** Every rule that names the tool, whether or not it decides. */
   rulesOn(server: Server, tool: CatalogTool): Rule[] {
-    return this.standing(server, tool).rules.map(({ rule }) => rule);
+    return this.rulesOf(server)
+      .on(tool)
+      .rules.map(({ rule }) => rule);
   }
 
   hasChanged(server: Server, tool: CatalogTool): boolean {
@@ -190,47 +174,24 @@ export class Policy {
     if (this.read?.config !== config) {
       this.read = {
         config,
-        rules: collectRules(config),
+        rules: withinListLimit(collectRules(config)),
         exposures: collectExposures(config),
-        standings: new WeakMap(),
+        byServer: new WeakMap(),
       };
     }
     return this.read;
   }
 
-  private standing(server: Server, tool: CatalogTool): Standing {
-    const { config, rules, exposures, standings } = this.current();
-    const cached = standings.get(tool);
-    if (cached) return cached;
-
-    const source = server.definition?.source;
-    const { home } = this.context;
-    const { folders } = config.workspace;
-    const serverFolder = source ? placesOf(source, folders, home).folder : (folders[0] ?? home);
-    const matching = rules.filter((rule) => reaches(rule, source) && coversTool(rule, server, tool));
-    const standing: Standing = {
-      rules: matching.map((rule) => {
-        const { condition, list, origin, names } = rule;
-        if (!condition) return { rule };
-        const test = compileCondition(condition, list, {
-          ruleFolder: origin.folder ?? serverFolder,
-          serverFolder,
-          home,
-        });
-        // A rule on many tools is not in doubt about one that has no such argument at all.
-        const [key = ''] = condition.argument.split('.');
-        const expectsIt =
-          (!names.includes('*') && !coversServer(rule, server)) ||
-          valueAt(tool.inputSchema, ['properties', key]) !== undefined;
-        return {
-          rule,
-          holds: (args) =>
-            (expectsIt || Object.hasOwn(args, key) || Object.hasOwn(args, condition.argument)) && test(args),
-        };
-      }),
-      hiddenBy: exposures.find((exposure) => isAbout(exposure, server) && !exposes(exposure, tool)),
-    };
-    standings.set(tool, standing);
-    return standing;
+  private rulesOf(server: Server): ServerRules {
+    const { config, rules, exposures, byServer } = this.current();
+    let found = byServer.get(server);
+    if (found?.prefix !== server.prefix || found.definition !== server.definition) {
+      const { home, env = {} } = this.context;
+      found = new ServerRules(server, rules, exposures, () =>
+        serverPlaces(server, config.workspace, { home, env }),
+      );
+      byServer.set(server, found);
+    }
+    return found;
   }
 }

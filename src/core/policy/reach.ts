@@ -1,27 +1,41 @@
+import { fullName } from '../catalog/names';
 import type { CatalogTool } from '../catalog/tool';
 import type { Source } from '../config/source';
 import type { Server } from '../servers/server';
-import type { Rule } from './rule';
+import type { Rule, RuleOrigin } from './rule';
+import { ServerSpellings } from './rule-names';
 import type { Exposure } from './rules';
-import { matchesWildcard } from './wildcard';
+import { compileWildcard } from './wildcard';
 
-/** A folder's list says nothing of another folder's server of the same name. */
-export function isAbout(
-  { server: named, origin }: Exposure,
-  { name, id, prefix, definition }: Server,
-): boolean {
-  const folder = definition?.source.folder ?? origin.folder;
-  return [name, id, prefix].includes(named) && (origin.folder ?? folder) === folder;
+/** A folder's setting covers that folder's servers and the user's own. A setting of no folder covers all. */
+function coversFolder({ folder }: RuleOrigin, source: Source | undefined): boolean {
+  return folder === undefined || source?.folder === undefined || source.folder === folder;
 }
 
-export function exposes({ globs }: Exposure, { name, fullName }: CatalogTool): boolean {
-  return globs.some((glob) => matchesWildcard(glob, name) || matchesWildcard(glob, fullName));
+/** Whether a list of exposed tools is for this server, under any name that it has or could have had. */
+export function isAbout(
+  { server: named, origin }: Exposure,
+  server: Server,
+  spellings = new ServerSpellings(server),
+): boolean {
+  return coversFolder(origin, server.definition?.source) && spellings.all.includes(named);
+}
+
+/** A test of whether the list has a tool: by its name, or by its full name as it is or as the list's key has it. */
+export function compileExposure({ server, globs }: Exposure): (tool: CatalogTool) => boolean {
+  const tests = globs.map(compileWildcard);
+  return (tool) => {
+    const underKey = fullName(server, tool.fullName.slice(fullName(tool.prefix, '').length));
+    return tests.some((fits) => fits(tool.name) || fits(tool.fullName) || fits(underKey));
+  };
 }
 
 /** Any rule may restrict any server. A repository's allow rule reaches only that repository's servers. */
 export function reaches({ list, origin }: Rule, source: Source | undefined): boolean {
   if (list !== 'allow') return true;
-  if (origin.shared)
-    return source?.shared === true && (origin.folder === undefined || origin.folder === source.folder);
-  return origin.folder === undefined || (source?.folder ?? origin.folder) === origin.folder;
+  if (!coversFolder(origin, source)) return false;
+  return (
+    !origin.shared ||
+    (source?.shared === true && (origin.folder === undefined || source.folder !== undefined))
+  );
 }

@@ -1,10 +1,10 @@
 /** A test of whether a whole text fits a pattern in which `*` stands for anything, slashes and line breaks too. */
 export function compileWildcard(pattern: string): (text: string) => boolean {
-  const [first = '', ...middle] = pattern.split('*');
+  const [first = '', ...middle] = pattern.split(/\*+/);
   const last = middle.pop();
   if (last === undefined) return (text) => text === pattern;
   return (text) => {
-    if (!text.startsWith(first)) return false;
+    if (first !== '' && !text.startsWith(first)) return false;
     let position = first.length;
     for (const part of middle) {
       const found = text.indexOf(part, position);
@@ -15,6 +15,7 @@ export function compileWildcard(pattern: string): (text: string) => boolean {
   };
 }
 
+/** For a pattern that is used once. */
 export function matchesWildcard(pattern: string, text: string): boolean {
   return compileWildcard(pattern)(text);
 }

@@ -1,7 +1,6 @@
-import { basename } from 'node:path';
 import pLimit from 'p-limit';
 import type { CatalogCache } from '../catalog/cache';
-import { serverPrefixes } from '../catalog/names';
+import { serverPrefixes, withFolder } from '../catalog/names';
 import type { CatalogTool } from '../catalog/tool';
 import { entryKey, placesOf, type Definition } from '../config/definition';
 import { gatewayName, serverNameFault } from '../config/names';
@@ -137,7 +136,7 @@ export class ServerManager {
       if (isChanged) touched.add(server);
       if (isInvalidated) invalidated.push(server);
       let id = origin.name;
-      while (ids.has(id)) id += `-${basename(server.definition?.source.folder ?? 'x')}`;
+      while (ids.has(id)) id = withFolder(id, server.definition?.source.folder);
       ids.set(id, server);
     }
     const prefixes = serverPrefixes([...ids.keys()]);

@@ -1,15 +1,16 @@
 import type { Rule } from '../../policy/rule';
 import { verdicts } from '../../policy/rules';
-import { matchesWildcard } from '../../policy/wildcard';
+import { compileWildcard } from '../../policy/wildcard';
 import { quoted } from '../problem';
 import type { RuleFinding } from './rule-finding';
 
 /** `rules` are in order of strength, so the first that covers this one is the one that decides. */
 export function checkShadowed(rule: Rule, rules: readonly Rule[]): RuleFinding | undefined {
-  const winner = rules.find(
-    (other) => verdicts.indexOf(other.list) < verdicts.indexOf(rule.list) && covers(other, rule),
-  );
-  if (!winner) return undefined;
+  const rank = verdicts.indexOf(rule.list);
+  const glob = asGlob(rule);
+  const isStronger = ({ list }: Rule): boolean => verdicts.indexOf(list) < rank;
+  const winner = rules.find((other) => !isStronger(other) || covers(other, rule, glob));
+  if (!winner || !isStronger(winner)) return undefined;
   const isNeededElsewhere = rule.origin.folder === undefined && winner.origin.folder !== undefined;
   return {
     code: 'rule.shadowed',
@@ -19,13 +20,21 @@ export function checkShadowed(rule: Rule, rules: readonly Rule[]): RuleFinding |
   };
 }
 
+function asGlob({ names }: Rule): string {
+  return names.split('__').length === 2 ? `${names}__*` : names;
+}
+
+const compiled = new WeakMap<Rule, (glob: string) => boolean>();
+
 /** Read as plain text, the narrower glob fits the wider one only where a `*` there takes in each of its own. */
-function covers(wider: Rule, narrower: Rule): boolean {
-  const asGlob = ({ names }: Rule): string => (names.split('__').length === 2 ? `${names}__*` : names);
+function covers(wider: Rule, narrower: Rule, narrowerGlob: string): boolean {
   const { condition } = wider;
   const isSameCondition =
     condition?.argument === narrower.condition?.argument &&
     condition?.pattern === narrower.condition?.pattern &&
     wider.origin.folder === narrower.origin.folder;
-  return (!condition || isSameCondition) && matchesWildcard(asGlob(wider), asGlob(narrower));
+  if (condition && !isSameCondition) return false;
+  let fits = compiled.get(wider);
+  if (!fits) compiled.set(wider, (fits = compileWildcard(asGlob(wider))));
+  return fits(narrowerGlob);
 }

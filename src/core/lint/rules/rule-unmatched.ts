@@ -1,8 +1,10 @@
 import { fullName } from '../../catalog/names';
 import { fold, nearest } from '../../config/spelling';
 import type { Config } from '../../config/store';
-import { coversServer, coversTool, type Rule } from '../../policy/rule';
+import { lazy } from '../../lazy';
 import { reaches } from '../../policy/reach';
+import type { Rule } from '../../policy/rule';
+import { ServerSpellings, type ToolSpellings } from '../../policy/rule-names';
 import type { Server } from '../../servers/server';
 import { quoted } from '../problem';
 import type { RuleFinding } from './rule-finding';
@@ -12,20 +14,37 @@ const code = 'rule.unmatched';
 /** Claude Code has these servers without any entry: its own, its plugins' and the connectors of an account. */
 const claudeServers = /^(?:ide$|plugin_|claude[_-]|computer-use$|workspace$)/i;
 
+/** A server with the names that rules can give it and its tools, worked out once for a whole file. */
+export interface SpelledServer {
+  server: Server;
+  spellings: ServerSpellings;
+  tools: () => ToolSpellings[];
+}
+
+export function spelled(server: Server): SpelledServer {
+  const spellings = new ServerSpellings(server);
+  return { server, spellings, tools: lazy(() => server.tools.map((tool) => spellings.ofTool(tool))) };
+}
+
 export function checkUnmatched(
   rule: Rule,
-  servers: readonly Server[],
+  known: readonly SpelledServer[],
   config: Config,
 ): RuleFinding | undefined {
   const [start, serverPart = '', ...rest] = rule.names.split('__');
   if (start !== 'mcp') return undefined;
-  const named = servers.filter((server) => coversServer({ ...rule, names: `mcp__${serverPart}` }, server));
-  const matched = servers.filter(
-    (server) =>
-      coversServer(rule, server) ||
-      server.tools.some((tool) => coversTool(rule, server, tool)) ||
-      (!server.catalog && (named.includes(server) || rule.names.startsWith(fullName(server.prefix, '')))),
-  );
+  const serversWhere = (holds: (each: SpelledServer) => boolean): Server[] =>
+    known.filter(holds).map(({ server }) => server);
+  const onServer = { list: rule.list, names: `mcp__${serverPart}` };
+  const named = serversWhere(({ spellings }) => spellings.coverageOf(onServer) === 'server');
+  const matched = serversWhere(({ server, spellings, tools }) => {
+    const coverage = spellings.coverageOf(rule);
+    return (
+      coverage === 'server' ||
+      (coverage !== undefined && tools().some(coverage)) ||
+      (!server.catalog && (named.includes(server) || rule.names.startsWith(fullName(server.prefix, ''))))
+    );
+  });
   if (matched.some((server) => reaches(rule, server.definition?.source))) return undefined;
   if (matched[0]) {
     const message = `An allow rule in ${rule.origin.label} reaches only the servers that come with that folder, and ${quoted(matched[0].id)} does not. Move the rule to your own settings.`;
@@ -48,6 +67,7 @@ export function checkUnmatched(
   // With sources unread, any name could be that of a server.
   const isBlind = config.settings.strictConfig || config.faults.some(({ hasLastGood }) => !hasLastGood);
   if (isBlind || claudeServers.test(serverPart)) return undefined;
+  const servers = known.map((each) => each.server);
   const near = nearest(
     serverPart,
     servers.map(({ prefix }) => prefix),

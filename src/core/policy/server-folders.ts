@@ -1,0 +1,59 @@
+import { placesOf } from '../config/definition';
+import { findVariables, lookUpVariable, replaceVariables, type Environment } from '../config/variables';
+import type { Workspace } from '../host';
+import { isSecretName } from '../secrets/patterns';
+import type { Server } from '../servers/server';
+import { absolute, fromNative, slashed } from './paths';
+
+/** Where a server may start a relative path, beside its workspace folder. Those that are no folders are passed over. */
+export interface OwnFolders {
+  /** Its working folder and its arguments. An allow rule must hold from each. */
+  likely: string[];
+  /** Its environment, pieces of its arguments, and its other roots. Only ask and deny rules try these. */
+  possible: string[];
+  /** A variable that may name a folder has no value that we can see. */
+  hasUnknown: boolean;
+}
+
+export interface ServerPlaces {
+  /** The workspace folder that the server belongs to. */
+  serverFolder: string;
+  home: string;
+  ownFolders?: OwnFolders;
+}
+
+export function serverPlaces(
+  { definition }: Pick<Server, 'definition'>,
+  { folders, trusted }: Pick<Workspace, 'folders' | 'trusted'>,
+  { home, env }: { home: string; env: Environment },
+): ServerPlaces {
+  const serverFolder = definition?.source.folder ?? folders[0] ?? home;
+  const roots = definition?.source.folder === undefined ? folders.map(fromNative) : [];
+  if (definition?.entry?.type !== 'stdio')
+    return { serverFolder, home, ownFolders: { likely: [], possible: roots, hasUnknown: false } };
+
+  const { entry, source } = definition;
+  // In an untrusted workspace a server starts in the home folder.
+  const places = { ...placesOf(source, folders, home), ...(!trusted && { folder: home }) };
+  const expand = (text: string): string =>
+    replaceVariables(text, (variable) => lookUpVariable(variable, { places, env, remote: false })?.value);
+  const [written = '', ...args] = [entry.cwd ?? '.', ...entry.args].map(expand);
+  const cwd = absolute(slashed(written), places.folder, home);
+  const resolved = (texts: string[]): string[] => [
+    ...new Set(texts.map((text) => absolute(slashed(text), cwd, home))),
+  ];
+  // As in `--mount src=/data,dst=/data`, `-v /data:/data` and `sh -c "serve data"`.
+  const withPieces = (text: string): string[] => [text, ...text.split(/[\s=,;"']|(?<!\b[A-Za-z]):/)];
+  return {
+    serverFolder,
+    home,
+    ownFolders: {
+      likely: resolved(['.', ...args.map((text) => text.replace(/^--?[\w-]+(?:=|$)/, ''))]),
+      possible: resolved([
+        ...roots,
+        ...[...args, ...Object.values(entry.env).map(expand)].flatMap(withPieces),
+      ]),
+      hasUnknown: [written, ...args].flatMap(findVariables).some(({ name }) => !isSecretName(name)),
+    },
+  };
+}
