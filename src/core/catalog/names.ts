@@ -30,7 +30,6 @@ export function withFolder(id: string, folder: string | undefined): string {
 
 /** The ids that a server can get, with up to three folders of one name open. */
 export function possibleIds(name: string, folder: string | undefined): string[] {
-  if (folder === undefined) return [name];
   const once = withFolder(name, folder);
   const twice = withFolder(once, folder);
   return [name, once, twice, withFolder(twice, folder)];

@@ -8,7 +8,7 @@ import { decidedBy, type Decision } from './decision';
 import type { KnownTools } from './known-tools';
 import { withinListLimit } from './limits';
 import type { Rule } from './rule';
-import { collectExposures, collectRules, labelOf, type Exposure } from './rules';
+import { collectExposures, collectRules, unreadableRules, type Exposure } from './rules';
 import { serverPlaces } from './server-folders';
 import { ServerRules } from './server-rules';
 
@@ -29,7 +29,7 @@ export class Policy {
   constructor(
     private readonly config: Pick<ConfigStore, 'current'>,
     private readonly known: KnownTools,
-    private readonly context: { home: string; env?: Environment; isWatched(server: Server): boolean },
+    private readonly context: { home: string; env: Environment; isWatched(server: Server): boolean },
   ) {}
 
   get rules(): Rule[] {
@@ -60,13 +60,13 @@ export class Policy {
         reason: 'Its server wants the user asked each time.',
       });
     }
-    const unreadable = this.unreadableRules();
+    const unreadable = unreadableRules(this.config.current);
     if (unreadable) return this.inMode(unreadable);
     if (this.hasChanged(server, tool)) {
       return this.inMode({
         verdict: 'ask',
         cause: 'changed',
-        reason: 'Its description or schema has changed since the user accepted it.',
+        reason: this.known.describeChange(server, tool),
       });
     }
     return rule ? decidedBy(rule) : this.inMode(this.withoutRule(server, tool, hand));
@@ -79,7 +79,7 @@ export class Policy {
     const open: Decision = rule
       ? decidedBy(rule)
       : { verdict: 'allow', cause: 'no-rule', reason: 'No rule restricts the whole server.' };
-    return this.inMode(this.unreadableRules() ?? open);
+    return this.inMode(unreadableRules(this.config.current) ?? open);
   }
 
   deniesServer(server: Server): boolean {
@@ -152,23 +152,6 @@ export class Policy {
     };
   }
 
-  /** A rules file that never parsed may hold a deny that we cannot see. */
-  private unreadableRules(): Decision | undefined {
-    const { faults, workspace } = this.config.current;
-    const fault = faults.find(
-      ({ source, hasLastGood }) => source.format === 'claude-settings' && !hasLastGood,
-    );
-    if (!fault) return undefined;
-    const label = labelOf(fault.source, workspace.folders);
-    const reason = `The rules in ${label} cannot be read, so every call asks until that is fixed. ${fault.reason}`;
-    return {
-      verdict: 'ask',
-      cause: 'unreadable-rules',
-      reason,
-      origin: { ...fault.source, label, pointer: [] },
-    };
-  }
-
   private current(): NonNullable<Policy['read']> {
     const config = this.config.current;
     if (this.read?.config !== config) {
@@ -186,9 +169,8 @@ export class Policy {
     const { config, rules, exposures, byServer } = this.current();
     let found = byServer.get(server);
     if (found?.prefix !== server.prefix || found.definition !== server.definition) {
-      const { home, env = {} } = this.context;
       found = new ServerRules(server, rules, exposures, () =>
-        serverPlaces(server, config.workspace, { home, env }),
+        serverPlaces(server, config.workspace, this.context),
       );
       byServer.set(server, found);
     }

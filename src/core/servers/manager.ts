@@ -173,7 +173,7 @@ export class ServerManager {
   }
 
   copySwitch(from: Definition, to: Definition): Promise<void> {
-    return this.parts.switches.set(keyOf(to), this.parts.switches.get(keyOf(from)));
+    return this.parts.switches.copy(keyOf(from), keyOf(to));
   }
 
   /** Approves the entries as the user saw them, and lists their tools. One that has changed since stays pending. */
@@ -246,7 +246,13 @@ export class ServerManager {
     const earlier = { origin: server.origin, entry: server.definition?.entry, hold: server.hold };
     const switchedOn = switches.get(keyOf(origin));
     server.origin = origin;
-    server.hold = holdOf(server.definition, config.current, approvals, switchedOn);
+    server.hold = holdOf(
+      server.definition,
+      config.current,
+      approvals,
+      switchedOn,
+      switches.lossOf(keyOf(origin)),
+    );
 
     const { definition, connection, hold } = server;
     const edited = earlier.origin !== origin && fingerprint(earlier.entry) !== fingerprint(definition?.entry);
