@@ -1,13 +1,16 @@
 import type * as vscode from 'vscode';
+import type { Filling } from '../core/calls/altered';
 import type { CatalogTool } from '../core/catalog/tool';
 import type { JsonObject } from '../core/json';
+import { holdsRounded } from '../core/numbers/long-numbers';
 import type { Patchbay } from '../core/patchbay';
 import { fieldsOf } from '../core/schema/fields';
 import { withCancel } from '../host/cancellation';
 import { askFields } from '../host/field-prompts';
 import { plain } from '../host/plain';
 import type { Workbench } from '../host/workbench';
-import { callByHand, lastArguments, type ToolPanels } from '../views/tool-panel';
+import { callByHand, lastArguments } from '../views/call-by-hand';
+import type { ToolPanels } from '../views/tool-panel';
 import { pickTool } from './pick-tool';
 import { registerCommands } from './register';
 
@@ -25,7 +28,7 @@ export async function runAndShow(
 ): Promise<void> {
   const ending = await withCancel(`Running ${tool.name}`, (signal, notification) => {
     let shown = 0;
-    return callByHand(bay, tool.fullName, args, {
+    return callByHand(bay, tool, args, {
       signal,
       onProgress({ progress, total, message }) {
         const percent = total ? (100 * progress) / total : shown;
@@ -37,19 +40,29 @@ export async function runAndShow(
       },
     });
   });
-  if (ending.type !== 'failed' || ending.kind !== 'cancelled') panels.show(tool, args, ending);
+  if (ending.type !== 'failed' || ending.kind !== 'cancelled') panels.show(tool, { arguments: args }, ending);
+}
+
+/** Those that the history neither masked nor cut, and that a box of one line can hold. */
+function wholeArguments(last: Required<Filling> | undefined): JsonObject {
+  const isWhole = ([name, value]: [string, unknown]): boolean =>
+    !last?.altered.some(({ path }) => path[0] === name) &&
+    !(typeof value === 'string' && /[\r\n]/.test(value));
+  return Object.fromEntries(Object.entries(last?.arguments ?? {}).filter(isWhole));
 }
 
 async function runByHand(tool: CatalogTool, bay: Patchbay, panels: ToolPanels): Promise<void> {
   const fields = fieldsOf(tool.inputSchema);
-  if (!fields || fields.filter(({ required }) => required).length > maxQuickFields) {
+  // The form leaves out a default or a choice that was rounded when the schema was read.
+  const offersRounded = fields?.some(({ schema, options }) => holdsRounded([schema.default, options]));
+  if (!fields || offersRounded || fields.filter(({ required }) => required).length > maxQuickFields) {
     panels.show(tool);
     return;
   }
-  const earlier = lastArguments(bay, tool.fullName);
+  const earlier = wholeArguments(lastArguments(bay, tool.fullName));
   const { action, values } = await askFields({ title: tool.name, fields, earlier, actions: [run, openForm] });
   if (action === run) await runAndShow(tool, values, bay, panels);
-  else panels.show(tool, values);
+  else panels.show(tool, { arguments: values });
 }
 
 export function registerRunTool({ bay }: Workbench, panels: ToolPanels): vscode.Disposable {

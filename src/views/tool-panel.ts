@@ -1,79 +1,27 @@
 import { randomUUID } from 'node:crypto';
-import type { CallToolResult } from '@modelcontextprotocol/client';
 import * as vscode from 'vscode';
 import { saveCall } from '../commands/save-call';
-import { CallError } from '../core/calls/call';
-import type { RequestOptions } from '../core/connection/session';
+import type { Filling } from '../core/calls/altered';
 import { tokensOf, type CatalogTool } from '../core/catalog/tool';
-import { estimateTokens } from '../core/catalog/tokens';
-import { messageOf } from '../core/errors';
 import { coalesce } from '../core/events';
-import { isObject, type JsonObject } from '../core/json';
-import type { Patchbay } from '../core/patchbay';
+import type { JsonObject } from '../core/json';
+import { withTaggedNumbers } from '../core/numbers/results';
+import { untagNumbersIn } from '../core/numbers/tagged';
 import { oneLine } from '../core/text';
 import { openWebPage } from '../host/browser';
 import { tellError } from '../host/dialogs';
 import type { Workbench } from '../host/workbench';
 import type { FromPanel, ToPanel } from '../webview/messages';
 import { panelPage } from '../webview/page';
+import { callByHand, lastArguments, type Ending } from './call-by-hand';
 import { ServerNode } from './nodes';
-
-export type Ending = Extract<ToPanel, { type: 'result' | 'failed' }>;
-
-const sampleLength = 200_000;
-
-/** Counting all of a huge result would hold up the extension host, so its start stands for the rest. */
-function tokensIn({ content, structuredContent }: CallToolResult): number {
-  const texts = content.map((block) =>
-    block.type === 'text'
-      ? block.text
-      : block.type === 'resource' && 'text' in block.resource
-        ? block.resource.text
-        : '',
-  );
-  const text = texts.join('') || JSON.stringify(structuredContent ?? '');
-  return Math.round(estimateTokens(text.slice(0, sampleLength)) * Math.max(1, text.length / sampleLength));
-}
-
-/** Makes a call that the user started in our own interface, and tells how it ended. */
-export async function callByHand(
-  bay: Patchbay,
-  name: string,
-  args: JsonObject,
-  options: RequestOptions,
-): Promise<Ending> {
-  try {
-    let start = performance.now();
-    const onSend = (): void => void (start = performance.now());
-    const result = await bay.gate.call({ ...options, name, arguments: args, caller: 'user', onSend });
-    const milliseconds = performance.now() - start;
-    return {
-      type: 'result',
-      result,
-      milliseconds,
-      bytes: Buffer.byteLength(JSON.stringify(result)),
-      tokens: tokensIn(result),
-    };
-  } catch (error) {
-    const kind = error instanceof CallError && error.kind !== 'unknown' ? error.kind : 'connection';
-    return { type: 'failed', kind, message: messageOf(error) };
-  }
-}
-
-/** The arguments of the user's last call of a tool. The history holds them, so secrets among them are not kept. */
-export function lastArguments({ history }: Patchbay, fullName: string): JsonObject | undefined {
-  const last = history.calls.find(
-    ({ name, caller, isExact }) => name === fullName && caller === 'user' && isExact,
-  );
-  return isObject(last?.arguments) ? last.arguments : undefined;
-}
 
 /** One tool's tab: the extension's half of `src/webview`. */
 class ToolPanel {
   readonly panel: vscode.WebviewPanel;
-  private running: AbortController | undefined;
+  private running: { sent: JsonObject; controller: AbortController } | undefined;
   private ending: Ending | undefined;
-  private args: object | undefined;
+  private filling: Filling | undefined;
   private described = '';
 
   constructor(
@@ -107,10 +55,10 @@ class ToolPanel {
     );
     this.panel.onDidDispose(() => {
       listeners.dispose();
-      this.running?.abort();
+      this.running?.controller.abort();
       this.running = undefined;
     });
-    this.args = lastArguments(bay, tool.fullName);
+    this.filling = lastArguments(bay, tool.fullName);
     webview.html = panelPage({
       script: address('webview.js'),
       style: address('webview.css'),
@@ -119,9 +67,13 @@ class ToolPanel {
     });
   }
 
+  get isRunning(): boolean {
+    return this.running !== undefined;
+  }
+
   /** Fills the form, and shows how a call with those arguments ended. */
-  present(args: object, ending: Ending | undefined): void {
-    this.args = args;
+  present(filling: Filling, ending: Ending | undefined): void {
+    this.filling = filling;
     this.ending = ending;
     this.restore();
   }
@@ -132,12 +84,12 @@ class ToolPanel {
 
   private restore(): void {
     this.described = '';
-    this.describe(this.args);
-    if (this.running) this.post({ type: 'running' });
+    this.describe(this.filling);
+    if (this.running) this.post({ type: 'running', sent: this.running.sent });
     else if (this.ending) this.post(this.ending);
   }
 
-  private describe(args?: object): void {
+  private describe(filling?: Filling): void {
     const { servers, policy } = this.workbench.bay;
     const found = servers.findTool(this.tool.fullName);
     this.tool = found?.tool ?? this.tool;
@@ -163,7 +115,7 @@ class ToolPanel {
       },
     };
     const text = JSON.stringify(tool);
-    if (text !== this.described) this.post({ type: 'tool', tool, arguments: args });
+    if (text !== this.described) this.post({ type: 'tool', tool, ...filling });
     this.described = text;
   }
 
@@ -177,7 +129,7 @@ class ToolPanel {
       case 'run':
         return this.run(message.arguments);
       case 'cancel':
-        return this.running?.abort();
+        return this.running?.controller.abort();
       case 'save':
         return saveCall(tool, message.arguments, workbench);
       case 'openResource':
@@ -191,7 +143,11 @@ class ToolPanel {
       case 'openResult':
         return (
           ending?.type === 'result' &&
-          documents.show(tool.fullName, `${tool.name} result.json`, JSON.stringify(ending.result, null, 2))
+          documents.show(
+            tool.fullName,
+            `${tool.name} result.json`,
+            untagNumbersIn(JSON.stringify(withTaggedNumbers(ending.result), null, 2)),
+          )
         );
       case 'showLog':
         return vscode.commands.executeCommand(
@@ -202,11 +158,11 @@ class ToolPanel {
   }
 
   private async run(args: JsonObject): Promise<void> {
-    this.running?.abort();
-    const running = (this.running = new AbortController());
-    this.args = args;
-    const ending = await callByHand(this.workbench.bay, this.tool.fullName, args, {
-      signal: running.signal,
+    this.running?.controller.abort();
+    const running = (this.running = { sent: args, controller: new AbortController() });
+    this.filling = { arguments: args };
+    const ending = await callByHand(this.workbench.bay, this.tool, args, {
+      signal: running.controller.signal,
       onProgress: ({ progress, total, message }) =>
         this.running === running && this.post({ type: 'progress', progress, total, message }),
     });
@@ -216,23 +172,30 @@ class ToolPanel {
   }
 }
 
-/** The open tool panels, one a tool. */
+/** The open tool panels. A tool has one, and gets another only for a call that finds it busy. */
 export class ToolPanels implements vscode.Disposable {
-  private readonly open = new Map<string, ToolPanel>();
+  private open: { fullName: string; shown: ToolPanel }[] = [];
 
   constructor(private readonly workbench: Workbench) {}
 
-  show(tool: CatalogTool, args?: object, ending?: Ending): void {
-    let shown = this.open.get(tool.fullName);
-    if (shown) shown.panel.reveal();
-    else {
-      this.open.set(tool.fullName, (shown = new ToolPanel(tool, this.workbench)));
-      shown.panel.onDidDispose(() => this.open.delete(tool.fullName));
-    }
-    if (args) shown.present(args, ending);
+  show(tool: CatalogTool, filling?: Filling, ending?: Ending): void {
+    // A running call keeps its arguments, its Cancel and the place for its result.
+    const found = this.open.find(
+      ({ fullName, shown }) => fullName === tool.fullName && !(filling && shown.isRunning),
+    )?.shown;
+    found?.panel.reveal();
+    const shown = found ?? this.create(tool);
+    if (filling) shown.present(filling, ending);
   }
 
   dispose(): void {
-    for (const { panel } of this.open.values()) panel.dispose();
+    for (const { shown } of this.open) shown.panel.dispose();
+  }
+
+  private create(tool: CatalogTool): ToolPanel {
+    const shown = new ToolPanel(tool, this.workbench);
+    this.open.push({ fullName: tool.fullName, shown });
+    shown.panel.onDidDispose(() => (this.open = this.open.filter((other) => other.shown !== shown)));
+    return shown;
   }
 }

@@ -23,7 +23,14 @@ export type ToPanel =
   /** `sent` are the arguments of the call, which the form may no longer hold. */
   | { type: 'running'; sent?: object }
   | { type: 'progress'; progress: number; total?: number; message?: string }
-  | { type: 'result'; result: CallToolResult; milliseconds: number; bytes: number; tokens: number; sent?: object }
+  | {
+      type: 'result';
+      result: CallToolResult;
+      milliseconds: number;
+      bytes: number;
+      tokens: number;
+      sent?: object;
+    }
   | { type: 'failed'; kind: FailureKind; message: string; sent?: object };
 
 export type FromPanel =

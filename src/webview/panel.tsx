@@ -30,8 +30,14 @@ export function Panel(): ReactNode {
             send({ type: 'run', arguments: values });
           }}
         >
-{(values) => <Outcome call={call} resultNumber={results} otherArguments={sameJson(sent, values) ? undefined : sent} />}
-</ArgumentsEditor>
+          {(values) => (
+            <Outcome
+              call={call}
+              resultNumber={results}
+              otherArguments={sameJson(sent, values) ? undefined : sent}
+            />
+          )}
+        </ArgumentsEditor>
       </div>
     </>
   );

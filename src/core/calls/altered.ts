@@ -10,7 +10,7 @@ export interface AlteredValue {
 
 /** Arguments to fill a form with. */
 export interface Filling {
-  arguments: object;
+  arguments: Record<string, unknown>;
   altered?: AlteredValue[];
 }
 
@@ -43,7 +43,9 @@ function alteredAt(args: object, path: AlteredValue['path']): AlteredValue {
 
 function signsIn(text: string): string[] {
   // Text that is only cut may hold `${NAME}` of its own, and will again when it is entered anew.
-  return [...new Set(cutNotice.exec(text) ?? text.match(masks))];
+  const [notice] = cutNotice.exec(text) ?? [];
+  if (notice === undefined) return [...new Set(text.match(masks))];
+  return text.includes('••••') ? [notice, '••••'] : [notice];
 }
 
 function pathsWithSigns(value: unknown, path: AlteredValue['path']): AlteredValue['path'][] {

@@ -22,7 +22,8 @@ export function startingDraft(schema: FormSchema | undefined, given: object | un
 /** A form, or JSON text where there is no schema. */
 export function draftOf(schema: FormSchema | undefined, values: JsonObject): Draft {
   if (schema) return { view: 'Form', schema, form: fieldFor(schema, values, true) };
-  const asTyped = (_key: string, value: unknown): unknown => (value instanceof Unreadable ? value.text : value);
+  const asTyped = (_key: string, value: unknown): unknown =>
+    value instanceof Unreadable ? value.text : value;
   return { view: 'JSON', text: JSON.stringify(values, asTyped, 2) };
 }
 

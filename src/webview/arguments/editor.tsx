@@ -39,7 +39,9 @@ export function ArgumentsEditor({ inputSchema, given, altered, running, onRun, c
     if (document.hasFocus() && !focusFirstProblem(body.current)) focusFirstControl(body.current);
   }, []);
 
-  const marks = values ? unfinished(altered, values) : [];
+  const [first] = useState(values ?? {});
+  const [isConfirmed, setConfirmed] = useState(false);
+  const marks = values && !isConfirmed ? unfinished(altered, first, values) : [];
   const problemsAt = (level: Checking): Problem[] => {
     if (level !== 'everything' || !values) return level === 'nothing' ? [] : unreadable;
     return [...unreadable, ...problemsOf(inputSchema, JSON.parse(JSON.stringify(values)))];
@@ -66,7 +68,9 @@ export function ArgumentsEditor({ inputSchema, given, altered, running, onRun, c
             current={draft.view}
             unavailable={schema ? undefined : 'Form'}
             onChange={(view) =>
-              withValues('syntax', [], (ready) => setTyped(draftOf(view === 'Form' ? schema : undefined, ready)))
+              withValues('syntax', [], (ready) =>
+                setTyped(draftOf(view === 'Form' ? schema : undefined, ready)),
+              )
             }
           />
         </div>
@@ -82,9 +86,27 @@ export function ArgumentsEditor({ inputSchema, given, altered, running, onRun, c
               onChange={(text) => setTyped({ view: 'JSON', text })}
             />
           ) : (
-            <ArgumentsForm form={draft.form} problems={problems} onChange={(form) => setTyped({ ...draft, form })} />
+            <ArgumentsForm
+              form={draft.form}
+              problems={problems}
+              onChange={(form) => setTyped({ ...draft, form })}
+            />
           )}
         </div>
+        {marks.length > 0 && marks.every(({ isDoubtful }) => isDoubtful) && (
+          <p>
+            <button
+              type="button"
+              className="link"
+              onClick={() => {
+                flushSync(() => setConfirmed(true));
+                focusFirstControl(body.current);
+              }}
+            >
+              The marked values are complete as they are
+            </button>
+          </p>
+        )}
         <Actions
           running={running}
           onRun={() => withValues('everything', marks, onRun)}
@@ -101,7 +123,9 @@ export function ArgumentsEditor({ inputSchema, given, altered, running, onRun, c
 function firstOfEach(problems: Problem[], unreadable: Problem[]): Problem[] {
   const seen = new Set<string>();
   const isInsideUnreadable = ({ path }: Problem): boolean =>
-    unreadable.some((outer) => outer.path.length < path.length && outer.path.every((key, i) => key === path[i]));
+    unreadable.some(
+      (outer) => outer.path.length < path.length && outer.path.every((key, i) => key === path[i]),
+    );
   return problems.filter((problem) => {
     const key = JSON.stringify(problem.path);
     return !seen.has(key) && seen.add(key) && !isInsideUnreadable(problem);

@@ -21,7 +21,8 @@ function repeatedKeyFault(text: string): string | undefined {
     onObjectBegin: () => void open.push(new Set()),
     onObjectEnd: () => void open.pop(),
     onObjectProperty(key, _offset, _length, line) {
-      if (open.at(-1)?.has(key)) fault ??= `${JSON.stringify(key)} is written again at line ${line + 1}. Keep one.`;
+      if (open.at(-1)?.has(key))
+        fault ??= `${JSON.stringify(key)} is written again at line ${line + 1}. Keep one.`;
       open.at(-1)?.add(key);
     },
   });

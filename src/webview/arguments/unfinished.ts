@@ -1,36 +1,51 @@
 import type { AlteredValue } from '../../core/calls/altered';
-import { isArray, isObject, type JsonObject, sameJson } from '../json';
+import { isArray, isObject, type JsonObject } from '../json';
 import type { Problem } from './problems';
+
+export interface Mark extends Problem {
+  /** The value may be complete after all: its own text can look like a mask, and a list can be meant short. */
+  isDoubtful: boolean;
+}
 
 const messages = {
   masked: 'The history masked a secret here. Enter the value again.',
   cut: 'The history kept only the start of this value. Enter it again.',
-  partial: 'The history did not keep all of this. Fill in what is missing.',
+  partial: 'The history did not keep all that was sent here. Fill in what is missing.',
 };
 
 /**
  * The values that are still as the history left them. They are known by what they hold, so a mark follows
  * its value into the JSON view or to another row, and stays when only the text around a mask is edited.
+ * `first` are the values as the form first showed them.
  */
-export function unfinished(altered: readonly AlteredValue[], values: JsonObject): Problem[] {
-  return altered.flatMap((value) =>
-    valuesAlong(values, value.path, [])
-      .filter(([found]) => isStillAltered(value, found))
-      .map(([, path]) => ({ path, message: messages[value.how] })),
-  );
+export function unfinished(altered: readonly AlteredValue[], first: JsonObject, values: JsonObject): Mark[] {
+  return altered.flatMap((value) => {
+    const { path, how, kept } = value;
+    const isMarked = (found: unknown): boolean =>
+      how === 'partial' ? lacksMembers(value, first, found) : holdsSign(value, found);
+    return valuesAlong(values, path, [])
+      .filter(([found]) => isMarked(found))
+      .map(([found, place]) => ({
+        path: place,
+        message: messages[how],
+        isDoubtful: how === 'partial' || found !== kept,
+      }));
+  });
 }
 
-function isStillAltered({ kept, signs }: AlteredValue, found: unknown): boolean {
-  if (sameJson(kept, found)) return true;
-  if (typeof found !== 'string' || typeof kept !== 'string')
-    return signs.some((sign) => JSON.stringify(found).includes(sign));
-  // A few presses of Backspace do not bring back what is missing.
-  const isTrimmed = found !== '' && kept.startsWith(found) && signs.some((sign) => endsInside(found, kept, sign));
-  return isTrimmed || signs.some((sign) => found.includes(sign));
+function holdsSign({ kept, signs }: AlteredValue, found: unknown): boolean {
+  if (typeof found !== 'string' || typeof kept !== 'string') return false;
+  // A few presses of Backspace take a part of the sign away, and bring nothing back.
+  const isTrimmed = (sign: string): boolean =>
+    found !== '' && kept.startsWith(found) && found.length >= kept.indexOf(sign);
+  return found === kept || signs.some((sign) => found.includes(sign) || isTrimmed(sign));
 }
 
-function endsInside(start: string, whole: string, sign: string): boolean {
-  return whole.includes(sign) && start.length > whole.indexOf(sign) - (sign.startsWith('…') ? 1 : 0);
+function lacksMembers({ path, signs }: AlteredValue, first: JsonObject, found: unknown): boolean {
+  const keysOf = (value: unknown): string[] => (isObject(value) || isArray(value) ? Object.keys(value) : []);
+  if (signs.length > 0) return keysOf(found).some((key) => signs.includes(key));
+  const [shown] = valuesAlong(first, path, []).find(([, place]) => String(place) === String(path)) ?? [];
+  return keysOf(found).length === keysOf(shown).length;
 }
 
 /** The values at a path, with every row in the place of each index. */

@@ -24,7 +24,9 @@ export function TextControl(props: FieldProps<FieldOf<'text' | 'number' | 'json'
   };
   if (kind === 'number') return <input {...control} className="number" autoComplete="off" />;
   if (kind === 'json')
-    return <textarea {...control} className={schema.holds ? 'code lines' : 'code'} rows={schema.holds ? 4 : 1} />;
+    return (
+      <textarea {...control} className={schema.holds ? 'code lines' : 'code'} rows={schema.holds ? 4 : 1} />
+    );
   if (schema.notation === 'password') return <input {...control} type="password" autoComplete="off" />;
 
   const words = String(path.at(-1))

@@ -26,7 +26,8 @@ export function EmptyNote({ field, path, required, isNeeded, onChange }: FieldPr
   const act = ({ currentTarget }: MouseEvent): void => {
     const frame = currentTarget.closest('.field');
     flushSync(() => onChange({ ...field, blank: action ? action.blank : undefined }));
-    if (!currentTarget.isConnected) frame?.querySelector<HTMLElement>('input, textarea, select, button')?.focus();
+    if (!currentTarget.isConnected)
+      frame?.querySelector<HTMLElement>('input, textarea, select, button')?.focus();
   };
   return (
     <p className="empty-note">

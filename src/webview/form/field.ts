@@ -99,7 +99,11 @@ export function openedField(schema: FormSchema, isCertain: boolean): Field {
 }
 
 /** A union after the user has chosen another of its variants. */
-export function withVariant({ schema, variants }: FieldOf<'union'>, index: number, isCertain: boolean): Field {
+export function withVariant(
+  { schema, variants }: FieldOf<'union'>,
+  index: number,
+  isCertain: boolean,
+): Field {
   return unionFor(schema, index, startingValue(expanded(variants[index] ?? {})), isCertain);
 }
 

@@ -70,7 +70,11 @@ function Members({ field, path, isNeeded, isCertain, onChange }: FieldProps<Fiel
           isNeeded={member.required && isSent}
           isCertain={member.required && isCertain && !schema.nullable}
           onChange={(changed) =>
-            onChange({ ...field, members: members.with(index, { ...member, field: changed }), blank: undefined })
+            onChange({
+              ...field,
+              members: members.with(index, { ...member, field: changed }),
+              blank: undefined,
+            })
           }
         />
       ))}

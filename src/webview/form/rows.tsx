@@ -40,8 +40,16 @@ export function Rows({ field, path, onChange, View }: Props): ReactNode {
               onChange={(changed) => change(rows.with(index, { ...row, field: changed }))}
             />
             <div className="row-actions">
-              <IconButton label={`Move ${label} up`} path="M8 13V3M4 7l4-4 4 4" onClick={mover(row, index, index - 1)} />
-              <IconButton label={`Move ${label} down`} path="M8 3v10M4 9l4 4 4-4" onClick={mover(row, index, index + 1)} />
+              <IconButton
+                label={`Move ${label} up`}
+                path="M8 13V3M4 7l4-4 4 4"
+                onClick={mover(row, index, index - 1)}
+              />
+              <IconButton
+                label={`Move ${label} down`}
+                path="M8 3v10M4 9l4 4 4-4"
+                onClick={mover(row, index, index + 1)}
+              />
               <IconButton label={`Remove ${label}`} path="M4 4l8 8M12 4l-8 8" onClick={() => remove(index)} />
             </div>
           </div>

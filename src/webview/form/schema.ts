@@ -77,7 +77,9 @@ function notesOf(schema: JsonObject): FormSchema {
     ...(typeof schema.description === 'string' && { description: schema.description }),
     ...(typeof schema.format === 'string' && { notation: schema.format }),
     // A long number in a schema was rounded when it was read, so it must not be offered.
-    ...(schema.default !== undefined && schema.default !== null && !holdsRounded(schema.default) && { preset: schema.default }),
+    ...(schema.default !== undefined &&
+      schema.default !== null &&
+      !holdsRounded(schema.default) && { preset: schema.default }),
   };
 }
 

@@ -28,7 +28,9 @@ function JsonNode({ name, value, room }: NodeProps): ReactNode {
   return (
     <div className="leaf">
       <Name name={name} />
-      {digits !== undefined ? (<span className="number">{clipped(digits, charactersAtOnce)}</span>) : typeof value === 'string' ? (
+      {digits !== undefined ? (
+        <span className="number">{clipped(digits, charactersAtOnce)}</span>
+      ) : typeof value === 'string' ? (
         <StringValue text={value} />
       ) : (
         <span className={typeof value}>{String(value)}</span>

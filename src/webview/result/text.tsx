@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo, useState } from 'react';
+import { numberFaultIn } from '../../core/numbers/long-numbers';
 import { parseTagged } from '../../core/numbers/tagged';
 import { ViewSwitch } from '../view-switch';
 import { JsonTree } from './json-tree';
@@ -20,7 +21,8 @@ interface Props {
 export function TextBlock({ text, mimeType, caption }: Props): ReactNode {
   const json = useMemo(() => (looksLikeJson(text) ? parseTagged(text) : undefined), [text]);
   const [view, setView] = useState<View>(() => {
-    if (json !== undefined) return 'Tree';
+    // Such a number is mostly an id, to be copied exactly as it came.
+    if (json !== undefined) return numberFaultIn(text) === undefined ? 'Tree' : 'Text';
     const isMarkdown = mimeType
       ? mimeType.includes('markdown')
       : markdownSigns.test(text.slice(0, charactersAtOnce));

@@ -1,0 +1,21 @@
+// A server that never turns a number into a JavaScript value, as one in Go or Python would not. It answers
+// `say` with the JSON text in its `result` argument, and notes each call as the line that it received.
+import { appendFileSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { createResponder, toolNamed } from './responder.mjs';
+
+const properties = { id: { type: 'integer' }, extra: { type: 'object' } };
+const tools = [
+  toolNamed('say'),
+  { name: 'find', inputSchema: { type: 'object', properties: { id: properties.id }, required: ['id'] } },
+  { name: 'update', inputSchema: { type: 'object', properties } },
+];
+const respond = createResponder({ tools }, () => undefined);
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const message = JSON.parse(line);
+  if (message.method === 'tools/call') appendFileSync(process.argv[2], `${line}\n`);
+  if (message.params?.name === 'say')
+    console.log(`{"jsonrpc":"2.0","id":${message.id},"result":${message.params.arguments.result}}`);
+  else await respond(message, (reply) => console.log(JSON.stringify(reply)));
+}
