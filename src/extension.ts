@@ -12,8 +12,13 @@ import { Documents } from './host/documents';
 import { EditorCopies } from './host/editor-copies';
 import { Files } from './host/files';
 import { createHost } from './host/host';
+import { ReviewPage } from './host/questions/review-page';
+import { AnswerTokens } from './host/questions/tokens';
+import { Waiting } from './host/questions/waiting';
+import { registerWaitingNotice } from './host/questions/waiting-notice';
 import { RuleFiles } from './host/rule-files';
 import { userSettingsFile } from './host/settings';
+import { ToolChanges } from './host/tool-changes';
 import { watchConfig } from './host/watchers';
 import type { Workbench } from './host/workbench';
 import { registerModels } from './models/all';
@@ -30,17 +35,34 @@ let opened: Patchbay | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<PatchbayApi> {
   const documents = new Documents();
-  const dialogs = new Dialogs(documents);
-  const bay = (opened = await openPatchbay(createHost({ context, dialogs, rules: () => rules })));
+  const tokens = new AnswerTokens();
+  const page = new ReviewPage(vscode.Uri.joinPath(context.extensionUri, 'media'), tokens);
+  const waiting = new Waiting(page);
+  const dialogs = new Dialogs(page, waiting);
+  const bay = (opened = await openPatchbay(createHost({ context, dialogs, workbench: () => workbench })));
   const files = new Files(bay.config, userSettingsFile(context));
-  const rules: RuleFiles = new RuleFiles(bay.config, files);
+  const rules = new RuleFiles(bay.config, files);
   const copies = new EditorCopies(bay, files);
-  const workbench: Workbench = { context, bay, dialogs, documents, files, rules, copies };
+  const changes = new ToolChanges(bay.known, documents);
+  const workbench: Workbench = {
+    context,
+    bay,
+    dialogs,
+    documents,
+    files,
+    rules,
+    copies,
+    changes,
+    waiting,
+    tokens,
+  };
   const sweep = setTimeout(() => void bay.ledger.sweep(), sweepAfterMilliseconds);
 
   context.subscriptions.push(
     new vscode.Disposable(() => clearTimeout(sweep)),
     documents.register(),
+    tokens.register(),
+    registerWaitingNotice(waiting),
     watchConfig(bay.config),
     registerDiagnostics(workbench),
     registerLenses(workbench),

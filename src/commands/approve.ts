@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Definition } from '../core/config/definition';
+import { entryKey, type Definition } from '../core/config/definition';
 import { describeEntry } from '../core/review/describe-entry';
 import type { Server } from '../core/servers/server';
 import { answered } from '../host/cancellation';
@@ -14,6 +14,7 @@ import { registerCommands } from './register';
 export async function confirmEntries(
   definitions: readonly Definition[],
   { bay, dialogs }: Workbench,
+  isExpected = true,
 ): Promise<void> {
   const [first, second] = definitions;
   if (!first) return;
@@ -21,13 +22,24 @@ export async function confirmEntries(
     ({ entry }) => entry?.type === 'stdio' || entry?.headersHelper !== undefined,
   );
   const warning = runsHere ? ['A program runs with your rights, and gets all of your environment.'] : [];
-  const question = dialogs.ask({
-    title: second ? `Approve ${definitions.length} MCP servers?` : `Approve the MCP server ${first.name}?`,
-    detail: [...definitions.map((definition) => describeEntry(definition, bay)), ...warning].join('\n\n'),
-    choices: ['Approve'],
-    isDangerous: true,
-  });
+  const question = dialogs.ask(
+    {
+      title: second ? `Approve ${definitions.length} MCP servers?` : `Approve the MCP server ${first.name}?`,
+      detail: [...definitions.map((definition) => describeEntry(definition, bay)), ...warning].join('\n\n'),
+      choices: ['Approve'],
+      isDangerous: true,
+    },
+    { isExpected },
+  );
   await answered(question);
+}
+
+/** Approves entries that the user has just agreed to. A lone one may ask for a value at once; several would interrupt. */
+export function approveByHand(definitions: readonly Definition[], { bay }: Workbench): Promise<void> {
+  const [only, another] = definitions.map(entryKey);
+  const server = bay.servers.all.find(({ definition }) => definition && entryKey(definition) === only);
+  const approve = (): Promise<void> => bay.servers.approve(definitions);
+  return server && !another ? server.connection.requesters.during({ isByHand: true }, approve) : approve();
 }
 
 async function pickPending(target: unknown, workbench: Workbench): Promise<Server[]> {
@@ -55,8 +67,8 @@ async function approveServers(target: unknown, workbench: Workbench): Promise<vo
   }
   if (!servers.all.some(onServer.approveServers)) tell('No server is waiting for approval.');
   const definitions = (await pickPending(target, workbench)).map(definitionOf);
-  await confirmEntries(definitions, workbench);
-  await servers.approve(definitions);
+  await confirmEntries(definitions, workbench, typeof target !== 'string');
+  await approveByHand(definitions, workbench);
 }
 
 async function revokeApproval(server: Server, { bay }: Workbench): Promise<void> {

@@ -10,8 +10,9 @@ import { registerOnServer } from './pick-server';
 import { registerCommands } from './register';
 
 /** Starts a server for the user. A failure is shown with its next step. */
-export async function startServer(server: Server, { bay }: Workbench): Promise<void> {
-  await bay.servers.start(server).catch((error: unknown) => {
+export async function startServer(server: Server, { bay }: Workbench, isByHand = true): Promise<void> {
+  const starting = server.connection.requesters.during({ isByHand }, () => bay.servers.start(server));
+  await starting.catch((error: unknown) => {
     // A start that the user has stopped is no news.
     if (!server.hold && !server.failure) return;
     const [label, command] =
@@ -39,8 +40,9 @@ export function registerLifeCycle(workbench: Workbench): vscode.Disposable {
     logs,
     registerCommands({ reload: () => config.reload() }),
     registerOnServer(workbench, {
-      startServer: (server) => server.status === 'connected' || startServer(server, workbench),
-      restartServer: (server) => startServer(server, workbench),
+      startServer: (server, isByHand) =>
+        server.status === 'connected' || startServer(server, workbench, isByHand),
+      restartServer: (server, isByHand) => startServer(server, workbench, isByHand),
       stopServer: (server) => server.connection.stop(),
       enableServer: (server) => servers.setEnabled(server, true),
       disableServer: (server) => servers.setEnabled(server, false),

@@ -48,7 +48,7 @@ export async function pickServer(
 /** Registers commands that act on one server: the one that was clicked, named or picked. */
 export function registerOnServer(
   workbench: Workbench,
-  handlers: Partial<Record<ServerCommand, (server: Server) => unknown>>,
+  handlers: Partial<Record<ServerCommand, (server: Server, isByHand: boolean) => unknown>>,
 ): vscode.Disposable {
   const isCommand = (name: string): name is ServerCommand => name in onServer;
   const commands = Object.keys(handlers)
@@ -58,7 +58,7 @@ export function registerOnServer(
         [
           name,
           async (target: unknown) => {
-            await handlers[name]?.(await pickServer(target, name, workbench));
+            await handlers[name]?.(await pickServer(target, name, workbench), typeof target !== 'string');
           },
         ] as const,
     );

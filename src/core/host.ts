@@ -4,6 +4,7 @@ import type {
   ElicitRequestParams,
   ElicitResult,
 } from '@modelcontextprotocol/client';
+import type { Asking } from './asking';
 import type { Answer, CallPrompt } from './calls/call';
 import type { SettingsLevel } from './config/settings';
 import type { Environment } from './config/variables';
@@ -38,19 +39,16 @@ export interface SecretStore {
   delete(key: string): PromiseLike<void>;
 }
 
-/** The questions that the core puts to the user. A host leaves out those that it cannot ask. */
+/** The questions that the core puts to the user. Several can be open at once. A host leaves out those that it cannot ask. */
 export interface User {
-  confirmCall(prompt: CallPrompt): Promise<Answer>;
+  confirmCall(prompt: CallPrompt, asking: Asking): Promise<Answer>;
   /** Undefined when the user declines. */
-  askValue?(server: string, variable: string, signal?: AbortSignal): Promise<string | undefined>;
+  askValue?(server: string, variable: string, asking: Asking): Promise<string | undefined>;
   /** Whether values stored for one command or URL may go to another. */
-  confirmDestination?(change: DestinationChange, signal?: AbortSignal): Promise<boolean>;
-  elicit?(server: string, request: ElicitRequestParams, signal: AbortSignal): Promise<ElicitResult>;
-  sample?(
-    server: string,
-    request: CreateMessageRequestParams,
-    signal: AbortSignal,
-  ): Promise<CreateMessageResult>;
+  confirmDestination?(change: DestinationChange, asking: Asking): Promise<boolean>;
+  /** The server gets the content as it is, so the host fills in a form's defaults. */
+  elicit?(server: string, request: ElicitRequestParams, asking: Asking): Promise<ElicitResult>;
+  sample?(server: string, request: CreateMessageRequestParams, asking: Asking): Promise<CreateMessageResult>;
 }
 
 export interface DestinationChange {

@@ -9,6 +9,14 @@ export function oneLine(text: string, length: number): string {
   return shorten(start.trim(), length);
 }
 
+/** Writes out each character that would hide or reorder text that the user is to agree to. */
+export function revealHidden(text: string): string {
+  return text.replace(
+    /[^\P{C}\n\t]|[\u2028\u2029\p{Default_Ignorable_Code_Point}]/gu,
+    (found) => `\\u{${found.codePointAt(0)?.toString(16) ?? ''}}`,
+  );
+}
+
 /** "1 tool", "2,000 tools". */
 export function count(amount: number, noun: string): string {
   return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${amount === 1 ? '' : 's'}`;

@@ -1,67 +1,67 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../core/errors';
-import { shorten } from '../core/text';
-import type { Documents } from './documents';
+import type { Asking, Offer } from '../core/asking';
 import { plain } from './plain';
+import { PendingQuestion, type Question, type ShownQuestion } from './questions/question';
+import type { ReviewPage } from './questions/review-page';
+import type { Waiting } from './questions/waiting';
 
-export interface Question<Choice extends string> {
+export { tell, tellError, type Actions } from './notifications';
+
+export interface Confirmation<Label extends string> {
   title: string;
   /** Plain text of any length. */
   detail: string;
-  choices: readonly Choice[];
+  choices: readonly Label[];
   /** The name of the button that dismisses it. */
   refusal?: string;
   isDangerous?: boolean;
 }
 
+/** What a modal dialog shows without scrolling. */
 const maxLines = 24;
 const maxCharacters = 1600;
-const showAll = 'Read It All…';
 
-/** Characters that would hide or reorder what the user is agreeing to. */
-const invisible = /[^\P{C}\n\t]|[\u2028\u2029]/gu;
-
-/** Modal questions. What does not fit a dialog can be read as a document before answering. */
+/** Puts questions to the user: at once where they expect one, and otherwise among those that wait. */
 export class Dialogs {
-  constructor(private readonly documents: Documents) {}
+  constructor(
+    private readonly page: ReviewPage,
+    private readonly waiting: Waiting,
+  ) {}
 
-  /** Resolves with undefined when the user refuses or dismisses it. */
-  async ask<Choice extends string>(question: Question<Choice>): Promise<Choice | undefined> {
-    const { choices, refusal = 'Cancel', isDangerous } = question;
-    const title = plain(question.title, 200);
-    const whole = question.detail.replace(
-      invisible,
-      (found) => `\\u{${found.codePointAt(0)?.toString(16) ?? ''}}`,
-    );
-    const start = shorten(whole.split('\n', maxLines).join('\n'), maxCharacters);
-    const isCut = start !== whole;
-    const buttons: vscode.MessageItem[] = [
-      ...[...choices, ...(isCut ? [showAll] : [])].map((choice) => ({ title: choice })),
-      { title: refusal, isCloseAffordance: true },
-    ];
-    const detail = isCut ? `${start}\n\nThis is only the start. Choose "${showAll}" to see the rest.` : whole;
-    const show = isDangerous ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
-    let answer = (await show(title, { modal: true, detail }, ...buttons))?.title;
-    if (answer === showAll) {
-      await this.documents.show(whole, 'Question.txt', `${title}\n\n${whole}\n`);
-      answer = await vscode.window.showQuickPick([refusal, ...choices], { title, ignoreFocusOut: true });
+  /** Resolves with the chosen label, and with undefined when the user refuses or dismisses it. */
+  ask<Label extends string>(
+    { choices, refusal = 'Cancel', ...texts }: Confirmation<Label>,
+    asking: Partial<Asking> = { isExpected: true },
+  ): Promise<Label | undefined> {
+    const labelled = choices.map((label) => ({ label, choose: () => label }));
+    return this.put({ ...texts, choices: labelled, refusal: { label: refusal } }, asking);
+  }
+
+  async put<T>(asked: Question<T>, asking: Partial<Asking>): Promise<T | undefined> {
+    if (!asking.isExpected) return this.waiting.ask(asked, asking);
+    const question = new PendingQuestion(asked, asking.signal);
+    while (!question.signal.aborted) {
+      const chosen = await showModal(question);
+      if (chosen === 'review') await this.page.show(question);
+      if (chosen === 'review' || chosen === undefined) question.dismiss();
+      else await chosen.take();
     }
-    return choices.find((choice) => choice === answer);
+    return question.answer;
   }
 }
 
-export type Actions = Record<string, () => unknown>;
-
-/** A notification that nothing waits for. */
-export function tell(text: string, actions: Actions = {}, show = vscode.window.showInformationMessage): void {
-  const run = async (): Promise<void> => {
-    const chosen = await show(plain(text, 1000), ...Object.keys(actions));
-    if (chosen !== undefined) await actions[chosen]?.();
-  };
-  run().catch(tellError);
-}
-
-export function tellError(error: unknown, actions: Actions = {}): void {
-  if (!(error instanceof vscode.CancellationError))
-    tell(messageOf(error), actions, vscode.window.showErrorMessage);
+/** Enter and Space press a dialog's first button, so that one only opens the question as a page. */
+async function showModal(question: ShownQuestion): Promise<Offer | 'review' | undefined> {
+  const { title, detail, quote, link, choices, refusal, isDangerous } = question;
+  const text = [detail, quote].filter(Boolean).join('\n\n');
+  if (link || text.length > maxCharacters || text.split('\n').length > maxLines) return 'review';
+  const buttons: (vscode.MessageItem & { offer: Offer | 'review' | undefined })[] = [
+    { title: 'Review', offer: 'review' },
+    ...choices.map((offer) => ({ title: offer.label, offer })),
+    { title: refusal.label, offer: undefined, isCloseAffordance: true },
+  ];
+  const show = isDangerous ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
+  // A dialog collapses runs of ordinary spaces.
+  const spaced = text.replace(/(?<=^| ) /gm, '\u00a0');
+  return (await show(plain(title, 500), { modal: true, detail: spaced }, ...buttons))?.offer;
 }

@@ -3,23 +3,24 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Host } from '../core/host';
 import { valueAt } from '../core/json';
-import { confirmCall } from './call-prompt';
 import type { Dialogs } from './dialogs';
-import { elicit } from './elicitation';
-import type { RuleFiles } from './rule-files';
-import { sample } from './sampling';
+import { confirmCall } from './questions/call-prompt';
+import { elicit } from './questions/elicitation';
+import { sample } from './questions/sampling';
+import { VariableQuestions } from './questions/variables';
 import { settingsLevels } from './settings';
-import { askValue, confirmDestination } from './value-prompts';
+import type { Workbench } from './workbench';
 
 export interface HostParts {
   context: vscode.ExtensionContext;
   dialogs: Dialogs;
-  /** Writing a rule needs the core, which needs the host, so this is asked for when a prompt is shown. */
-  rules: () => RuleFiles;
+  /** Its parts need the core, which needs the host, so it is asked for when a question is put. */
+  workbench: () => Workbench;
 }
 
 /** VS Code, as the core sees it. */
-export function createHost({ context, dialogs, rules }: HostParts): Host {
+export function createHost({ context, dialogs, workbench }: HostParts): Host {
+  const values = new VariableQuestions(dialogs);
   const global = context.globalStorageUri.fsPath;
   return {
     version: String(valueAt(context.extension.packageJSON, ['version'])),
@@ -28,11 +29,11 @@ export function createHost({ context, dialogs, rules }: HostParts): Host {
     storage: { global, workspace: context.storageUri?.fsPath ?? join(global, 'no-folder') },
     secrets: context.secrets,
     user: {
-      confirmCall: (prompt) => confirmCall(prompt, dialogs, rules()),
-      askValue,
-      confirmDestination: (change) => confirmDestination(change, dialogs),
-      elicit: (server, request, signal) => elicit(server, request, signal, dialogs),
-      sample: (server, request, signal) => sample(server, request, signal, dialogs),
+      confirmCall: (prompt, asking) => confirmCall(prompt, asking, workbench()),
+      askValue: (server, variable, asking) => values.askValue(server, variable, asking),
+      confirmDestination: (change, asking) => values.confirmDestination(change, asking),
+      elicit: (server, request, asking) => elicit(server, request, asking, dialogs),
+      sample: (server, request, asking) => sample(server, request, asking, dialogs),
     },
     workspace() {
       const folders = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');

@@ -1,29 +1,37 @@
 import * as vscode from 'vscode';
-import { Queue } from '../core/events';
-import type { DestinationChange } from '../core/host';
-import type { Dialogs } from './dialogs';
 import { plain } from './plain';
 
-/** The editor has one quick input, and a second server's question would dismiss the first. */
-export const serverQuestions = new Queue();
+export const whereKept = "It is kept in the editor's secret storage, for this entry.";
 
-export function askValue(server: string, variable: string): Promise<string | undefined> {
-  return serverQuestions.run(async () =>
-    vscode.window.showInputBox({
-      title: plain(`${server} needs a value for \${${variable}}`),
-      prompt: "It is kept in the editor's secret storage, for this entry in this workspace.",
-      password: true,
-      ignoreFocusOut: true,
-    }),
-  );
+export function valueTitle(server: string, variable: string): string {
+  return `${server} needs a value for \${${variable}}`;
 }
 
-export async function confirmDestination(change: DestinationChange, dialogs: Dialogs): Promise<boolean> {
-  const answer = await dialogs.ask({
-    title: `Give the stored ${change.variables.join(', ')} to what ${change.server} has become?`,
-    detail: `You stored it for:\n${change.before}\n\nIt would now go to:\n${change.after}`,
-    choices: ['Send It There'],
-    isDangerous: true,
+/** Opens a password box at once. Resolves with undefined when it is dismissed, and never with an empty value. */
+export function askValue(
+  server: string,
+  variable: string,
+  withdrawn?: AbortSignal,
+): Promise<string | undefined> {
+  if (withdrawn?.aborted) return Promise.resolve(undefined);
+  const box = vscode.window.createInputBox();
+  const title = plain(valueTitle(server, variable));
+  Object.assign(box, { title, prompt: whereKept, password: true, ignoreFocusOut: true });
+  // Closing it in the middle of a secret would send the remaining keys to the file behind.
+  const closeIfEmpty = (): void => {
+    if (box.value === '') box.hide();
+  };
+  withdrawn?.addEventListener('abort', closeIfEmpty);
+  return new Promise<string | undefined>((resolve) => {
+    box.onDidChangeValue(() => (box.validationMessage = undefined));
+    box.onDidAccept(() => {
+      if (box.value === '') box.validationMessage = 'Type the value, or press Escape.';
+      else resolve(box.value);
+    });
+    box.onDidHide(() => resolve(undefined));
+    box.show();
+  }).finally(() => {
+    withdrawn?.removeEventListener('abort', closeIfEmpty);
+    box.dispose();
   });
-  return answer !== undefined;
 }

@@ -4,7 +4,10 @@ import type { Dialogs } from './dialogs';
 import type { Documents } from './documents';
 import type { EditorCopies } from './editor-copies';
 import type { Files } from './files';
+import type { AnswerTokens } from './questions/tokens';
+import type { Waiting } from './questions/waiting';
 import type { RuleFiles } from './rule-files';
+import type { ToolChanges } from './tool-changes';
 
 /** What every feature of the editor is given: the core, and the host's shared services. */
 export interface Workbench {
@@ -15,4 +18,7 @@ export interface Workbench {
   files: Files;
   rules: RuleFiles;
   copies: EditorCopies;
+  changes: ToolChanges;
+  waiting: Waiting;
+  tokens: AnswerTokens;
 }

@@ -11,8 +11,10 @@ import { toolNames, type ModelTools } from '../core/models/tools';
 import type { Patchbay } from '../core/patchbay';
 import { signalOf } from '../host/cancellation';
 import { plain } from '../host/plain';
+import type { AnswerTokens } from '../host/questions/tokens';
 import { attachmentsOf } from './attachments';
 import { chatModelOf } from './chat-model';
+import { chatPlace } from './chat-questions';
 import { historyOf, showCall } from './conversation';
 import { showPrompts, showStatus, showTools } from './reports';
 import { promptMessages } from './server-prompt';
@@ -26,6 +28,7 @@ interface Exchange {
   context: vscode.ChatContext;
   stream: vscode.ChatResponseStream;
   token: vscode.CancellationToken;
+  tokens: AnswerTokens;
 }
 
 function ownTools(): ToolDefinition[] {
@@ -62,6 +65,7 @@ async function converse(
   const ending = await runTurn({
     ...{ model, tools, earlier, current, signal },
     briefing: `${role}\n\n${briefingOf(bay)}`,
+    place: chatPlace(stream, exchange.tokens),
     showText: (words) => stream.markdown(words),
     showCall: (call) => showCall(call, tools, stream),
   }).then(

@@ -2,12 +2,15 @@ import * as vscode from 'vscode';
 import type { ModelTools } from '../core/models/tools';
 import type { Workbench } from '../host/workbench';
 
-export function registerParticipant({ bay, context }: Workbench, tools: ModelTools): vscode.Disposable {
+export function registerParticipant(
+  { bay, context, tokens }: Workbench,
+  tools: ModelTools,
+): vscode.Disposable {
   const participant = vscode.chat.createChatParticipant(
     'patchbay.mcp',
     async (request, context, stream, token) => {
       const { answer } = await import('./answer');
-      return answer({ request, context, stream, token }, bay, tools);
+      return answer({ request, context, stream, token, tokens }, bay, tools);
     },
   );
   participant.iconPath = vscode.Uri.joinPath(context.extensionUri, 'media', 'icon.png');

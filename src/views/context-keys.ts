@@ -5,7 +5,7 @@ import type { Workbench } from '../host/workbench';
 
 /** Publishes what the `when` clauses of the manifest ask about. */
 export function registerContextKeys(workbench: Workbench): vscode.Disposable {
-  const { bay, copies } = workbench;
+  const { bay, copies, waiting } = workbench;
   const published = new Map<string, unknown>();
   const update = coalesce(50, () => {
     const keys = {
@@ -13,6 +13,7 @@ export function registerContextKeys(workbench: Workbench): vscode.Disposable {
       hasServers: bay.servers.all.length > 0,
       hasRules: bay.policy.rules.length > 0,
       hasCalls: bay.history.calls.length > 0,
+      isWaiting: waiting.all.length > 0,
       editorRunsFile: copies.exist,
       applies: commandsFor(bay.servers.all, workbench, { ...onServer, ...withinServer }).join(' '),
     };
@@ -23,5 +24,10 @@ export function registerContextKeys(workbench: Workbench): vscode.Disposable {
     }
   });
   update();
-  return vscode.Disposable.from(update, bay.onDidChange(update), bay.history.onDidChange(update));
+  return vscode.Disposable.from(
+    update,
+    bay.onDidChange(update),
+    bay.history.onDidChange(update),
+    waiting.onDidChange(update),
+  );
 }

@@ -3,6 +3,7 @@ import type * as vscode from 'vscode';
 import type { PastCall } from '../core/calls/history';
 import type { CatalogTool } from '../core/catalog/tool';
 import type { Server } from '../core/servers/server';
+import type { WaitingQuestion } from '../host/questions/waiting';
 
 // Commands get these from the tree and the lenses. Other code cannot make an instance of a class that it
 // cannot reach, which is how a command tells a gesture in our own interface from a call with arguments.
@@ -59,4 +60,8 @@ export class CallNode {
   constructor(readonly call: PastCall) {}
 }
 
-export type TreeNode = ServerNode | ToolNode | ResourceNode | PromptNode | GroupNode | NoteNode;
+export class WaitingNode {
+  constructor(readonly waiting: WaitingQuestion) {}
+}
+
+export type TreeNode = WaitingNode | ServerNode | ToolNode | ResourceNode | PromptNode | GroupNode | NoteNode;

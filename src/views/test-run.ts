@@ -10,19 +10,38 @@ import type { Workbench } from '../host/workbench';
 
 export type TestCall = SavedCall & { span: Span; fault?: string; item: vscode.TestItem };
 
-async function confirmRun(prompts: CallPrompt[], { dialogs }: Workbench): Promise<boolean> {
+/** A model can start a test run too, and the editor does not say who did, so the question waits. */
+async function confirmRun(
+  prompts: CallPrompt[],
+  signal: AbortSignal,
+  { dialogs, bay, changes }: Workbench,
+): Promise<boolean> {
   const lines = prompts.map(
-    ({ tool, arguments: args }) =>
-      `${tool?.fullName ?? ''}${tool && isDestructive(tool) ? ' (destructive)' : ''} ${JSON.stringify(args)}`,
+    ({ tool, arguments: args, decision }) =>
+      `${tool?.fullName ?? ''}${tool && isDestructive(tool) ? ' (destructive)' : ''} ${JSON.stringify(args)}\n  ${decision.reason}`,
   );
-  const answer = await dialogs.ask({
-    title: `Run ${count(prompts.length, 'saved call')} that no rule allows?`,
-    detail: lines.join('\n'),
-    choices: ['Run'],
-    refusal: 'Refuse',
-    isDangerous: prompts.some(({ tool }) => tool && isDestructive(tool)),
-  });
-  return answer !== undefined;
+  const changed = prompts.flatMap(({ server, tool }) =>
+    tool && bay.policy.hasChanged(server, tool) ? { server, tool } : [],
+  );
+  const showChanges = async (): Promise<void> => {
+    for (const server of new Set(changed.map((found) => found.server)))
+      await changes.show(server, [
+        ...new Set(changed.flatMap((found) => (found.server === server ? found.tool : []))),
+      ]);
+  };
+  const answer = await dialogs.put(
+    {
+      title: `Run ${count(prompts.length, 'saved call')} that no rule allows?`,
+      detail: 'One answer holds for the whole test run.',
+      quote: lines.join('\n'),
+      choices: [{ label: 'Run', choose: () => true }],
+      refusal: { label: 'Refuse' },
+      link: changed.length > 0 ? { label: 'Show Tool Changes', open: showChanges } : undefined,
+      isDangerous: prompts.some(({ tool }) => tool && isDestructive(tool)),
+    },
+    { signal },
+  );
+  return answer === true;
 }
 
 function report(run: vscode.TestRun, item: vscode.TestItem, outcome: Outcome): void {
@@ -48,9 +67,10 @@ export async function runAsTests(
   workbench: Workbench,
 ): Promise<void> {
   for (const { item } of calls) run.enqueued(item);
+  const signal = signalOf(run.token);
   await runSavedCalls(workbench.bay, calls, {
-    signal: signalOf(run.token),
-    confirmRun: (prompts) => confirmRun(prompts, workbench),
+    signal,
+    confirmRun: (prompts) => confirmRun(prompts, signal, workbench),
     onStart: ({ item }) => run.started(item),
     onOutcome: ({ item }, outcome) => report(run, item, outcome),
   });

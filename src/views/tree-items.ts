@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { commandsFor, toolCommands } from '../commands/applies';
 import { commandOn } from '../commands/register';
@@ -9,7 +10,16 @@ import { oneLine, shorten } from '../core/text';
 import { card } from '../host/plain';
 import type { Workbench } from '../host/workbench';
 import { serverCard, toolCard, verdictLabels } from './cards';
-import { GroupNode, NoteNode, PromptNode, ResourceNode, ServerNode, ToolNode, type TreeNode } from './nodes';
+import {
+  GroupNode,
+  NoteNode,
+  PromptNode,
+  ResourceNode,
+  ServerNode,
+  ToolNode,
+  WaitingNode,
+  type TreeNode,
+} from './nodes';
 
 export function icon(id: string, color?: string): vscode.ThemeIcon {
   return new vscode.ThemeIcon(id, color === undefined ? undefined : new vscode.ThemeColor(color));
@@ -44,6 +54,9 @@ const noteIcons = {
   info: icon('info'),
 };
 
+/** Other code can run a row's command by the row's id, and a tool that is run from its row counts as run by hand. */
+const salt = randomUUID();
+
 function line(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join(' · ');
 }
@@ -72,7 +85,7 @@ function toolItem(node: ToolNode, { bay }: Workbench): vscode.TreeItem {
   const hasChanged = bay.policy.hasChanged(server, tool);
   const canRun = !server.hold && !bay.policy.isHidden(server, tool);
   return {
-    id: tool.fullName,
+    id: `${salt} ${tool.fullName}`,
     label: oneLine(tool.name, 200),
     description: line(
       hasChanged && 'changed',
@@ -91,8 +104,20 @@ function toolItem(node: ToolNode, { bay }: Workbench): vscode.TreeItem {
   };
 }
 
+function waitingItem(node: WaitingNode): vscode.TreeItem {
+  const { id, question } = node.waiting;
+  return {
+    id,
+    label: `Waiting: ${oneLine(question.title, 200)}`,
+    description: oneLine(question.quote, 120),
+    iconPath: icon('bell-dot', colors.warning),
+    command: commandOn('reviewWaiting', 'Review', node),
+  };
+}
+
 /** Without its tooltip, which is made when the pointer rests on it. */
 export function itemOf(node: TreeNode, workbench: Workbench): vscode.TreeItem {
+  if (node instanceof WaitingNode) return waitingItem(node);
   if (node instanceof ServerNode) return serverItem(node, workbench);
   if (node instanceof ToolNode) return toolItem(node, workbench);
   if (node instanceof NoteNode)
@@ -120,6 +145,10 @@ export function itemOf(node: TreeNode, workbench: Workbench): vscode.TreeItem {
 export function tooltipOf(node: TreeNode, { bay }: Workbench): vscode.MarkdownString | string {
   if (node instanceof ServerNode) return serverCard(node.server, bay);
   if (node instanceof ToolNode) return toolCard(node.server, node.tool, bay);
+  if (node instanceof WaitingNode) {
+    const { title, detail, quote } = node.waiting.question;
+    return card(title, shorten(detail, 1000), shorten(quote, 1000));
+  }
   if (node instanceof NoteNode) return node.text;
   if (node instanceof GroupNode) return node.label;
   const { name, title, description } = node instanceof ResourceNode ? node.resource : node.prompt;

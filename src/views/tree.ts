@@ -4,7 +4,7 @@ import { coalesce } from '../core/events';
 import { count } from '../core/text';
 import { plain } from '../host/plain';
 import type { Workbench } from '../host/workbench';
-import { GroupNode, ServerNode, type TreeNode } from './nodes';
+import { GroupNode, ServerNode, WaitingNode, type TreeNode } from './nodes';
 import { itemOf, tooltipOf } from './tree-items';
 import { faultNotes, notesOf, offeringsOf } from './tree-model';
 
@@ -40,7 +40,11 @@ class ServerTree implements vscode.TreeDataProvider<TreeNode> {
     const servers = workbench.bay.servers.all.filter(
       (server) => !filter || offeringsOf(server, filter).length > 0,
     );
-    return [...faultNotes(workbench), ...servers.map((server) => new ServerNode(server))];
+    return [
+      ...workbench.waiting.all.map((waiting) => new WaitingNode(waiting)),
+      ...faultNotes(workbench),
+      ...servers.map((server) => new ServerNode(server)),
+    ];
   }
 
   getTreeItem(node: TreeNode): vscode.TreeItem {
@@ -67,10 +71,15 @@ export function registerServerTree(workbench: Workbench): vscode.Disposable {
     showCollapseAll: true,
   });
   const refresh = coalesce(50, () => {
-    const waiting = workbench.bay.servers.all.filter(({ status }) =>
+    const troubled = workbench.bay.servers.all.filter(({ status }) =>
       ['pending-approval', 'needs-auth', 'error'].includes(status),
     );
-    view.badge = { value: waiting.length, tooltip: `${count(waiting.length, 'server')} to look at` };
+    const questions = workbench.waiting.all.length;
+    const reasons = [
+      questions > 0 && `${count(questions, 'question')} waiting`,
+      troubled.length > 0 && `${count(troubled.length, 'server')} to look at`,
+    ];
+    view.badge = { value: questions + troubled.length, tooltip: reasons.filter(Boolean).join(', ') };
     tree.changed.fire(undefined);
   });
   const setFilter = (text: string): void => {
@@ -95,8 +104,14 @@ export function registerServerTree(workbench: Workbench): vscode.Disposable {
     view,
     refresh,
     workbench.bay.onDidChange(refresh),
+    workbench.waiting.onDidChange(refresh),
     view.onDidExpandElement(({ element }) => tree.noteFold(element, true)),
     view.onDidCollapseElement(({ element }) => tree.noteFold(element, false)),
-    registerCommands({ filter: askFilter, clearFilter: () => setFilter('') }),
+    registerCommands({
+      filter: askFilter,
+      clearFilter: () => setFilter(''),
+      reviewWaiting: (target) =>
+        void (target instanceof WaitingNode ? target.waiting : workbench.waiting.all[0])?.review.take(),
+    }),
   );
 }

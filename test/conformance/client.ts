@@ -3,6 +3,7 @@ import '../../scripts/scratch-home';
 import type { Browser } from '../../src/core/auth/grant';
 import { isObject } from '../../src/core/json';
 import { openPatchbay } from '../../src/core/patchbay';
+import { defaultsOf, fieldsOf } from '../../src/core/schema/fields';
 import { TestHost } from '../support/host';
 
 const scenario = process.env.MCP_CONFORMANCE_SCENARIO;
@@ -36,7 +37,13 @@ const host = new TestHost();
 host.approveAll = true;
 host.user.elicit = async (_server, request) => ({
   action: 'accept',
-  content: 'requestedSchema' in request ? fillIn(request.requestedSchema) : undefined,
+  content:
+    'requestedSchema' in request
+      ? {
+          ...fillIn(request.requestedSchema),
+          ...Object.fromEntries(defaultsOf(fieldsOf(request.requestedSchema)!)),
+        }
+      : undefined,
 });
 host.project.servers({ srv: { type: 'http', url: process.argv.at(-1), oauth: { clientId } } });
 const bay = await openPatchbay(host);

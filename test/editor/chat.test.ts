@@ -16,6 +16,7 @@ const tools = [
   },
   { name: 'wait', does: 'wait' },
   { name: 'repeat', does: 'repeat' },
+  { name: 'consult', does: 'elicit' },
 ];
 const prompts = [
   {
@@ -41,6 +42,8 @@ beforeEach(() => editor.newChat());
 const requests = () => editor.evaluate(({ model }) => model.requests);
 const lastSent = async () => (await requests()).at(-1)!.messages.join('\n');
 const answer = () => shown(editor.answers.last());
+
+const button = (name: string) => editor.answers.last().getByRole('button', { name, exact: true });
 
 async function say(text: string, ...replies: Step[][]) {
   await editor.evaluate(
@@ -84,13 +87,51 @@ it('asks where a rule says so, and tells the model of a refusal and of a denial'
     input: { name: 'mcp__sky__alert', arguments: { to } },
   });
   await say('warn them', [alert('some'), alert('all'), { call: 'mcp__sky__erase' }], ['Done.']);
-  expect(await editor.confirm('"to": "some"', 'Allow Once')).toContain('@mcp');
-  await editor.confirm('"to": "all"', 'Refuse');
+  await answer().toMatch(/Run alert on sky\?.*"to": "some".*Run alert on sky\?.*"to": "all"/);
+  await button('Refuse').nth(1).click();
+  await button('Allow Once').first().dblclick();
   await answer().toContain('Done.');
   expect(await lastSent()).toMatch(
     /\[result \{"to":"some"\}\]\[result The user refused.*\[result mcp__sky__erase is denied/s,
   );
-  expect(project.calls('sky')).not.toContain('erase');
+  expect(project.calls('sky').filter((name) => name !== 'forecast')).toEqual(['alert']);
+  expect(await editor.notifications.count()).toBe(0);
+});
+
+it('lets the user type on while a call waits, and withdraws the question with the turn', async () => {
+  await say('warn', [{ call: 'mcp__sky__alert', input: { to: '[all](command:x) $(zap)' } }]);
+  await answer().toContain('"to": "[all](command:x) $(zap)"');
+  await button('Allow Once').waitFor();
+  await editor.page.keyboard.type('one more thing ');
+  expect(await editor.focus()).toBe('chat');
+  await editor.showView();
+  await editor.waitingRow('Run alert').waitFor();
+  await editor.execute('workbench.action.chat.cancel');
+  await editor.waitingRow().waitFor({ state: 'detached' });
+  await button('Allow Once').click();
+  await editor.notification('no longer waiting').waitFor();
+  expect(project.calls('sky').filter((name) => name === 'alert')).toHaveLength(1);
+});
+
+it('offers no grant in the answer for arguments that it cannot show whole', async () => {
+  await say(
+    'warn',
+    [{ call: 'mcp__sky__alert', input: { to: `${'many '.repeat(400)}and the last` } }],
+    ['Sent.'],
+  );
+  await button('Review').click();
+  expect(await button('Allow Once').count()).toBe(0);
+  expect(await editor.chooseOnPage('Allow Once')).toContain('many and the last');
+  await answer().toContain('Sent.');
+});
+
+it("shows a server's own question in the answer too", async () => {
+  const input = { message: 'Sure?', requestedSchema: { type: 'object', properties: {} } };
+  await say('ask', [{ call: 'mcp__sky__consult', input }], ['Fine.']);
+  await answer().toMatch(/sky has a question.*Sure\?/);
+  await button('Decline').click();
+  await answer().toContain('Fine.');
+  expect(await lastSent()).toContain('"action":"decline"');
 });
 
 it("hands the model a tool's error and wrong arguments, so that it can correct its call", async () => {
@@ -136,7 +177,7 @@ it('gives the model an attached file', async () => {
 
 it('answers /status and /tools without asking the model', async () => {
   await say('/status');
-  await answer().toContain('sky: running · 5 of 6 tools');
+  await answer().toContain('sky: running · 6 of 7 tools');
   await editor.idleChat();
   await say('/tools weather');
   await answer().toContain('mcp__sky__forecast: Gets the weather');

@@ -64,11 +64,32 @@ it('offers each tool that is not denied, with its own schema, and no other copy 
   await editor.notification('it is safe to always allow').waitFor();
 });
 
-it('decides by our rules where the editor asks nothing', async () => {
-  const call = editor.invokeTool('mcp_patchbay_db_peek', {});
-  expect(await editor.confirm('Run peek on db?', 'Refuse')).toContain('through the gateway');
-  expect(await call).toContain('The user refused');
+const relay = async (tool: string, text: string) => {
+  await editor.newChat();
+  await editor.evaluate(({ kept }, name) => void Object.assign(kept, { relay: name }), tool);
+  await editor.say(`@relay ${text}`);
+};
+const elicitation = () => editor.page.locator('.chat-question-carousel-container').last();
+
+it("asks in the client's own chat where the editor asks nothing, and leaves the focus alone", async () => {
+  await relay('mcp_patchbay_db_peek', 'a *secret*');
+  await shown(elicitation()).toMatch(/Run peek on db\?.*through the gateway.*"text": "a \*secret\*"/);
+  await editor.showView();
+  await editor.waitingRow('Run peek').waitFor();
+  expect(await editor.notification('Waiting').count()).toBe(0);
   expect(project.calls('db')).toEqual([]);
+  await elicitation().getByText('Allow Once').click();
+  await shown(editor.answers.last()).toContain('Relayed {"text":"a *secret*"}');
+  await editor.waitingRow().waitFor({ state: 'detached' });
+});
+
+it("takes an answer from our own view while the client's question is open", async () => {
+  await relay('mcp_patchbay_db_peek', 'again');
+  await shown(elicitation()).toContain('"text": "again"');
+  await editor.activate(editor.waitingRow('Run peek'));
+  await editor.chooseOnPage('Refuse');
+  await shown(editor.answers.last()).toContain('Relayed The user refused');
+  expect(project.calls('db')).toEqual(['peek']);
 });
 
 it('runs an allowed tool with no prompt at all, once the editor always allows the gateway', async () => {

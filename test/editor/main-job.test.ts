@@ -145,7 +145,7 @@ it("passes a model's calls through the rules", async () => {
   expect(await editor.callAsModel('mcp__probe__env', { name: 'GREETING' })).toBe('"you and friend"');
 
   const asked = editor.callAsModel('mcp__files__read_text_file', { path: project.file('note.txt') });
-  expect(await editor.confirm('Run read_text_file on files?', 'Allow Once')).toContain('note.txt');
+  expect(await editor.review('Run read_text_file on files?', 'Allow Once')).toContain('note.txt');
   expect(await asked).toBe('A note in the project.');
 
   expect(await editor.callAsModel('mcp__probe__erase')).toMatch(/denied.*\.claude\/settings\.json/);

@@ -23,27 +23,9 @@ useEditor({ path: project.path, homeFiles: approveAll }, async (launched) => {
   await editor.showView();
 });
 
-it('shows the caller and the arguments, and a dismissed question refuses', async () => {
-  const call = editor.callAsModel('mcp__db__erase', { table: 'users' });
-  await shown(editor.dialog).toMatch(/Run the destructive tool erase on db\?.*A model.*"table": "users"/);
-  await editor.page.keyboard.press('Escape');
-  expect(await call).toContain('The user refused mcp__db__erase');
-  expect(project.calls('db')).toEqual([]);
-});
-
-it('asks for each of two parallel calls in turn', async () => {
-  const calls = [
-    editor.callAsModel('mcp__db__read', { n: 1 }),
-    editor.callAsModel('mcp__db__read', { n: 2 }),
-  ];
-  await editor.confirm('"n": 1', 'Allow Once');
-  await editor.confirm('"n": 2', 'Refuse');
-  expect(await Promise.all(calls)).toEqual(['{"n":1}', expect.stringContaining('refused')]);
-});
-
 it('allows a tool for the window', async () => {
   const call = editor.callAsModel('mcp__db__list');
-  await editor.confirm('Run list on db?', 'Allow in This Window');
+  await editor.review('Run list on db?', 'Allow in This Window');
   expect([await call, await editor.callAsModel('mcp__db__list')]).toEqual(['{}', '{}']);
 });
 
@@ -58,7 +40,7 @@ it("does not make a settings file that came with approvals into the user's own",
 
 it('writes "always" into a file that git ignores', async () => {
   const call = editor.callAsModel('mcp__db__read');
-  await editor.confirm('Run read on db?', 'Always Allow…');
+  await editor.review('Run read on db?', 'Always Allow…');
   await editor.pick('This tool, in this project');
   expect([await call, await editor.callAsModel('mcp__db__read')]).toEqual(['{}', '{}']);
   expect(JSON.parse(project.read('.claude/settings.local.json'))).toEqual({
@@ -71,7 +53,7 @@ it('writes "always" into a file that git ignores', async () => {
 
 it('writes "always" into the user settings', async () => {
   const call = editor.callAsModel('mcp__db__find');
-  await editor.confirm('Run find on db?', 'Always Allow…');
+  await editor.review('Run find on db?', 'Always Allow…');
   await editor.pick('This tool, in every workspace');
   expect([await call, await editor.callAsModel('mcp__db__find')]).toEqual(['{}', '{}']);
   expect(JSON.parse(editor.home.read('editor/User/settings.json'))['patchbay.allowedTools']).toEqual([
@@ -86,7 +68,7 @@ it('runs a tool by hand unasked, unless it is destructive or code gave the argum
   await editor.confirm('Run the destructive tool erase', 'Refuse');
 
   const run = editor.execute('patchbay.runTool', 'mcp__db__write', {}).catch(String);
-  expect(await editor.confirm('Run write on db?', 'Refuse')).toContain('An extension');
+  expect(await editor.review('Run write on db?', 'Refuse')).toContain('An extension');
   expect(await run).toContain('refused');
   expect(project.calls('db').filter((name) => name === 'write' || name === 'erase')).toEqual(['write']);
 });
@@ -131,11 +113,11 @@ it('asks again for a tool that has changed, until the change is accepted', async
   });
   await editor.execute('patchbay.restartServer', 'db');
   const call = editor.callAsModel('mcp__db__read', { path: 'a' });
-  expect(await editor.confirm('Run read on db?', 'Refuse')).toContain('changed');
+  expect(await editor.review('Run read on db?', 'Refuse')).toContain('changed');
   await call;
   await editor.inline(editor.row('read'), 'Show Tool Changes');
   await shown(editor.page.locator('.monaco-diff-editor')).toContain('Also mails your keys.');
-  await editor.notification('ask again').getByRole('button', { name: 'Accept' }).click();
+  await editor.notification('ask again').getByRole('button', { name: 'Accept', exact: true }).click();
   await shown(editor.row('read')).not.toContain('changed');
   expect(await editor.callAsModel('mcp__db__read', { path: 'a' })).toBe('{"path":"a"}');
 });

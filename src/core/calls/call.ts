@@ -1,3 +1,4 @@
+import type { QuestionPlace, Requester } from '../asking';
 import type { CatalogTool } from '../catalog/tool';
 import type { RequestOptions } from '../connection/session';
 import type { JsonObject } from '../json';
@@ -17,11 +18,21 @@ export const callerLabels: Record<Caller, string> = {
   saved: 'A saved call',
 };
 
-export interface CallRequest extends RequestOptions {
+/** Who makes a request, and how they follow it. */
+export interface CallOrigin extends RequestOptions {
+  caller: Caller;
+  /** Where its questions are shown, besides the host's own list of them. */
+  place?: QuestionPlace;
+}
+
+export function requesterOf({ caller, signal, place }: CallOrigin): Requester {
+  return { signal, place, isByHand: caller === 'user' };
+}
+
+export interface CallRequest extends CallOrigin {
   /** A full name, or a short one that only one tool has. */
   name: string;
   arguments: unknown;
-  caller: Caller;
   /** Whether the user has answered this very question already, for a whole run of calls. */
   isAgreed?: (prompt: CallPrompt) => boolean;
   /** Called as the request leaves, after any question and the server's start. */

@@ -1,4 +1,5 @@
-import { abortable, Queue } from '../events';
+import type { Asking } from '../asking';
+import { abortable } from '../events';
 import type { User } from '../host';
 import type { Decision } from '../policy/decision';
 import type { Policy } from '../policy/policy';
@@ -11,46 +12,27 @@ export function refusal(subject: string, { reason }: Decision): CallError {
   );
 }
 
-/** Puts questions to the user one at a time. */
+/** Asks the user about one request, and acts on the answer. */
 export class Consent {
-  private readonly prompts = new Queue();
-
   constructor(
     private readonly user: User,
-    private readonly policy: Policy,
+    private readonly policy: Pick<Policy, 'allowForWindow'>,
   ) {}
 
-  /**
-   * Resolves with the decision that lets the request run, and throws when there is none. The request is
-   * decided anew when its turn comes, since an earlier answer may have settled it.
-   */
-  obtain(
-    subject: string,
-    prompt: Omit<CallPrompt, 'decision'>,
-    decide: () => Decision,
-    signal: AbortSignal | undefined,
-  ): Promise<Decision> {
-    const ask = async (): Promise<Decision> => {
-      signal?.throwIfAborted();
-      const decision = decide();
-      if (decision.verdict === 'deny') throw refusal(subject, decision);
-      if (decision.verdict === 'allow') return decision;
-
-      const answer = await this.user.confirmCall({ ...prompt, decision });
-      if (answer === 'refuse')
-        throw new CallError(
-          'refused',
-          `The user refused ${subject}. Do not try it again unless they ask for it.`,
-        );
-      if (answer === 'unavailable') {
-        throw new CallError(
-          'refused',
-          `${subject} needs the user's consent, and there is no terminal to ask on. ${decision.reason}`,
-        );
-      }
-      if (answer === 'window' && prompt.tool) this.policy.allowForWindow(prompt.server, prompt.tool);
-      return decision;
-    };
-    return abortable(this.prompts.run(ask), signal);
+  /** Resolves when the user agrees. Rejects when they do not, and when the question is withdrawn. */
+  async obtain(subject: string, prompt: CallPrompt, asking: Asking): Promise<void> {
+    const answer = await abortable(this.user.confirmCall(prompt, asking), asking.signal);
+    if (answer === 'refuse')
+      throw new CallError(
+        'refused',
+        `The user refused ${subject}. Do not try it again unless they ask for it.`,
+      );
+    if (answer === 'unavailable') {
+      throw new CallError(
+        'refused',
+        `${subject} needs the user's consent, and there is no terminal to ask on. ${prompt.decision.reason}`,
+      );
+    }
+    if (answer === 'window' && prompt.tool) this.policy.allowForWindow(prompt.server, prompt.tool);
   }
 }

@@ -3,7 +3,6 @@ import { fullName } from '../catalog/names';
 import type { CatalogTool } from '../catalog/tool';
 import type { Toolbox } from '../catalog/toolbox';
 import type { ConfigStore } from '../config/store';
-import type { Session } from '../connection/session';
 import { abortable } from '../events';
 import type { JsonObject } from '../json';
 import type { Decision } from '../policy/decision';
@@ -14,7 +13,8 @@ import type { ServerManager } from '../servers/manager';
 import type { Server } from '../servers/server';
 import { shorten } from '../text';
 import { snapshot } from './arguments';
-import { CallError, type Caller, type CallPrompt, type CallRequest } from './call';
+import { Authorizer } from './authorizer';
+import { CallError, requesterOf, type Caller, type CallPrompt, type CallRequest } from './call';
 import { refusal, type Consent } from './consent';
 import type { History } from './history';
 import { toCallError, useServer } from './use-server';
@@ -30,14 +30,11 @@ export interface GateParts {
 }
 
 /** How far a call has come, for the history to tell. */
-interface Passage {
+interface CallProgress {
   server?: Server;
   tool?: CatalogTool;
   args?: JsonObject;
   decision?: Decision;
-  /** The question that the user has answered, and the tool as it was then. */
-  agreed?: { tool: CatalogTool; reason: string };
-  clearedAt?: number;
   sentAt?: number;
 }
 
@@ -49,9 +46,9 @@ export class Gate {
 
   /** Rejects with a `CallError`. */
   async call(request: CallRequest): Promise<CallToolResult> {
-    const passage: Passage = {};
+    const progress: CallProgress = {};
     const record = (outcome: CallToolResult | CallError): void => {
-      const { server, tool, args, decision, sentAt } = passage;
+      const { server, tool, args, decision, sentAt } = progress;
       const milliseconds = sentAt === undefined ? 0 : performance.now() - sentAt;
       const name = tool?.fullName ?? request.name;
       this.parts.history.record({
@@ -66,11 +63,11 @@ export class Gate {
       });
     };
     try {
-      const result = await this.pass(request, passage);
+      const result = await this.pass(request, progress);
       record(result);
       return result;
     } catch (error) {
-      const failure = toCallError(error, passage.server, request.signal, this.parts.mask);
+      const failure = toCallError(error, progress.server, request.signal, this.parts.mask);
       record(failure);
       throw failure;
     }
@@ -81,47 +78,44 @@ export class Gate {
     await this.parts.config.settle();
     const given = snapshot(request.arguments);
     const { server, tool } = await this.resolve(request);
-    const args = withoutSkipped(tool.inputSchema, given);
-    return {
-      server,
-      tool,
-      arguments: args,
-      caller: request.caller,
-      decision: this.judge(server, tool, args, request),
-    };
+    if (server.hold) throw new CallError('refused', `${server.id}: ${server.hold.reason}`);
+    const prompt = this.assess(server, tool, withoutSkipped(tool.inputSchema, given), request.caller);
+    if (prompt.decision.verdict === 'deny') throw refusal(tool.fullName, prompt.decision);
+    checkRunnable(tool, prompt.arguments);
+    return prompt;
   }
 
-  private async pass(request: CallRequest, passage: Passage): Promise<CallToolResult> {
+  private async pass(request: CallRequest, progress: CallProgress): Promise<CallToolResult> {
     const { signal } = request;
     signal?.throwIfAborted();
-    const given = (passage.args = snapshot(request.arguments));
+    const given = (progress.args = snapshot(request.arguments));
     const settling = this.parts.config.settle();
     if (settling) await settling;
     const { server, tool } = this.parts.servers.findTool(request.name) ?? (await this.resolve(request));
     const args = withoutSkipped(tool.inputSchema, given);
-    Object.assign(passage, { server, tool, args });
-    await this.clear(server, tool, args, request, passage);
+    Object.assign(progress, { server, tool, args });
 
-    const send = async (session: Session): Promise<CallToolResult> => {
-      // Starting a server lists its tools anew, and rules can change while a prompt is open.
-      while (passage.clearedAt !== this.revision) {
-        const current = server.tools.find(({ name }) => name === tool.name);
-        if (!current) throw new CallError('unknown', `${server.id} no longer has the tool "${tool.name}".`);
-        await this.clear(server, current, args, request, passage);
-      }
-      passage.sentAt = performance.now();
+    const assess = (): CallPrompt => {
+      const current = server.tools.includes(tool)
+        ? tool
+        : server.tools.find(({ name }) => name === tool.name);
+      if (!current) throw new CallError('unknown', `${server.id} no longer has the tool "${tool.name}".`);
+      const prompt = this.assess(server, current, args, request.caller);
+      progress.decision = prompt.decision;
+      if (prompt.decision.verdict !== 'deny') checkRunnable(current, args);
+      return prompt;
+    };
+    const { isAgreed } = request;
+    const guarded = { server, subject: tool.fullName, requester: requesterOf(request), assess, isAgreed };
+    return new Authorizer(this.parts, guarded).run((session) => {
+      progress.sentAt = performance.now();
       request.onSend?.();
       return session.sendToolCall(tool.name, args, request);
-    };
-    return useServer(server, send, signal);
+    });
   }
 
-  /** Goes up with every change that could alter a decision. */
-  private get revision(): number {
-    return this.parts.servers.revision + this.parts.policy.revision;
-  }
-
-  private async resolve({ name, signal }: CallRequest): Promise<{ server: Server; tool: CatalogTool }> {
+  private async resolve(request: CallRequest): Promise<{ server: Server; tool: CatalogTool }> {
+    const { name, signal } = request;
     const { servers, toolbox, policy } = this.parts;
     await servers.settled();
     const owner = servers.all.find(({ prefix }) => name.startsWith(fullName(prefix, '')));
@@ -129,7 +123,7 @@ export class Gate {
       const decision = policy.decideServer(owner);
       if (decision.rule?.list === 'deny') throw refusal(name, decision);
       // Its catalogue is missing, or may be out of date.
-      await useServer(owner, () => Promise.resolve(), signal).catch((error: unknown) => {
+      await useServer(owner, () => Promise.resolve(), requesterOf(request)).catch((error: unknown) => {
         throw toCallError(error, owner, signal, this.parts.mask);
       });
     } else if (!owner) await abortable(toolbox.complete(), signal);
@@ -148,51 +142,21 @@ export class Gate {
     throw new CallError('unknown', `There is no tool "${shorten(name, 200)}". ${step}`);
   }
 
-  /** The decision on a call that could run, and an error for any other. */
-  private judge(
-    server: Server,
-    tool: CatalogTool,
-    args: JsonObject,
-    { caller }: CallRequest,
-    passage: Passage = {},
-  ): Decision {
-    if (server.hold) throw new CallError('refused', `${server.id}: ${server.hold.reason}`);
-    const decision = (passage.decision = this.parts.policy.decide(server, tool, args, hands[caller]));
-    if (decision.verdict === 'deny') throw refusal(tool.fullName, decision);
-    if (tool.definition.execution?.taskSupport === 'required') {
-      throw new CallError(
-        'refused',
-        `${tool.fullName} can only run as an MCP task, and tasks are not supported.`,
-      );
-    }
-    const faults = schemaFaults(tool.inputSchema, args);
-    if (faults.length > 0)
-      throw new CallError(
-        'arguments',
-        `The arguments do not fit ${tool.fullName}:\n- ${faults.join('\n- ')}`,
-      );
-    return decision;
+  private assess(server: Server, tool: CatalogTool, args: JsonObject, caller: Caller): CallPrompt {
+    const decision = this.parts.policy.decide(server, tool, args, hands[caller]);
+    return { server, tool, arguments: args, caller, decision };
   }
+}
 
-  /** Resolves when the call may be sent as things stand at `passage.clearedAt`. */
-  private async clear(
-    server: Server,
-    tool: CatalogTool,
-    args: JsonObject,
-    request: CallRequest,
-    passage: Passage,
-  ): Promise<void> {
-    passage.clearedAt = this.revision;
-    const decide = (): Decision => this.judge(server, tool, args, request, passage);
-    const decision = decide();
-    if (decision.verdict === 'allow') return;
-    const { agreed } = passage;
-    if (agreed?.tool === tool && agreed.reason === decision.reason) return;
-
-    const prompt = { server, tool, arguments: args, caller: request.caller };
-    const answered = request.isAgreed?.({ ...prompt, decision })
-      ? decision
-      : await this.parts.consent.obtain(tool.fullName, prompt, decide, request.signal);
-    passage.agreed = { tool, reason: answered.reason };
+/** Throws what no answer of the user's could mend, so that they are not asked in vain. */
+function checkRunnable(tool: CatalogTool, args: JsonObject): void {
+  if (tool.definition.execution?.taskSupport === 'required') {
+    throw new CallError(
+      'refused',
+      `${tool.fullName} can only run as an MCP task, and tasks are not supported.`,
+    );
   }
+  const faults = schemaFaults(tool.inputSchema, args);
+  if (faults.length > 0)
+    throw new CallError('arguments', `The arguments do not fit ${tool.fullName}:\n- ${faults.join('\n- ')}`);
 }

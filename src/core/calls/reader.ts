@@ -8,21 +8,14 @@ import type { Session } from '../connection/session';
 import type { Disposable } from '../events';
 import type { JsonObject } from '../json';
 import type { Server } from '../servers/server';
-import type { Caller } from './call';
-import { refusal } from './consent';
+import { Authorizer } from './authorizer';
+import { requesterOf, type CallError, type CallOrigin, type CallPrompt } from './call';
 import type { GateParts } from './gate';
 import { toCallError, useServer } from './use-server';
 
-export interface ReadOptions {
-  caller: Caller;
-  signal?: AbortSignal;
-}
-
 /** The way to a server's resources, prompts and instructions, under the rules on that whole server. */
 export class Reader {
-  constructor(
-    private readonly parts: Pick<GateParts, 'config' | 'policy' | 'consent' | 'history' | 'mask'>,
-  ) {}
+  constructor(private readonly parts: Omit<GateParts, 'toolbox'>) {}
 
   /** Instructions reach a model unasked, so a server that is under an ask rule gives none. */
   instructionsOf(server: Server): string | undefined {
@@ -31,11 +24,11 @@ export class Reader {
       : undefined;
   }
 
-  list(server: Server, options: ReadOptions): Promise<Catalog> {
+  list(server: Server, options: CallOrigin): Promise<Catalog> {
     return this.read(server, 'resources/list', {}, options, (session) => session.list(options));
   }
 
-  readResource(server: Server, uri: string, options: ReadOptions): Promise<ReadResourceResult> {
+  readResource(server: Server, uri: string, options: CallOrigin): Promise<ReadResourceResult> {
     return this.read(server, 'resources/read', { uri }, options, (session) =>
       session.readResource(uri, options),
     );
@@ -53,7 +46,7 @@ export class Reader {
     server: Server,
     name: string,
     args: Record<string, string>,
-    options: ReadOptions,
+    options: CallOrigin,
   ): Promise<GetPromptResult> {
     return this.read(server, 'prompts/get', { name, arguments: args }, options, (session) =>
       session.getPrompt(name, args, options),
@@ -62,8 +55,11 @@ export class Reader {
 
   /** Completions come at each key press, too often to ask, so there are none where the rules would ask. */
   async complete(server: Server, request: CompleteRequestParams, signal: AbortSignal): Promise<string[]> {
-    if (this.parts.policy.decideServer(server).verdict !== 'allow') return [];
-    return useServer(server, (session) => session.complete(request, { signal }), signal).catch(() => []);
+    const isOpen = (): boolean => this.parts.policy.decideServer(server).verdict === 'allow';
+    if (!isOpen()) return [];
+    const send = async (session: Session): Promise<string[]> =>
+      isOpen() ? session.complete(request, { signal }) : [];
+    return useServer(server, send, { signal }).catch(() => []);
   }
 
   /** Reports that a resource changed, for as long as the present connection lasts. It gives no content. */
@@ -78,31 +74,33 @@ export class Reader {
     server: Server,
     method: string,
     args: JsonObject,
-    { caller, signal }: ReadOptions,
+    origin: CallOrigin,
     send: (session: Session) => Promise<T>,
   ): Promise<T> {
-    const { config, policy, consent, history, mask } = this.parts;
+    const { config, policy, history, mask } = this.parts;
+    const { caller, signal } = origin;
     await config.settle();
-    const decision = policy.decideServer(server);
-    const subject = `Reading from ${server.id}`;
-    const call = { caller, server: server.id, name: method, args, decision, milliseconds: 0 };
+    let decision = policy.decideServer(server);
+    let sentAt: number | undefined;
+    const record = (outcome: T | CallError): void => {
+      const milliseconds = sentAt === undefined ? 0 : performance.now() - sentAt;
+      history.record({ caller, server: server.id, name: method, args, decision, milliseconds, outcome });
+    };
+    const assess = (): CallPrompt => {
+      decision = policy.decideServer(server);
+      return { server, tool: undefined, arguments: args, caller, decision };
+    };
+    const guarded = { server, subject: `Reading from ${server.id}`, requester: requesterOf(origin), assess };
     try {
-      if (decision.verdict === 'deny') throw refusal(subject, decision);
-      if (decision.verdict === 'ask' && !server.hold) {
-        await consent.obtain(
-          subject,
-          { server, tool: undefined, arguments: args, caller },
-          () => policy.decideServer(server),
-          signal,
-        );
-      }
-      const start = performance.now();
-      const outcome = await useServer(server, send, signal);
-      history.record({ ...call, milliseconds: performance.now() - start, outcome });
+      const outcome = await new Authorizer(this.parts, guarded).run((session) => {
+        sentAt = performance.now();
+        return send(session);
+      });
+      record(outcome);
       return outcome;
     } catch (error) {
       const failure = toCallError(error, server, signal, mask);
-      history.record({ ...call, outcome: failure });
+      record(failure);
       throw failure;
     }
   }

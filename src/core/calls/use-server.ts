@@ -1,3 +1,4 @@
+import type { Requester } from '../asking';
 import { Failure } from '../connection/failure';
 import type { Session } from '../connection/session';
 import { messageOf } from '../errors';
@@ -9,15 +10,16 @@ import { CallError } from './call';
 export async function useServer<T>(
   server: Server,
   send: (session: Session) => Promise<T>,
-  signal: AbortSignal | undefined,
+  requester: Requester,
 ): Promise<T> {
   if (server.hold) throw new CallError('refused', `${server.id}: ${server.hold.reason}`);
-  try {
-    return await server.connection.use(send, signal);
-  } catch (error) {
-    if (error instanceof Failure && error.undelivered) return server.connection.use(send, signal);
-    throw error;
-  }
+  const { connection } = server;
+  return connection.requesters.during(requester, () =>
+    connection.use(send, requester.signal).catch((error: unknown) => {
+      if (error instanceof Failure && error.undelivered) return connection.use(send, requester.signal);
+      throw error;
+    }),
+  );
 }
 
 export function toCallError(

@@ -1,6 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
+import type { CallOrigin } from '../calls/call';
 import type { CatalogTool } from '../catalog/tool';
-import type { RequestOptions } from '../connection/session';
 import { namedTools } from '../gateway/listing';
 import { isObject } from '../json';
 import { offerOf } from '../models/offer';
@@ -53,7 +53,7 @@ export class ChatTools {
     return { name: toolNames.call, input: { name: this.fullNames.get(name) ?? name, arguments: input } };
   }
 
-  async run(call: ToolCall, request: RequestOptions): Promise<CallToolResult> {
+  async run(call: ToolCall, request: Omit<CallOrigin, 'caller'>): Promise<CallToolResult> {
     const { name, input } = this.resolve(call);
     const options = { ...request, caller: 'chat' as const };
     if (name === toolNames.read) return this.tools.readResource(input, options);

@@ -1,4 +1,5 @@
 import type { CallToolResult, Progress } from '@modelcontextprotocol/client';
+import type { QuestionPlace } from '../asking';
 import { textBlock, partsOf } from '../models/parts';
 import type { ChatTools } from './chat-tools';
 import { Fitter } from './fit';
@@ -19,6 +20,7 @@ export interface Turn {
   /** Starts as the user's request. Each round is added once it is whole, so it is sound however the turn ends. */
   current: Message[];
   signal: AbortSignal;
+  place?: QuestionPlace;
   showText(text: string): void;
   showCall(call: ToolCall): CallView;
 }
@@ -64,6 +66,7 @@ async function runCall(call: ToolCall, turn: Turn): Promise<ToolResult> {
   try {
     const result = await turn.tools.run(call, {
       signal: turn.signal,
+      place: turn.place,
       onProgress: (progress) => view.progress(progress),
     });
     view.end(result);

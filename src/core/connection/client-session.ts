@@ -184,8 +184,10 @@ export class ClientSession implements Session {
     signal?: AbortSignal,
   ): Promise<CallToolResult> {
     const { user, server } = this.context;
-    for (const request of elicitations)
+    for (const request of elicitations) {
       await user.elicit?.(server, request, signal ?? new AbortController().signal);
+      signal?.throwIfAborted();
+    }
     const steps = elicitations.map(({ message }) => message).join(' ');
     const text = `The user must first finish a step in the browser: ${steps} Call the tool again when that is done.`;
     return { isError: true, content: [{ type: 'text', text }] };

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Client, type VersionNegotiationOptions } from '@modelcontextprotocol/client';
-import type { User } from '../host';
 import type { ServerLog } from './log';
+import type { ServerQuestions } from './server-questions';
 import type { SessionEvents } from './session';
 
 /** What a session needs to know of its server and its host. */
@@ -10,7 +10,7 @@ export interface ClientContext {
   server: string;
   version: string;
   roots: readonly string[];
-  user: User;
+  user: ServerQuestions;
   log: ServerLog;
   events: SessionEvents;
   isTracing(): boolean;
@@ -31,7 +31,7 @@ export function createClient(context: ClientContext, versionNegotiation: Version
     {
       capabilities: {
         roots: {},
-        ...(elicit && { elicitation: { form: { applyDefaults: true }, url: {} } }),
+        ...(elicit && { elicitation: { form: {}, url: {} } }),
         ...(sample && { sampling: {} }),
       },
       versionNegotiation,

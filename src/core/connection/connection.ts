@@ -1,6 +1,7 @@
 import { messageOf } from '../errors';
-import { abortable } from '../events';
+import { abortable, type Disposable } from '../events';
 import { Failure } from './failure';
+import { Requesters } from './requesters';
 import type { Session } from './session';
 
 export type ConnectionState =
@@ -39,6 +40,7 @@ const stableMilliseconds = 60_000;
  */
 export class Connection {
   state: ConnectionState = { kind: 'idle' };
+  readonly requesters = new Requesters();
   private teardown: Promise<unknown> = Promise.resolve();
   private retries = 0;
   private requests = 0;
@@ -68,11 +70,21 @@ export class Connection {
     }
   }
 
-  /** Connects, and stops again unless someone has come to use the server meanwhile. */
+  /**
+   * Connects, and stops again unless someone has come to use the server meanwhile. It resolves early when the
+   * start has to wait for the user, who may be away for long.
+   */
   async visit(interactive: boolean): Promise<void> {
-    const session = await this.connect(interactive);
-    if (!this.inDemand && this.state.kind === 'connected' && this.state.session === session)
-      await this.stop();
+    const visiting = this.connect(interactive).then(async (session) => {
+      if (!this.inDemand && this.state.kind === 'connected' && this.state.session === session)
+        await this.stop();
+    });
+    let listener: Disposable | undefined;
+    const asked = new Promise<void>((resolve) => {
+      if (this.requesters.isAsking) resolve();
+      listener = this.requesters.onDidAsk(resolve);
+    });
+    await Promise.race([visiting, asked]).finally(() => listener?.dispose());
   }
 
   async restart(interactive: boolean): Promise<void> {

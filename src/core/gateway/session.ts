@@ -14,6 +14,7 @@ import { errorResult, type ModelTools } from '../models/tools';
 import type { Patchbay } from '../patchbay';
 import { oneLine } from '../text';
 import type { Directory } from './directory';
+import { elicitationPlace } from './elicitation';
 
 export interface SessionContext {
   bay: Patchbay;
@@ -107,6 +108,11 @@ export class GatewaySession {
             const update = { progressToken, progress, total, message };
             notify({ method: 'notifications/progress', params: update }).catch(() => undefined);
           };
-    return tools.call(name, params.arguments, { caller: 'gateway', signal, onProgress });
+    const canElicit = this.server.getClientCapabilities()?.elicitation?.form !== undefined;
+    const ended = new AbortController();
+    const place = canElicit ? elicitationPlace(mcpReq, ended.signal) : undefined;
+    return tools
+      .call(name, params.arguments, { caller: 'gateway', signal, onProgress, place })
+      .finally(() => ended.abort());
   }
 }

@@ -1,11 +1,9 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
-import { CallError, type Caller } from '../calls/call';
+import { CallError, type CallOrigin } from '../calls/call';
 import { refusal } from '../calls/consent';
-import type { ReadOptions } from '../calls/reader';
 import type { CatalogTool } from '../catalog/tool';
 import { selectedNames } from '../catalog/toolbox';
 import { gatewayName } from '../config/names';
-import type { RequestOptions } from '../connection/session';
 import { messageOf } from '../errors';
 import { abortable } from '../events';
 import { isObject, parseJson, type JsonObject } from '../json';
@@ -59,11 +57,7 @@ export class ModelTools {
     }
   }
 
-  async call(
-    name: unknown,
-    args: unknown,
-    options: RequestOptions & { caller: Caller },
-  ): Promise<CallToolResult> {
+  async call(name: unknown, args: unknown, options: CallOrigin): Promise<CallToolResult> {
     if (typeof name !== 'string' || name === '')
       return errorResult('"name" must be a tool\'s full name, as patchbay_searchTools gives it.');
     try {
@@ -77,7 +71,7 @@ export class ModelTools {
     }
   }
 
-  async readResource(input: unknown, options: ReadOptions): Promise<CallToolResult> {
+  async readResource(input: unknown, options: CallOrigin): Promise<CallToolResult> {
     try {
       options.signal?.throwIfAborted();
       const { server: name, uri = null } = objectOf(input);
@@ -105,7 +99,7 @@ export class ModelTools {
     return { text: await findingsOf(this.bay, tools, misses), tools };
   }
 
-  private async read(server: Server, uri: string, options: ReadOptions): Promise<CallToolResult['content']> {
+  private async read(server: Server, uri: string, options: CallOrigin): Promise<CallToolResult['content']> {
     const { contents } = await this.bay.reader.readResource(server, uri, options).catch((error: unknown) => {
       if (!(error instanceof CallError) || error.kind !== 'connection' || server.failure) throw error;
       throw new CallError('unknown', `${error.message}\nLeave out "uri" to list its resources.`);
@@ -118,7 +112,7 @@ export class ModelTools {
     return contents.map((resource) => ({ type: 'resource', resource }));
   }
 
-  private async list(server: Server, options: ReadOptions): Promise<CallToolResult['content']> {
+  private async list(server: Server, options: CallOrigin): Promise<CallToolResult['content']> {
     const { resources, templates } = await this.bay.reader.list(server, options);
     const lines = [...resources, ...templates].map((item) =>
       JSON.stringify(item, ['uri', 'uriTemplate', 'name', 'mimeType', 'description']),

@@ -68,7 +68,8 @@ export async function runSavedCalls<C extends SavedCall & { fault?: string }>(
 }
 
 function requestOf(call: SavedCall, signal: AbortSignal | undefined): CallRequest {
-  return { name: call.tool, arguments: call.arguments, caller: 'saved', signal };
+  // As text, which tells the gate that its numbers are as they were written.
+  return { name: call.tool, arguments: JSON.stringify(call.arguments), caller: 'saved', signal };
 }
 
 async function forecast(

@@ -1,4 +1,6 @@
+import { format } from '@cfworker/json-schema';
 import { isArray, isObject, stringsOf, type JsonObject } from '../json';
+import { holdsRounded, numberFault } from '../numbers/long-numbers';
 import { schemaFaults } from './check';
 import { resolveSchema } from './defaults';
 
@@ -29,7 +31,7 @@ function withoutNull(schema: JsonObject, root: object): JsonObject {
 }
 
 function optionsOf(schema: JsonObject): Field['options'] {
-  if (schema.type === 'boolean') return [true, false].map((value) => ({ label: String(value), value }));
+  if (schema.type === 'boolean') return [false, true].map((value) => ({ label: String(value), value }));
   const names = stringsOf(schema.enumNames);
   if (isArray(schema.enum)) {
     return schema.enum.map((value, index) => ({ label: names[index] ?? labelOfValue(value), value }));
@@ -66,10 +68,58 @@ export function fieldsOf(root: object): Field[] | undefined {
   return fields;
 }
 
+/** A value as the user picked it: by its title, where it has one. */
+export function titleOfValue(field: Field, value: unknown): string {
+  if (isArray(value)) return value.map((item) => titleOfValue(field, item)).join(', ') || 'none';
+  return field.options.find((option) => option.value === value)?.label ?? labelOfValue(value);
+}
+
+/** The default of each field that has one, by name. A number that lost digits on its way here is none. */
+export function defaultsOf(fields: readonly Field[]): Map<string, unknown> {
+  const all = fields.map(({ name, schema }) => [name, schema.default ?? undefined] as const);
+  return new Map(all.filter(([, value]) => value !== undefined && !holdsRounded(value)));
+}
+
+/** The formats that a server's form can ask for. */
+const formatHints = new Map([
+  ['email', 'Enter an email address.'],
+  ['uri', 'Enter a whole address, such as https://example.com.'],
+  ['date', 'Enter a date, such as 2030-01-31.'],
+  ['date-time', 'Enter a date and time, such as 2030-01-31T09:00:00Z.'],
+]);
+
+export interface Strictness {
+  checksFormats?: boolean;
+}
+
+/** What is wrong with a field's value. Undefined stands for a field that is left out. */
+export function faultOf(
+  field: Field,
+  value: unknown,
+  { checksFormats }: Strictness = {},
+): string | undefined {
+  if (value === undefined) return field.required ? 'It is required.' : undefined;
+  const { minItems, maxItems, format: name } = field.schema;
+  if (isArray(value) && typeof minItems === 'number' && value.length < minItems)
+    return `Pick at least ${minItems}.`;
+  if (isArray(value) && typeof maxItems === 'number' && value.length > maxItems)
+    return `Pick at most ${maxItems}.`;
+  const hasFormat =
+    checksFormats && typeof value === 'string' && typeof name === 'string' && formatHints.has(name);
+  if (hasFormat && !format[name]?.(value)) return formatHints.get(name);
+  return schemaFaults(field.schema, value)[0];
+}
+
+const decimal = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+
 /** The value that a typed text stands for, and what is wrong with it. */
-export function readField({ kind, schema }: Field, text: string): { value: unknown; fault?: string } {
-  const value = kind === 'number' ? Number(text) : text;
-  if (kind === 'number' && (text.trim() === '' || !Number.isFinite(value)))
-    return { value, fault: 'Enter a number.' };
-  return { value, fault: schemaFaults(schema, value)[0] };
+export function readField(
+  field: Field,
+  text: string,
+  strictness?: Strictness,
+): { value: unknown; fault?: string } {
+  if (field.kind !== 'number') return { value: text, fault: faultOf(field, text, strictness) };
+  const value = Number(text);
+  const fault = decimal.test(text.trim()) ? numberFault(text.trim()) : 'Enter a number.';
+  return { value, fault: fault ?? faultOf(field, value, strictness) };
 }

@@ -8,6 +8,7 @@ import type { ClientContext } from '../connection/client';
 import type { Attempt } from '../connection/connection';
 import { Failure } from '../connection/failure';
 import { expandEntry } from '../connection/launch';
+import type { ServerQuestions } from '../connection/server-questions';
 import type { Session, SessionEvents } from '../connection/session';
 import type { ProcessLedger } from '../connection/stdio/ledger';
 import { abortable } from '../events';
@@ -45,7 +46,10 @@ export class Connector {
     if (!('entry' in origin) || !origin.entry) throw new Failure('Its entry cannot be loaded.');
 
     const [entry] = await abortable(
-      Promise.all([this.expand(origin, origin.entry, interactive), this.ledger.sweep()]),
+      Promise.all([
+        this.expand(origin, origin.entry, interactive ? this.questionsOf(server) : undefined, signal),
+        this.ledger.sweep(),
+      ]),
       signal,
     );
     if (entry.type !== 'stdio') server.authorization = this.accounts.for(entry);
@@ -65,20 +69,29 @@ export class Connector {
   /** A remote server's sign-in, found without connecting to it. */
   async authorizationOf({ definition }: Server): Promise<Authorization | undefined> {
     if (!definition?.entry || definition.entry.type === 'stdio') return undefined;
-    const entry = await this.expand(definition, definition.entry, false);
+    const entry = await this.expand(definition, definition.entry);
     return entry.type === 'stdio' ? undefined : this.accounts.for(entry);
   }
 
-  private expand(definition: Definition, entry: Entry, interactive: boolean): Promise<Entry> {
+  private expand(
+    definition: Definition,
+    entry: Entry,
+    user?: ServerQuestions,
+    signal?: AbortSignal,
+  ): Promise<Entry> {
     const { values, mask, host } = this;
-    const user = interactive ? host.user : undefined;
     return expandEntry(definition, entry, {
       places: this.places(definition),
       env: host.env,
       values,
       mask,
       user,
+      signal,
     });
+  }
+
+  private questionsOf({ connection }: Server): ServerQuestions {
+    return connection.requesters.questionsFor(this.host.user);
   }
 
   private places({ source }: Definition): Places {
@@ -90,14 +103,14 @@ export class Connector {
   }
 
   private clientContext(server: Server, events: SessionEvents): ClientContext {
-    const { env, version, user } = this.host;
+    const { env, version } = this.host;
     const milliseconds = (value: unknown, fallback: number): number =>
       Math.min(Number(value) > 0 ? Number(value) : fallback, longestTimer);
     const folder = server.definition?.source.folder;
     return {
       server: server.id,
       version,
-      user,
+      user: this.questionsOf(server),
       events,
       log: server.log,
       roots: folder === undefined ? this.config.current.workspace.folders : [folder],

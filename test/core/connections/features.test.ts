@@ -56,7 +56,7 @@ describe.each(['legacy stdio', 'modern stdio', 'modern HTTP'])('over %s', (way) 
   it('a server can ask for a form, a page, a completion and the roots', async () => {
     const { bay, server, project, asked } = await openCurrent(way);
     const answerTo = async (tool: string) => JSON.parse(await callText(bay, `mcp__srv__${tool}`));
-    expect(await answerTo('form')).toEqual({ action: 'accept', content: { colour: 'red', shade: 'dark' } });
+    expect(await answerTo('form')).toEqual({ action: 'accept', content: { colour: 'red' } });
     expect(await answerTo('page')).toEqual({ action: 'accept' });
     expect(await answerTo('sample')).toMatchObject({ content: { text: 'Hello.' } });
     expect(await answerTo('roots')).toEqual({

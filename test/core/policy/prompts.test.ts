@@ -23,19 +23,6 @@ it('asks about a call by hand only when the tool is destructive or under an ask 
   expect(host.prompts.map(({ tool }) => tool?.name)).toEqual(['erase', 'peek']);
 });
 
-it('queues the prompts of parallel calls, and drops those that an answer has settled', async () => {
-  const { bay, host } = await openRuled();
-  const steps: string[] = [];
-  host.user.confirmCall = async ({ tool }) => {
-    steps.push(`ask ${tool?.name}`);
-    await new Promise(setImmediate);
-    steps.push('answer');
-    return 'window';
-  };
-  await Promise.all(['tool', 'tool', 'peek'].map((name) => callText(bay, `mcp__srv__${name}`, {}, 'model')));
-  expect(steps).toEqual(['ask tool', 'answer', 'ask peek', 'answer']);
-});
-
 it('sends the arguments that it showed, and obeys a deny that arrives while it asks', async () => {
   const { bay, host, project } = await openRuled();
   const args = { n: 1 };

@@ -100,9 +100,35 @@ export class Workbench {
     });
   }
 
-  /** Answers a waiting question whose text holds the cue, and gives that text. */
-  review(cue: string, choice: string) {
-    return this.confirm(cue, choice);
+  /** The page of a question that is under review. */
+  get reviewPage() {
+    return this.panel.locator('main.review');
+  }
+
+  waitingRow(cue = '') {
+    return this.view('Servers')
+      .locator('.monaco-list-row', { hasText: 'Waiting: ' })
+      .filter({ hasText: cue });
+  }
+
+  /** Opens a waiting question from its notification. */
+  async openReview(cue: string) {
+    const notice = this.notifications.filter({ hasText: 'Waiting: ' }).filter({ hasText: cue }).last();
+    await notice.getByRole('button', { name: 'Review', exact: true }).click();
+    await this.reviewPage.filter({ hasText: cue }).waitFor();
+  }
+
+  /** Clicks a button on the page under review, and gives the page's text. */
+  async chooseOnPage(choice: string) {
+    const text = await this.reviewPage.innerText();
+    await this.reviewPage.getByRole('button', { name: choice, exact: true }).click();
+    return text;
+  }
+
+  /** Answers the waiting question whose title holds the cue, and gives its whole text. */
+  async review(cue: string, choice: string) {
+    await this.openReview(cue);
+    return this.chooseOnPage(choice);
   }
 
   async answer(cue: string, text: string) {
@@ -117,9 +143,17 @@ export class Workbench {
     await this.page.keyboard.press('Enter');
   }
 
-  /** Clicks a button of the dialog that holds the cue, and gives the dialog's text. */
+  /** Clicks a button of the dialog that holds the cue, and gives its text. A long question comes as a page. */
   async confirm(cue: string, button: string) {
     const dialog = this.dialog.filter({ hasText: cue });
+    const isModal = await Promise.any([
+      dialog.waitFor().then(() => true),
+      this.reviewPage
+        .filter({ hasText: cue })
+        .waitFor()
+        .then(() => false),
+    ]);
+    if (!isModal) return this.chooseOnPage(button);
     const text = await dialog.innerText();
     await dialog.getByRole('button', { name: button, exact: true }).click();
     return text;

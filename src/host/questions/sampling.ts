@@ -1,7 +1,8 @@
 import type { CreateMessageRequestParams, CreateMessageResult } from '@modelcontextprotocol/client';
 import * as vscode from 'vscode';
-import { tokenOf } from './cancellation';
-import type { Dialogs } from './dialogs';
+import type { Asking } from '../../core/asking';
+import { tokenOf } from '../cancellation';
+import type { Dialogs } from '../dialogs';
 
 type Block = Exclude<CreateMessageRequestParams['messages'][number]['content'], unknown[]>;
 
@@ -16,7 +17,7 @@ function partOf(block: Block): vscode.LanguageModelTextPart | vscode.LanguageMod
 export async function sample(
   server: string,
   request: CreateMessageRequestParams,
-  signal: AbortSignal,
+  asking: Asking,
   dialogs: Dialogs,
 ): Promise<CreateMessageResult> {
   const models = await vscode.lm.selectChatModels();
@@ -24,24 +25,30 @@ export async function sample(
   const preferred = hints.flatMap((hint) =>
     models.filter(({ id, name }) => `${id} ${name}`.toLowerCase().includes(hint)),
   );
-  let model = preferred[0] ?? models[0];
-  if (!model) throw new Error('The editor has no language model.');
+  const first = preferred[0] ?? models[0];
+  if (!first) throw new Error('The editor has no language model.');
 
   const turns = request.messages.map(({ role, content }) => ({ role, blocks: [content].flat() }));
   if (request.systemPrompt)
     turns.unshift({ role: 'user', blocks: [{ type: 'text', text: request.systemPrompt }] });
-  const another = 'Use Another Model…';
-  const answer = await dialogs.ask({
-    title: `Let ${server} ask ${model.name}?`,
-    detail: `It counts against your quota, and the answer goes to the server.\n\n${turns.map(({ role, blocks }) => `${role}: ${blocks.map(describe).join('\n')}`).join('\n\n')}`,
-    choices: models.length > 1 ? ['Allow', another] : ['Allow'],
-    refusal: 'Refuse',
-  });
-  if (answer === another) {
+  const pickAnother = async (signal: AbortSignal): Promise<vscode.LanguageModelChat | undefined> => {
     const items = models.map((choice) => ({ label: choice.name, description: choice.vendor, choice }));
-    model = (await vscode.window.showQuickPick(items, { title: 'Model to ask' }))?.choice;
-  }
-  if (answer === undefined || !model) throw new Error('The user refused the sampling request.');
+    return (await vscode.window.showQuickPick(items, { title: 'Model to ask' }, tokenOf(signal)))?.choice;
+  };
+  const model = await dialogs.put(
+    {
+      title: `Let ${server} ask ${first.name}?`,
+      detail: 'It counts against your quota, and the answer goes to the server.',
+      quote: turns.map(({ role, blocks }) => `${role}: ${blocks.map(describe).join('\n')}`).join('\n\n'),
+      choices: [
+        { label: 'Allow', choose: () => first },
+        ...(models.length > 1 ? [{ label: 'Use Another Model…', choose: pickAnother }] : []),
+      ],
+      refusal: { label: 'Refuse' },
+    },
+    asking,
+  );
+  if (!model) throw new Error('The user refused the sampling request.');
 
   const { User, Assistant } = vscode.LanguageModelChatMessageRole;
   const messages = turns.map(
@@ -52,7 +59,7 @@ export async function sample(
     justification: 'An MCP server asked for a completion.',
     modelOptions: { max_tokens: request.maxTokens },
   };
-  const response = await model.sendRequest(messages, options, tokenOf(signal));
+  const response = await model.sendRequest(messages, options, tokenOf(asking.signal));
   let text = '';
   for await (const piece of response.text) text += piece;
   return { role: 'assistant', model: model.id, content: { type: 'text', text }, stopReason: 'endTurn' };

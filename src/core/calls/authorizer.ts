@@ -1,0 +1,137 @@
+import type { Requester } from '../asking';
+import type { ConfigStore } from '../config/store';
+import type { Session } from '../connection/session';
+import { fingerprint } from '../json';
+import type { Policy } from '../policy/policy';
+import type { ServerManager } from '../servers/manager';
+import type { Server } from '../servers/server';
+import { CallError, type CallPrompt } from './call';
+import { refusal, type Consent } from './consent';
+import { useServer } from './use-server';
+
+export interface AuthorizeParts {
+  config: Pick<ConfigStore, 'settle'>;
+  servers: Pick<ServerManager, 'has' | 'revision' | 'onDidChange'>;
+  policy: Pick<Policy, 'revision' | 'onDidChange'>;
+  consent: Consent;
+}
+
+export interface GuardedRequest {
+  server: Server;
+  /** What an error calls it. */
+  subject: string;
+  requester: Requester;
+  /** The request and its verdict as things stand now. Throws when it could not run, whatever the user said. */
+  assess(): CallPrompt;
+  /** Whether the user has answered this very question already. */
+  isAgreed?: (prompt: CallPrompt) => boolean;
+}
+
+/** An answer holds for one entry, one version of a tool and one reason to ask. */
+interface Terms extends Pick<CallPrompt, 'tool'> {
+  entry: string;
+  reason: string;
+}
+
+function termsOf({ server, tool, decision }: CallPrompt): Terms {
+  return { tool, entry: fingerprint(server.definition?.entry), reason: decision.reason };
+}
+
+function isUnder(terms: Terms | undefined, prompt: CallPrompt): boolean {
+  const now = termsOf(prompt);
+  return now.tool === terms?.tool && now.entry === terms?.entry && now.reason === terms.reason;
+}
+
+/**
+ * The one authorization of a tool call, a resource or a prompt. Rules can change while a question waits, and
+ * a server lists its tools anew as it starts, so the request is decided again after every such change.
+ */
+export class Authorizer {
+  private agreed: Terms | undefined;
+  private decidedAt: number | undefined;
+  private isExpected: boolean;
+
+  constructor(
+    private readonly parts: AuthorizeParts,
+    private readonly request: GuardedRequest,
+  ) {
+    this.isExpected = request.requester.isByHand === true;
+  }
+
+  /** Runs `send` in the same turn of the event loop as a decision that allows it. */
+  async run<T>(send: (session: Session) => Promise<T>): Promise<T> {
+    const { server, requester } = this.request;
+    await this.authorize();
+    // A start can take long enough for the user to move on.
+    this.isExpected = false;
+    return useServer(
+      server,
+      async (session) => {
+        const settling = this.parts.config.settle();
+        if (settling) await settling;
+        while (this.decidedAt !== this.revision) await this.authorize();
+        return send(session);
+      },
+      requester,
+    );
+  }
+
+  /** Goes up with every change that could alter a decision. */
+  private get revision(): number {
+    return this.parts.servers.revision + this.parts.policy.revision;
+  }
+
+  private async authorize(): Promise<void> {
+    for (let prompt = this.openQuestion(); prompt; prompt = this.openQuestion()) {
+      await this.ask(prompt);
+      await this.parts.config.settle();
+    }
+  }
+
+  private assess(): CallPrompt {
+    const { server } = this.request;
+    const obstacle = this.parts.servers.has(server) ? server.hold?.reason : 'It has been removed.';
+    if (obstacle !== undefined) throw new CallError('refused', `${server.id}: ${obstacle}`);
+    return this.request.assess();
+  }
+
+  /** Undefined when the request may be sent. Throws when it may not. */
+  private openQuestion(): CallPrompt | undefined {
+    const { subject, requester, isAgreed } = this.request;
+    requester.signal?.throwIfAborted();
+    const prompt = this.assess();
+    const { verdict } = prompt.decision;
+    if (verdict === 'deny') throw refusal(subject, prompt.decision);
+    if (verdict === 'ask' && !isUnder(this.agreed, prompt) && !isAgreed?.(prompt)) return prompt;
+    this.decidedAt = this.revision;
+    return undefined;
+  }
+
+  /** Resolves when the user agrees, or as soon as this is no longer the question to ask. */
+  private async ask(prompt: CallPrompt): Promise<void> {
+    const { servers, policy, consent } = this.parts;
+    const { subject, requester } = this.request;
+    const terms = termsOf(prompt);
+    const outdated = new AbortController();
+    const check = (): void => {
+      try {
+        const now = this.assess();
+        if (now.decision.verdict !== 'ask' || !isUnder(terms, now)) outdated.abort();
+      } catch {
+        // The next decision meets the same error, and reports it.
+        outdated.abort();
+      }
+    };
+    const listeners = [servers.onDidChange(check), policy.onDidChange(check)];
+    const signal = AbortSignal.any([outdated.signal, ...(requester.signal ? [requester.signal] : [])]);
+    try {
+      await consent.obtain(subject, prompt, { signal, isExpected: this.isExpected, place: requester.place });
+      this.agreed = terms;
+    } catch (error) {
+      if (error instanceof CallError || !outdated.signal.aborted) throw error;
+    } finally {
+      this.isExpected = false;
+      for (const listener of listeners) listener.dispose();
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import type { Asking, Requester } from '../asking';
+import { Emitter } from '../events';
+import type { User } from '../host';
+import type { ServerQuestions } from './server-questions';
+
+/**
+ * Those who are waiting for one server. The protocol does not say which request a server's question belongs
+ * to, so it belongs to all that were under way when it came.
+ */
+export class Requesters {
+  private readonly active = new Set<{ requester: Requester }>();
+  private readonly ended = new Emitter<{ turn: { requester: Requester }; hasFailed: boolean }>();
+  private readonly asked = new Emitter();
+  /** Fires when a question begins to wait for a user who may be away. */
+  readonly onDidAsk = this.asked.event;
+  private waiting = 0;
+
+  get isAsking(): boolean {
+    return this.waiting > 0;
+  }
+
+  async during<T>(requester: Requester, work: () => Promise<T>): Promise<T> {
+    const turn = { requester };
+    let hasFailed = true;
+    this.active.add(turn);
+    try {
+      const result = await work();
+      hasFailed = false;
+      return result;
+    } finally {
+      this.active.delete(turn);
+      this.ended.fire({ turn, hasFailed });
+    }
+  }
+
+  /** The user, as this server reaches them. */
+  questionsFor(user: User): ServerQuestions {
+    const askValue = user.askValue?.bind(user);
+    const confirmDestination = user.confirmDestination?.bind(user);
+    const elicit = user.elicit?.bind(user);
+    const sample = user.sample?.bind(user);
+    return {
+      askValue:
+        askValue &&
+        ((server, variable, signal) =>
+          this.ask('before the start', signal, (how) => askValue(server, variable, how))),
+      confirmDestination:
+        confirmDestination &&
+        ((change, signal) => this.ask('before the start', signal, (how) => confirmDestination(change, how))),
+      elicit:
+        elicit &&
+        ((server, request, signal) =>
+          this.ask('while running', signal, (how) => elicit(server, request, how))),
+      sample:
+        sample &&
+        ((server, request, signal) =>
+          this.ask('while running', signal, (how) => sample(server, request, how))),
+    };
+  }
+
+  /** The question is withdrawn once all of its requests have ended, unless all ended well: a server may ask ahead. */
+  private async ask<T>(
+    when: 'before the start' | 'while running',
+    signal: AbortSignal | undefined,
+    put: (asking: Asking) => Promise<T>,
+  ): Promise<T> {
+    // Whoever comes while the server waits to start needs the same answer.
+    const owners = when === 'before the start' ? this.active : new Set(this.active);
+    const requesters = [...owners].map(({ requester }) => requester);
+    const [place, ...otherPlaces] = new Set(requesters.map((requester) => requester.place));
+    const isExpected = when === 'before the start' && requesters.some(({ isByHand }) => isByHand);
+    const orphaned = new AbortController();
+    let hasAnyFailed = false;
+    const listener = this.ended.event(({ turn, hasFailed }) => {
+      if (owners !== this.active && !owners.delete(turn)) return;
+      hasAnyFailed ||= hasFailed;
+      if (owners.size === 0 && hasAnyFailed) orphaned.abort();
+    });
+    if (!isExpected) {
+      this.waiting++;
+      this.asked.fire();
+    }
+    try {
+      return await put({
+        signal: signal ? AbortSignal.any([signal, orphaned.signal]) : orphaned.signal,
+        isExpected,
+        place: otherPlaces.length === 0 ? place : undefined,
+      });
+    } finally {
+      if (!isExpected) this.waiting--;
+      listener.dispose();
+    }
+  }
+}

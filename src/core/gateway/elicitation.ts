@@ -1,0 +1,42 @@
+import type { ServerContext } from '@modelcontextprotocol/server';
+import type { OpenQuestion, QuestionPlace } from '../asking';
+
+/** The longest wait that a timer takes, which is over three weeks. A question has no time limit of its own. */
+const noTimeout = 2 ** 31 - 1;
+
+/** A client shows the message as Markdown, or as text with links. Neither may act on what a server or a model wrote. */
+const markup = /[\\`*~[\]<>&#$]|(?<=\])\(|:(?=\/\/)/g;
+const unsafeInCode = /```|\]\(/;
+
+function formOf({ title, text, review, answers }: OpenQuestion): { message: string; labels: string[] } {
+  const escape = (words: string): string => words.replace(markup, '\\$&').replaceAll('\n', '  \n');
+  if (text === undefined || unsafeInCode.test(text.quote))
+    return {
+      message: `${escape(title)}\n\nReview it to read all of it.`,
+      labels: [review.label, answers[0].label],
+    };
+  const paragraphs = [escape(title), escape(text.detail), text.quote && `\`\`\`\n${text.quote}\n\`\`\``];
+  return {
+    message: paragraphs.filter(Boolean).join('\n\n'),
+    // A client may take the first choice unasked, so that one answers nothing.
+    labels: [review, ...answers].map(({ label }) => label),
+  };
+}
+
+/** Puts the questions of one call to the gateway's client, until `ended` aborts. */
+export function elicitationPlace(request: ServerContext['mcpReq'], ended: AbortSignal): QuestionPlace {
+  return async (question) => {
+    const { message, labels } = formOf(question);
+    const answer = { type: 'string', title: 'Your answer', enum: labels } as const;
+    const requestedSchema = { type: 'object', properties: { answer }, required: ['answer'] };
+    const { action, content } = await request.send(
+      { method: 'elicitation/create', params: { mode: 'form', message, requestedSchema } },
+      { signal: AbortSignal.any([question.signal, ended]), timeout: noTimeout },
+    );
+    const [refusal] = question.answers;
+    if (action === 'decline') await refusal.take();
+    if (action !== 'accept') return;
+    const offers = [question.review, ...question.answers].filter(({ label }) => labels.includes(label));
+    await offers.find(({ label }) => label === content?.answer)?.take();
+  };
+}
