@@ -49,7 +49,10 @@ async function fromTemplate(template: Template, { config, host }: Patchbay): Pro
       const path = text.trim().replace(/^~(?=[\\/])/, () => host.home);
       if (path === '') return 'Enter a path.';
       if (path.includes('${') || bases.some((base) => existsSync(resolve(base, path)))) return undefined;
-      return { message: 'There is no such file yet.', severity: vscode.InputBoxValidationSeverity.Warning };
+      return {
+        message: 'There is no such file, so the server will create an empty one.',
+        severity: vscode.InputBoxValidationSeverity.Warning,
+      };
     };
     const box = {
       title: `${title}: ${template.label}`,

@@ -69,7 +69,7 @@ async function move(
   );
   // The user's own files need no approval, so moving an entry there is approving it.
   if (!to.shared) await confirmEntries(unapproved, workbench);
-  else if (!from.shared) await confirmSharing(definitions, workbench);
+  else if (!from.shared) await confirmSharing(definitions, workbench, texts);
   await confirmReplacing(entries, to, workbench);
 
   if (!isDeepStrictEqual(textsOf([...entries.keys()], await files.read(from.path), from), texts))

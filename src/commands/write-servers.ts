@@ -6,6 +6,7 @@ import { parseConfig } from '../core/config/parse';
 import type { Source } from '../core/config/source';
 import { inSteps, type TextEdit } from '../core/config/text';
 import type { JsonObject } from '../core/json';
+import { findSecrets } from '../core/lint/find-secrets';
 import { labelOf } from '../core/policy/rules';
 import { literalSecrets } from '../core/secrets/mask';
 import { answered } from '../host/cancellation';
@@ -61,13 +62,22 @@ export async function confirmReplacing(
   );
 }
 
-/** Rejects with a `CancellationError` when an entry holds a secret and the user does not want it shared. */
+/**
+ * Rejects with a `CancellationError` when an entry holds a secret and the user does not want it shared.
+ * `texts` has the entries that move as they are written, where a comment or an unknown key can hold one too.
+ */
 export async function confirmSharing(
   definitions: readonly Definition[],
   { dialogs }: Workbench,
+  texts?: ReadonlyMap<string, EntryText>,
 ): Promise<void> {
+  const isWrittenOut = ({ leading, body, trailing }: EntryText): boolean =>
+    [...leading, body, ...trailing].some((text) => findSecrets({ text }).length > 0);
   const names = definitions
-    .filter(({ entry }) => entry && literalSecrets(entry).length > 0)
+    .filter(({ name, entry }) => {
+      const text = texts?.get(name);
+      return (entry && literalSecrets(entry).length > 0) || (text && isWrittenOut(text));
+    })
     .map(({ name }) => name);
   if (names.length === 0) return;
   const detail = `The entry of ${names.join(', ')} holds a secret, and others can read that file. A quick fix there moves it to the secret storage.`;

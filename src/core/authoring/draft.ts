@@ -2,7 +2,6 @@ import { type Entry, textsOf } from '../config/entry';
 import { commentKey } from '../config/entry-text';
 import { gatewayName } from '../config/names';
 import { type ConfigDocument, parseConfig } from '../config/parse';
-import { findVariables } from '../config/variables';
 import type { JsonObject } from '../json';
 import { findSecrets } from '../lint/find-secrets';
 import { isPlaceholder } from '../lint/placeholders';
@@ -143,7 +142,7 @@ function valueNotes(entry: Entry): string[] {
     const place = quoted(label ?? String(field));
     if (isPlaceholder(text)) return `${place} holds a placeholder. Put in the real value.`;
     const previous = field === 'args' ? texts[index - 1]?.text : undefined;
-    const hasSecret = findSecrets({ text, label, previous, variables: findVariables(text) }).length > 0;
+    const hasSecret = findSecrets({ text, label, previous }).length > 0;
     return hasSecret ? `${place} holds a secret. Keep it out of a file that others can read.` : [];
   });
 }
