@@ -40,8 +40,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<Patchb
   const waiting = new Waiting(page);
   const dialogs = new Dialogs(page, waiting);
   const bay = (opened = await openPatchbay(createHost({ context, dialogs, workbench: () => workbench })));
-  const files = new Files(bay.config, userSettingsFile(context));
-  const rules = new RuleFiles(bay.config, files);
+  const files = new Files(bay.config, userSettingsFile(context), dialogs);
+  const rules = new RuleFiles(bay, files);
   const copies = new EditorCopies(bay, files);
   const changes = new ToolChanges(bay.known, documents);
   const workbench: Workbench = {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { entryKey, type Definition } from '../core/config/definition';
-import { describeEntry } from '../core/review/describe-entry';
+import { describeEntries } from '../core/review/describe-entry';
 import type { Server } from '../core/servers/server';
 import { answered } from '../host/cancellation';
 import { tell } from '../host/dialogs';
@@ -25,7 +25,7 @@ export async function confirmEntries(
   const question = dialogs.ask(
     {
       title: second ? `Approve ${definitions.length} MCP servers?` : `Approve the MCP server ${first.name}?`,
-      detail: [...definitions.map((definition) => describeEntry(definition, bay)), ...warning].join('\n\n'),
+      detail: [describeEntries(definitions, bay), ...warning].join('\n\n'),
       choices: ['Approve'],
       isDangerous: true,
     },

@@ -5,7 +5,7 @@ export function shorten(text: string, length: number): string {
 
 /** The start of a text on one line, free of the control characters that could disguise it. */
 export function oneLine(text: string, length: number): string {
-  const start = text.slice(0, length * 4).replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, ' ');
+  const start = shorten(text, length * 4).replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, ' ');
   return shorten(start.trim(), length);
 }
 

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import type { CatalogTool } from '../core/catalog/tool';
-import type { JsonObject } from '../core/json';
 import { essenceOf, type KnownTools } from '../core/policy/known-tools';
 import { toolText } from '../core/review/tool-text';
 import type { Server } from '../core/servers/server';
@@ -27,19 +26,17 @@ export class ToolChanges {
 
   async show(server: Server, tools: readonly CatalogTool[]): Promise<void> {
     const subject = nameOfTools(server, tools);
-    const side = (label: string, versionOf: (tool: CatalogTool) => JsonObject | undefined): vscode.Uri => {
-      const text = tools.map((tool) => toolText(tool.name, versionOf(tool) ?? {})).join('\n');
+    const side = (label: string, versionOf: (tool: CatalogTool) => unknown): vscode.Uri => {
+      const text = tools.map((tool) => toolText(tool.name, versionOf(tool))).join('\n');
       // With the text in its identity, an open diff never turns into another.
       return this.documents.put([label, server.id, text], `${subject} (${label}).txt`, text);
     };
     const accepted = side('accepted', (tool) => this.known.accepted(server, tool));
-    await vscode.commands.executeCommand(
-      'vscode.diff',
-      accepted,
-      side('now', essenceOf),
-      `Changes to ${subject}`,
-      { preview: false },
-    );
+    // What was accepted is kept masked, and a secret would otherwise show as a change.
+    const now = side('now', (tool) => server.mask.applyToData(essenceOf(tool)));
+    await vscode.commands.executeCommand('vscode.diff', accepted, now, `Changes to ${subject}`, {
+      preview: false,
+    });
     for (const tool of tools) this.shown.add(tool);
     tell(`Allowed calls of ${subject} ask again until you accept these changes.`, {
       'Not Now': () => undefined,

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../json';
+import { isObject } from '../json';
 import { revealHidden } from '../text';
 
 /** One side of a diff editor at a laptop's width. */
@@ -15,7 +15,8 @@ function wrap(line: string): string[] {
 }
 
 /** A version of a tool, for a diff. Its lines are short, since a change far to the right would go unseen. */
-export function toolText(name: string, { description, ...rest }: JsonObject): string {
+export function toolText(name: string, version: unknown): string {
+  const { description, ...rest } = isObject(version) ? version : {};
   const text = `Tool: ${name}\n\n${typeof description === 'string' ? description : ''}\n\n${JSON.stringify(rest, null, 2)}\n`;
   return revealHidden(text).split('\n').flatMap(wrap).join('\n');
 }
