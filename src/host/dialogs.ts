@@ -15,6 +15,8 @@ export interface Confirmation<Label extends string> {
   /** The name of the button that dismisses it. */
   refusal?: string;
   isDangerous?: boolean;
+  /** Its choices only show something, so one of them may be the default. */
+  grantsNothing?: boolean;
 }
 
 /** What a modal dialog shows without scrolling. */
@@ -52,11 +54,11 @@ export class Dialogs {
 
 /** Enter and Space press a dialog's first button, so that one only opens the question as a page. */
 async function showModal(question: ShownQuestion): Promise<Offer | 'review' | undefined> {
-  const { title, detail, quote, link, choices, refusal, isDangerous } = question;
+  const { title, detail, quote, link, choices, refusal, isDangerous, grantsNothing } = question;
   const text = [detail, quote].filter(Boolean).join('\n\n');
   if (link || text.length > maxCharacters || text.split('\n').length > maxLines) return 'review';
   const buttons: (vscode.MessageItem & { offer: Offer | 'review' | undefined })[] = [
-    { title: 'Review', offer: 'review' },
+    ...(grantsNothing ? [] : [{ title: 'Review', offer: 'review' } as const]),
     ...choices.map((offer) => ({ title: offer.label, offer })),
     { title: refusal.label, offer: undefined, isCloseAffordance: true },
   ];

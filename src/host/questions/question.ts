@@ -15,6 +15,7 @@ export interface Question<T> {
   /** What a model or a server wrote, shown to the letter. */
   quote?: string;
   isDangerous?: boolean;
+  grantsNothing?: boolean;
   choices: readonly Choice<T>[];
   refusal: { label: string; answer?: T };
   /** More to read before answering, such as a tool's changes. */
@@ -30,6 +31,7 @@ export class PendingQuestion<T> {
   readonly detail: string;
   readonly quote: string;
   readonly isDangerous: boolean;
+  readonly grantsNothing: boolean;
   readonly refusal: Offer;
   readonly choices: Offer[];
   readonly link: Offer | undefined;
@@ -47,6 +49,7 @@ export class PendingQuestion<T> {
     this.detail = revealHidden(question.detail);
     this.quote = revealHidden(question.quote ?? '');
     this.isDangerous = question.isDangerous === true;
+    this.grantsNothing = question.grantsNothing === true;
     this.refusal = { label: refusal.label, take: () => Promise.resolve(this.end(refusal.answer)) };
     this.choices = question.choices.map((choice) => ({ label: choice.label, take: () => this.take(choice) }));
     this.link = link && { label: link.label, take: () => link.open().catch(tellError) };
