@@ -19,6 +19,7 @@ export async function askAndStore(
   entry: Entry,
   variable: string,
   values: StoredValues,
+  afterChange: () => unknown = () => undefined,
 ): Promise<void> {
   const value = await answered(askValue(owner.name, variable));
   const earlier = values.find(owner, variable);
@@ -28,7 +29,8 @@ export async function askAndStore(
   }
   const undo = earlier && (await values.restorerOf(earlier));
   await values.store(owner, entry, variable, value);
-  if (undo) tell(`Replaced the stored value of ${variable}.`, { Undo: undo });
+  if (undo) tell(`Replaced the stored value of ${variable}.`, { Undo: () => undo().then(afterChange) });
+  await afterChange();
 }
 
 async function setValue(server: Server, workbench: Workbench): Promise<void> {
@@ -44,8 +46,8 @@ async function setValue(server: Server, workbench: Workbench): Promise<void> {
     only && !another
       ? only
       : await answered(vscode.window.showQuickPick(items, { placeHolder: 'Pick a variable' }));
-  if (definition.entry) await askAndStore(definition, definition.entry, variable, values);
-  if (server.connection.isWanted) await startServer(server, workbench);
+  const restart = (): unknown => server.connection.isWanted && startServer(server, workbench);
+  if (definition.entry) await askAndStore(definition, definition.entry, variable, values, restart);
 }
 
 interface ValueItem extends vscode.QuickPickItem {

@@ -8,7 +8,14 @@ import { fingerprint } from '../json';
 import type { StoredMap } from '../stored-map';
 import { findMoves, isUnused, observed, reassigned } from './follow-entries';
 import { maskEntry } from './mask';
-import { belongsTo, isBoundTo, withValueWrittenOut, type Owner, type StoredValue } from './stored-value';
+import {
+  belongsTo,
+  isBoundTo,
+  variablesIn,
+  withValueWrittenOut,
+  type Owner,
+  type StoredValue,
+} from './stored-value';
 import { ValueIndex } from './value-index';
 
 export { isStoredValue, type StoredValue } from './stored-value';
@@ -79,18 +86,21 @@ export class StoredValues {
     if (value.trim() === '') return;
     await this.update(async () => {
       const earlier = this.find(owner, variable);
+      // Moving a secret out of a command line changes how the line is written, and not what runs.
+      const earlierEntries = withValueWrittenOut(entry, variable, value);
       const stored: StoredValue = {
         ...(earlier ?? { secretKey: `value.v1.${randomUUID()}`, isGlobal: owner.source.scope === 'user' }),
         entryKey: entryKey(owner),
         server: owner.name,
         variable,
         ...bindingTo(entry),
+        earlierSpellings: earlierEntries
+          .filter((before) => variablesIn(before).has(variable))
+          .map((before) => fingerprint(destinationOf(before))),
       };
       await this.secrets.store(stored.secretKey, value);
       await this.put(observed(stored, { ...owner, entry }, this.definitions));
 
-      // Moving a secret out of a command line changes how the line is written, and not what runs.
-      const earlierEntries = withValueWrittenOut(entry, variable, value);
       for (const other of this.list(owner)) {
         if (isBoundTo(other, entry) || !earlierEntries.some((before) => isBoundTo(other, before))) continue;
         const earlierSpellings = [other.destinationFingerprint, ...(other.earlierSpellings ?? [])];
