@@ -14,6 +14,7 @@ import { isObject } from './json';
 import { Approvals, isApproval } from './policy/approvals';
 import { KnownTools } from './policy/known-tools';
 import { Policy } from './policy/policy';
+import { learnAhead } from './secrets/learn';
 import { Mask } from './secrets/mask';
 import { isStoredValue, StoredValues } from './secrets/stored-values';
 import { Connector } from './servers/connector';
@@ -65,12 +66,12 @@ export async function openPatchbay(host: Host): Promise<Patchbay> {
   const mask = new Mask();
   const config = new ConfigStore(host, stored('private-files', isString));
   const approvals = new Approvals(stored('approvals', isApproval));
-  const values = new StoredValues(stored('values', isStoredValue), host.secrets, storage?.workspace ?? '');
+  const values = new StoredValues(stored('values', isStoredValue), host.secrets, storage);
   const known = new KnownTools(stored('known-tools', isObject, true));
   const watchMode = new WatchMode(stored('watch-mode', isString));
   const history = new History(stored('history', isPastCall), mask);
   const ledger = new ProcessLedger(storage && join(storage.global, 'processes'));
-  const cache = new CatalogCache(storage && join(storage.global, 'catalogs'));
+  const cache = new CatalogCache(storage && join(storage.global, 'catalogs'), mask);
   const connector = new Connector(host, config, values, ledger, mask);
   const servers = new ServerManager({
     host,
@@ -91,7 +92,10 @@ export async function openPatchbay(host: Host): Promise<Patchbay> {
 
   const changed = new Emitter();
   config.onDidChange(() => {
+    values.follow(config.current.definitions);
     servers.reconcile();
+    const runnable = servers.all.flatMap(({ definition, hold }) => (definition && !hold ? [definition] : []));
+    learnAhead(mask, runnable, host.env);
     policy.announce();
   });
   known.onDidChange(() => policy.announce());
@@ -118,7 +122,7 @@ export async function openPatchbay(host: Host): Promise<Patchbay> {
 
   await Promise.all(maps.map((map) => map.load()));
   await config.load();
-  await servers.settled();
+  await Promise.all([servers.settled(), values.settled()]);
   return {
     ...{
       host,
@@ -141,7 +145,7 @@ export async function openPatchbay(host: Host): Promise<Patchbay> {
     async close() {
       config.close();
       await Promise.all([servers.close(), history.flush()]);
-      await Promise.allSettled([history.flush(), ...maps.map((map) => map.flush())]);
+      await Promise.allSettled([history.flush(), values.settled(), ...maps.map((map) => map.flush())]);
     },
   };
 }

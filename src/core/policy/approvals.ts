@@ -1,6 +1,7 @@
 import { entryKey, type Definition } from '../config/definition';
 import type { Config } from '../config/store';
 import { fingerprint, hasStrings, isObject, type JsonObject } from '../json';
+import { secretFingerprints } from '../secrets/fingerprints';
 import { maskEntry } from '../secrets/mask';
 import type { StoredMap } from '../stored-map';
 
@@ -8,6 +9,8 @@ export interface Approval {
   fingerprint: string;
   /** With its secrets masked. It serves only to show what has changed. */
   entry: JsonObject;
+  /** Fingerprints of the masked secrets, which tell whether one of them has changed. */
+  secrets?: Record<string, string>;
 }
 
 export function isApproval(value: unknown): value is Approval {
@@ -44,6 +47,7 @@ export class Approvals {
       await this.stored.set(entryKey(definition), {
         fingerprint: fingerprint(entry),
         entry: { ...maskEntry(entry) },
+        secrets: secretFingerprints(entry),
       });
   }
 

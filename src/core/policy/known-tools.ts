@@ -1,7 +1,8 @@
 import type { CatalogTool } from '../catalog/tool';
 import { entryKey, type Definition } from '../config/definition';
 import { Emitter } from '../events';
-import { fingerprint, isObject, valueAt, type JsonObject } from '../json';
+import { fingerprint, hasStrings, isObject, parseJson, valueAt, type JsonObject } from '../json';
+import type { Mask } from '../secrets/mask';
 import type { Server } from '../servers/server';
 import type { StoredMap } from '../stored-map';
 
@@ -16,10 +17,25 @@ function isShortRecord(record: unknown): boolean {
   return isObject(record) && !('annotations' in record);
 }
 
-function matches(record: unknown, tool: CatalogTool): boolean {
-  const { description, inputSchema } = tool;
-  const current = isShortRecord(record) ? { description, inputSchema } : essenceOf(tool);
-  return JSON.stringify(record) === JSON.stringify(current) || fingerprint(record) === fingerprint(current);
+function isSame(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) === JSON.stringify(b) || fingerprint(a) === fingerprint(b);
+}
+
+/** A secret stays off the disk. What the mask knows differs between runs, so such a record goes by its fingerprint. */
+function toRecord(tool: CatalogTool, mask: Mask): JsonObject {
+  const essence = essenceOf(tool);
+  const masked = mask.applyToData(essence);
+  return !isObject(masked) || isSame(masked, essence)
+    ? essence
+    : { ...masked, fingerprint: fingerprint(essence) };
+}
+
+function matches(record: unknown, tool: CatalogTool, mask: Mask): boolean {
+  if (hasStrings(record, 'fingerprint')) return record.fingerprint === fingerprint(essenceOf(tool));
+  if (!isShortRecord(record)) return isSame(record, essenceOf(tool));
+  const short = { description: tool.description, inputSchema: tool.inputSchema };
+  // A short record was made from the tool's masked text.
+  return isSame(record, short) || isSame(record, parseJson(mask.apply(JSON.stringify(short))));
 }
 
 /** Each tool's definition as the user last accepted it, so that a server cannot swap one unnoticed. */
@@ -29,13 +45,14 @@ export class KnownTools {
   private differs = new WeakMap<CatalogTool, boolean>();
   private readonly seen = new WeakSet<readonly CatalogTool[]>();
 
-  /** By entry, then by tool name. `null` stands for a record that was lost. */
+  /** By entry, then by tool name, or by its fingerprint where the name holds a secret. `null` stands for a record that was lost. */
   constructor(private readonly stored: StoredMap<JsonObject>) {}
 
   /** Undefined for a tool that is new, or whose record was lost. */
   accepted(server: Server, tool: CatalogTool): JsonObject | undefined {
     const record = this.recordOf(server, tool);
-    return isObject(record) ? record : undefined;
+    if (!isObject(record)) return undefined;
+    return Object.fromEntries(Object.entries(record).filter(([key]) => key !== 'fingerprint'));
   }
 
   /** A tool whose record was lost may have changed, and so counts as changed. */
@@ -43,7 +60,7 @@ export class KnownTools {
     let differs = this.differs.get(tool);
     if (differs === undefined) {
       const record = this.recordOf(server, tool);
-      differs = record !== undefined && !matches(record, tool);
+      differs = record !== undefined && !matches(record, tool, server.mask);
       this.differs.set(tool, differs);
     }
     return differs;
@@ -70,7 +87,7 @@ export class KnownTools {
     this.seen.add(server.tools);
     const isNew = (tool: CatalogTool): boolean => {
       const record = this.recordOf(server, tool);
-      return record === undefined || (isShortRecord(record) && matches(record, tool));
+      return record === undefined || (isShortRecord(record) && matches(record, tool, server.mask));
     };
     return this.accept(server, server.tools.filter(isNew));
   }
@@ -79,12 +96,14 @@ export class KnownTools {
   async accept(server: Server, tools: readonly CatalogTool[]): Promise<void> {
     if (!server.definition || tools.length === 0) return;
     const key = entryKey(server.definition);
-    const lost = this.stored.lossOf(key) === undefined ? [] : server.tools;
-    const saved = this.stored.set(key, {
-      ...Object.fromEntries(lost.map(({ name }) => [name, null])),
-      ...this.stored.get(key),
-      ...Object.fromEntries(tools.map((tool) => [tool.name, essenceOf(tool)])),
-    });
+    const records = new Map(Object.entries(this.stored.get(key) ?? {}));
+    const put = ({ name }: CatalogTool, record: JsonObject | null): void => {
+      for (const earlier of [name, fingerprint(name)]) records.delete(earlier);
+      records.set(server.mask.applyToName(name) === name ? name : fingerprint(name), record);
+    };
+    if (this.stored.lossOf(key) !== undefined) for (const tool of server.tools) put(tool, null);
+    for (const tool of tools) put(tool, toRecord(tool, server.mask));
+    const saved = this.stored.set(key, Object.fromEntries(records));
     this.differs = new WeakMap();
     this.changed.fire();
     await saved;
@@ -93,6 +112,9 @@ export class KnownTools {
   private recordOf({ definition }: Server, tool: CatalogTool): unknown {
     if (!definition) return undefined;
     const key = entryKey(definition);
-    return this.stored.lossOf(key) === undefined ? valueAt(this.stored.get(key), [tool.name]) : null;
+    if (this.stored.lossOf(key) !== undefined) return null;
+    const records = this.stored.get(key);
+    if (!records) return undefined;
+    return valueAt(records, [Object.hasOwn(records, tool.name) ? tool.name : fingerprint(tool.name)]);
   }
 }
