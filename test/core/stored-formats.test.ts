@@ -68,6 +68,19 @@ it('opens the accepted tools', async () => {
   ]);
 });
 
+it("opens the workspace's private rules", async () => {
+  const host = trustingHost();
+  storageOf(host).write('rules.json', {
+    version: 1,
+    permissions: { allow: [], ask: [], deny: ['mcp__srv__echo(text:no)'] },
+  });
+  const { bay } = await openHttp({}, {}, host);
+  expect(await callText(bay, 'mcp__srv__echo', { text: 'yes' })).toBe('{"text":"yes"}');
+  await expect(callText(bay, 'mcp__srv__echo', { text: 'no' })).rejects.toThrow(
+    'your rules for this workspace',
+  );
+});
+
 it('opens a stored value and a sign-in', async () => {
   const host = trustingHost();
   const { bay, http, endpoint } = await openHttp({}, { headers: { 'X-Key': '${KEY}' } }, host);
