@@ -27,7 +27,8 @@ interface Report extends Pick<Problem, 'severity' | 'code' | 'message' | 'server
   endColumn: number;
 }
 
-export async function check(named: string[], options: CheckOptions, signal: AbortSignal): Promise<boolean> {
+export async function check(named: string[], given: CheckOptions, signal: AbortSignal): Promise<boolean> {
+  const options = { ...given, runsNothing: true };
   const machine = new Machine();
   const reports: Report[] = [];
   const checked = await inWorkspace(process.cwd(), options, signal, async (bay) => {

@@ -16,6 +16,8 @@ export interface WorkspaceOptions {
   trust?: boolean;
   /** Diagnostic codes that are turned off. */
   ignore?: string[];
+  /** The work runs nothing, so it need not wait for a file that may be half written. */
+  runsNothing?: boolean;
 }
 
 /** The command cannot do what it was told, as opposed to having found a fault. */
@@ -36,7 +38,7 @@ export async function inWorkspace<T>(
 ): Promise<T> {
   const bay = await openPatchbay(hostFor(folder, options, signal));
   try {
-    await bay.config.settle();
+    await (options.runsNothing ? bay.config.reload() : bay.config.settle());
     signal.throwIfAborted();
     return await abortable(Promise.resolve(work(bay)), signal);
   } finally {

@@ -1,7 +1,9 @@
 import * as vscode from 'vscode';
 import { fullName } from '../core/catalog/names';
 import { normaliseName } from '../core/config/names';
+import { messageOf } from '../core/errors';
 import { isObject, parseJson, type JsonObject } from '../core/json';
+import { numberFaultIn } from '../core/numbers/long-numbers';
 import type { Decision } from '../core/policy/decision';
 import type { Verdict } from '../core/policy/rule';
 import { answered } from '../host/cancellation';
@@ -31,19 +33,30 @@ async function addRule(list: Verdict, target: unknown, workbench: Workbench): Pr
   // A repository's allow rule would not reach a server of the user's own.
   const places = rules
     .placesFor(server)
-    .filter(({ shared }) => list !== 'allow' || !shared || server.definition?.source.shared);
+    .filter(({ kind }) => list !== 'allow' || kind !== 'team' || server.definition?.source.shared);
   // A name that tells two folders' servers apart holds in this window only, and a restriction must outlast it.
   const rule =
     list === 'allow' ? tool.fullName : fullName(normaliseName(server.name), normaliseName(tool.name));
   const items = places.map((place) => ({
     label: `${titles[list]} it ${place.reach}`,
-    detail: `Adds ${rule} to ${place.label}`,
+    detail: plain(`Adds ${rule} to ${place.label}`),
     place,
   }));
   const { place } = await answered(
     vscode.window.showQuickPick(items, { title: plain(`${titles[list]} ${tool.name}`) }),
   );
-  await rules.add(place, list, rule);
+  try {
+    const warning = await rules.add(place, list, rule);
+    if (warning !== undefined) tell(warning, {}, vscode.window.showWarningMessage);
+  } catch (error) {
+    // A tool that the user meant to restrict must not stay open because one file cannot be written.
+    const own = places.find(({ kind }) => kind === 'workspace');
+    if (list === 'allow' || !own || own === place) throw error;
+    await rules.add(own, list, rule);
+    const text = `${messageOf(error)} The rule went into ${own.label} instead.`;
+    tell(text, { 'Show Rule': () => rules.open() }, vscode.window.showWarningMessage);
+  }
+  await bay.config.outlastRemoved();
   const decision = bay.policy.decide(server, tool);
   if (decision.verdict !== list)
     tell(
@@ -62,7 +75,7 @@ async function askArguments({ server, tool }: ToolNode, { bay }: Workbench): Pro
     title: plain(`Explain Permission: ${tool.name}`),
     prompt: 'The arguments of the call, as JSON.',
     value: JSON.stringify(Object.fromEntries(names.map((name) => [name, '']))),
-    validateInput: (text) => (isObject(parseJson(text)) ? undefined : 'Enter a JSON object.'),
+    validateInput: (text) => (isObject(parseJson(text)) ? numberFaultIn(text) : 'Enter a JSON object.'),
     ignoreFocusOut: true,
   });
   const args = parseJson(await answered(box));
@@ -83,13 +96,14 @@ async function explainPermission(target: unknown, workbench: Workbench): Promise
     decision.reason,
     byHand.verdict !== decision.verdict && `When you run it by hand, it ${effects[byHand.verdict]}.`,
     server.hold && `Its server cannot run just now. ${server.hold.reason}`,
-    named.length > 0 && ['The rules that name it, strongest first:', ...named].join('\n'),
+    named.length > 0 && ['The rules that name it, strongest first:', ...new Set(named)].join('\n'),
   ];
   const answer = await dialogs.ask({
     title: `A model's call of ${tool.fullName} ${effects[decision.verdict]}`,
     detail: paragraphs.filter(Boolean).join('\n\n'),
     choices: decision.origin ? ['Show Rule'] : [],
     refusal: 'Close',
+    grantsNothing: true,
   });
   if (answer) await rules.reveal(decision);
 }
@@ -100,6 +114,7 @@ export function registerPermissionCommands(workbench: Workbench): vscode.Disposa
       allowTool: (target) => addRule('allow', target, workbench),
       askTool: (target) => addRule('ask', target, workbench),
       denyTool: (target) => addRule('deny', target, workbench),
+      openRules: () => workbench.rules.open(),
       explainPermission: (target) => explainPermission(target, workbench),
     }),
     registerOnServer(workbench, { exposeTools: (server) => exposeTools(server, workbench) }),

@@ -1,9 +1,12 @@
-import { join } from 'node:path';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { systemCodeOf } from '../errors';
 import type { Host } from '../host';
 import type { JsonObject } from '../json';
 import { parseSettingsFile } from './claude-files';
 
 const version = 1;
+export { version as workspaceRulesVersion };
 
 /** The user's private rules for one workspace. Unlike Claude Code's files, it can hold rules on arguments. */
 export function workspaceRulesPath({ storage }: Pick<Host, 'storage'>): string | undefined {
@@ -12,7 +15,14 @@ export function workspaceRulesPath({ storage }: Pick<Host, 'storage'>): string |
 
 export const workspaceRulesLabel = 'your rules for this workspace';
 
-export const emptyWorkspaceRules = `${JSON.stringify({ version, permissions: { allow: [], ask: [], deny: [] } }, null, 2)}\n`;
+/** Leaves a file that exists as it is. */
+export async function createWorkspaceRules(path: string): Promise<void> {
+  const text = JSON.stringify({ version, permissions: { allow: [], ask: [], deny: [] } }, null, 2);
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(path, `${text}\n`, { flag: 'wx', mode: 0o600 }).catch((error: unknown) => {
+    if (systemCodeOf(error) !== 'EEXIST') throw error;
+  });
+}
 
 /** Undefined for a file that holds no value. Throws for one that this release cannot read. */
 export function parseWorkspaceRules(content: Buffer): JsonObject | undefined {
