@@ -30,3 +30,9 @@ export function sameJson(a: unknown, b: unknown): boolean {
   const keys = Object.keys(a);
   return keys.length === Object.keys(b).length && keys.every((key) => sameJson(a[key], member(b, key)));
 }
+
+/** A copy with nothing in it but what JSON can carry. */
+export function plainJson(value: JsonObject): JsonObject {
+  const copy: unknown = JSON.parse(JSON.stringify(value));
+  return isObject(copy) ? copy : {};
+}

@@ -1,4 +1,4 @@
-import { type Field, fieldFor, startingValue, Unreadable } from '../form/field';
+import { type Field, fieldFor, startingValue } from '../form/field';
 import { readForm } from '../form/read';
 import type { FormSchema } from '../form/schema';
 import { isObject, type JsonObject } from '../json';
@@ -22,9 +22,7 @@ export function startingDraft(schema: FormSchema | undefined, given: object | un
 /** A form, or JSON text where there is no schema. */
 export function draftOf(schema: FormSchema | undefined, values: JsonObject): Draft {
   if (schema) return { view: 'Form', schema, form: fieldFor(schema, values, true) };
-  const asTyped = (_key: string, value: unknown): unknown =>
-    value instanceof Unreadable ? value.text : value;
-  return { view: 'JSON', text: JSON.stringify(values, asTyped, 2) };
+  return { view: 'JSON', text: JSON.stringify(values, null, 2) };
 }
 
 /** The draft with all that was typed, after its tool's schema may have changed. */

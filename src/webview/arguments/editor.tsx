@@ -5,7 +5,7 @@ import { send } from '../extension';
 import { focusFirstControl, focusFirstProblem } from '../form/focus';
 import { ArgumentsForm } from '../form/form';
 import { formSchemaOf } from '../form/schema';
-import type { JsonObject } from '../json';
+import { type JsonObject, plainJson } from '../json';
 import { ViewSwitch } from '../view-switch';
 import { Actions } from './actions';
 import { type Draft, draftOf, read, startingDraft, underSchema } from './draft';
@@ -44,7 +44,7 @@ export function ArgumentsEditor({ inputSchema, given, altered, running, onRun, c
   const marks = values && !isConfirmed ? unfinished(altered, first, values) : [];
   const problemsAt = (level: Checking): Problem[] => {
     if (level !== 'everything' || !values) return level === 'nothing' ? [] : unreadable;
-    return [...unreadable, ...problemsOf(inputSchema, JSON.parse(JSON.stringify(values)))];
+    return [...unreadable, ...problemsOf(inputSchema, plainJson(values))];
   };
   const withValues = (level: Checking, awaited: Problem[], proceed: (values: JsonObject) => void): void => {
     if (values && awaited.length + problemsAt(level).length === 0) {

@@ -1,4 +1,4 @@
-import { isArray, isObject, type JsonObject, member, sameJson } from '../json';
+import { isArray, isObject, type JsonObject, member, plainJson, sameJson } from '../json';
 import type { FormSchema } from './schema';
 import { fits, variantFor } from './variants';
 
@@ -36,6 +36,11 @@ export interface Row {
 /** Text that stands for no value yet, on its way from one form to the next. */
 export class Unreadable {
   constructor(readonly text: string) {}
+
+  /** Where the next form has no field for it, it stays as a string. */
+  toJSON(): string {
+    return this.text;
+  }
 }
 
 const mostRows = 100;
@@ -83,7 +88,7 @@ export function fieldFor(schema: FormSchema, value: unknown, isCertain: boolean)
     const others = Object.entries(isObject(value) ? value : {}).filter(
       ([name]) => !Object.hasOwn(properties, name),
     );
-    return { ...base, kind: 'object', members, others: Object.fromEntries(others) };
+    return { ...base, kind: 'object', members, others: plainJson(Object.fromEntries(others)) };
   }
   const text = typeof value === 'string' || typeof value === 'number' ? String(value) : '';
   return { ...base, kind: isNumeric(schema) ? 'number' : 'text', text };
