@@ -6,7 +6,7 @@ import { labelOf } from '../core/policy/rules';
 import { showEntry } from '../editor/show-entry';
 import { tell } from '../host/dialogs';
 import type { Workbench } from '../host/workbench';
-import { confirmEntries } from './approve';
+import { approveByHand, confirmEntries } from './approve';
 import { askInputs } from './ask-inputs';
 import { pickScope } from './pick-scope';
 import { confirmReplacing, confirmSharing, definitionsOf, writeServers } from './write-servers';
@@ -43,7 +43,7 @@ export async function addDrafts(
   const undo = await writeServers(entries, source, workbench);
   if (source.scope === 'project' && definitions[0])
     await showEntry(definitions[0], workbench, { preserveFocus: true });
-  const listed = bay.servers.approve(definitions);
+  const listed = approveByHand(definitions, workbench);
 
   const { settings, workspace } = bay.config.current;
   const notes = drafts.flatMap(({ name, notes }) =>

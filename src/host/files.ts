@@ -18,8 +18,6 @@ function tabsOf(uri: vscode.Uri): vscode.Tab[] {
   return allTabs().filter((tab) => urisOf(tab).map(String).includes(String(uri)));
 }
 
-const saveAndContinue = 'Save and Continue';
-
 /** Shows and edits the files that hold servers, rules and saved calls. */
 export class Files {
   private readonly changes = new Queue();
@@ -27,7 +25,7 @@ export class Files {
   constructor(
     private readonly config: ConfigStore,
     readonly userSettings: string,
-    private readonly dialogs?: Dialogs,
+    private readonly dialogs: Dialogs,
   ) {}
 
   /** The path by which the core knows a document. */
@@ -59,16 +57,39 @@ export class Files {
    * Rejects unless the file has no unsaved edits, or the user agrees to save them. `change` does this itself;
    * work of several steps calls it first, so that a refusal leaves nothing half done.
    */
-  requireSaved(path: string): Promise<void> {
-    return this.inTurn(path, () => this.saveWithConsent(path));
+  async requireSaved(path: string): Promise<void> {
+    const advice = 'Save or revert them, then try again.';
+    const document = await this.inTurn(path, () => {
+      const unsaved = vscode.workspace.textDocuments.find((open) => open.isDirty && this.isAt(open, path));
+      if (unsaved && readTree(unsaved.getText()) instanceof SyntaxFault)
+        throw new Error(`It has unsaved edits with a syntax error. ${advice}`);
+      return Promise.resolve(unsaved);
+    });
+    if (!document) return;
+    // Other writes go on while this question is open.
+    const answer = await this.dialogs.ask({
+      title: `Save your edits to ${basename(path)}?`,
+      detail: `${path} has unsaved edits. The change takes effect only when the file is saved, which saves them too.`,
+      choices: ['Save and Continue'],
+      isDangerous: true,
+    });
+    await this.inTurn(path, async () => {
+      if (answer === undefined) throw new Error(`It has unsaved edits. ${advice}`);
+      const before = await readText(path);
+      await this.settled(
+        path,
+        save(document).then(() => ({ before, after: document.getText() })),
+      );
+      await this.config.reload();
+    });
   }
 
   /** Edits and saves a file, and resolves when the core has read it. In an open editor, Undo takes it back. */
-  change(path: string, edit: Edit): Promise<Change> {
+  async change(path: string, edit: Edit): Promise<Change> {
+    await this.requireSaved(path);
     return this.inTurn(path, async () => {
       if (!isAbsolute(path))
         throw new Error('This workspace has no file for its settings yet. Save the workspace first.');
-      await this.saveWithConsent(path);
       const change = await this.withDocument(path, (document) =>
         this.settled(path, document ? changeDocument(document, edit) : editOnDisk(path, edit)),
       );
@@ -82,11 +103,8 @@ export class Files {
    * A file that the change created is deleted.
    */
   async undo(path: string, change: Change, inverse: Edit): Promise<void> {
-    const isDeleted = await this.inTurn(path, async () => {
-      await this.saveWithConsent(path);
-      return removeCreated(path, change);
-    });
-    if (isDeleted) {
+    await this.requireSaved(path);
+    if (await this.inTurn(path, () => removeCreated(path, change))) {
       await vscode.window.tabGroups.close(tabsOf(vscode.Uri.file(path)), true);
       await this.config.reload();
       return;
@@ -100,27 +118,6 @@ export class Files {
     return this.changes.run(work).catch((error: unknown) => {
       throw new Error(`${path} was not changed. ${messageOf(error)}`);
     });
-  }
-
-  private async saveWithConsent(path: string): Promise<void> {
-    const document = vscode.workspace.textDocuments.find((open) => open.isDirty && this.isAt(open, path));
-    if (!document) return;
-    const advice = 'Save or revert them, then try again.';
-    if (readTree(document.getText()) instanceof SyntaxFault)
-      throw new Error(`It has unsaved edits with a syntax error. ${advice}`);
-    const answer = await this.dialogs?.ask({
-      title: `Save your edits to ${basename(path)}?`,
-      detail: `${path} has unsaved edits. The change takes effect only when the file is saved, which saves them too.`,
-      choices: [saveAndContinue],
-      isDangerous: true,
-    });
-    if (answer === undefined) throw new Error(`It has unsaved edits. ${advice}`);
-    const saved = await readText(path);
-    await this.settled(
-      path,
-      save(document).then(() => ({ before: saved, after: document.getText() })),
-    );
-    await this.config.reload();
   }
 
   private isAt(document: vscode.TextDocument, path: string): boolean {

@@ -118,7 +118,8 @@ it('writes no rule over unsaved edits, and says that it did not', async () => {
   editor.home.write(userFile, { mcpServers: { ruled: probe } });
   const path = project.write('.claude/settings.json', { permissions: { allow: ['Read'] } });
   const before = project.read(path);
-  await editor.row('ruled').waitFor();
+  await editor.inline(editor.row('ruled'), 'Start Server');
+  await shown(editor.row('ruled')).toContain('1 tool');
   await startEditing(path, 'Read', 'Half');
 
   await editor.command('MCP: Deny Tool…');

@@ -124,7 +124,7 @@ export const templates: Template[] = [
     questions: [
       {
         placeholder: '<file>',
-        prompt: 'The database file, by its full path or from the workspace folder',
+        prompt: 'The database file, by its full path or from the workspace folder. A missing one is created.',
         suggestion: 'data.db',
         write: sqlitePath,
       },
