@@ -25,6 +25,8 @@ const isSometimesPathName = endsIn(
   '(?:target|from|to|in|out|input|output|old|new|uri|url|location|attachment|image|document|script|repo|project|workspace)s?|repository',
 );
 const isProseName = endsIn('contents?|text|body|message|description|pattern|regex|query|string');
+/** Paths into a document, not into a file system. */
+const isSelectorName = endsIn('(?:x|json|jmes)[_-]?paths?');
 const isBaseName =
   /^(?:cwd|root|folder|dir(?:ectory)?|(?:work(?:ing)?|base|root)[_-]?(?:dir(?:ectory)?|path|folder))$/i;
 
@@ -36,7 +38,7 @@ export function startsLikePath(text: string): boolean {
 
 function classify(name: string, value: string, isInPathArgument: boolean): PathArgument | undefined {
   const text = value.trim();
-  if (text === '') return undefined;
+  if (text === '' || isSelectorName(name)) return undefined;
   const isOneLocalLine = (): boolean => !/^(?!file:)[a-z][\w+.-]+:\/\/|^data:|\n/i.test(text);
   if (isPathName(name) || isNearPathName(name)) return { value, isLikely: isOneLocalLine() };
   if (isProseName(name)) return undefined;

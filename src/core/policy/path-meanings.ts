@@ -20,7 +20,8 @@ const maxPathLength = 32_768;
 export const variable = /\$[A-Za-z_{(]|`|%[A-Za-z_][\w()]*[%:]/;
 /** Another scheme, a network or device path, another user's home, quotes, and a stream of a Windows file. */
 const otherSpelling = /^[A-Za-z][\w+.-]*:|^\/\/|^~[^/]|^[$%"']|^\s*$|\0|::\$/;
-const wildcard = /[*?]|\{[^{}]*,/;
+/** A question mark that starts the query of a URL is none. */
+const wildcard = /\*|\?(?!\w+=)|\{[^{}]*,/;
 /** A short name such as `SECRET~1`, or a stream such as `.env:stream`. */
 const windowsAlias = /~\d+(?:\.[^/.]{0,3})?(?:\/|$)|:/;
 /** A drive as Git Bash, Cygwin and WSL write it. */

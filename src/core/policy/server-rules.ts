@@ -78,20 +78,9 @@ export class ServerRules {
   /** The first rule that matches the call. Without arguments, rules on arguments are left aside. */
   deciding(tool: CatalogTool, args: JsonObject | undefined): Rule | undefined {
     const { rules, unconditional } = this.on(tool);
-    if (args === undefined) return unconditional;
-    let call: CallValues | undefined;
-    for (const found of rules) {
-      const { rule, coverage } = found;
-      if (!rule.condition) return rule;
-      call ??= new CallValues(args, tool.inputSchema, this.places());
-      found.test ??= compileCallTest(
-        rule.condition,
-        rule.list,
-        { ...this.places(), ruleFolder: rule.origin.folder ?? this.places().serverFolder },
-        coverage === 'server' || rule.names.includes('*'),
-      );
-      if (found.test(call)) return rule;
-    }
+    if (args === undefined || rules[0]?.rule === unconditional) return unconditional;
+    const call = new CallValues(args, tool.inputSchema, this.places());
+    for (const found of rules) if ((found.test ??= this.compile(found))(call)) return found.rule;
     return undefined;
   }
 
@@ -105,6 +94,18 @@ export class ServerRules {
       this.exposures.length > 0 ||
       this.rules.some(namesIt) ||
       tools.some((tool) => this.on(tool).rules.some(({ rule }) => rule.list !== 'allow'))
+    );
+  }
+
+  private compile({ rule: { condition, list, names, origin }, coverage }: ServerRule): CallTest {
+    if (!condition) return () => true;
+    const places = this.places();
+    const ruleFolder = origin.folder ?? places.serverFolder;
+    return compileCallTest(
+      condition,
+      list,
+      { ...places, ruleFolder },
+      coverage === 'server' || names.includes('*'),
     );
   }
 }

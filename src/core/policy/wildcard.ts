@@ -3,8 +3,9 @@ export function compileWildcard(pattern: string): (text: string) => boolean {
   const [first = '', ...middle] = pattern.split(/\*+/);
   const last = middle.pop();
   if (last === undefined) return (text) => text === pattern;
+  const shortest = pattern.replaceAll('*', '').length;
   return (text) => {
-    if (first !== '' && !text.startsWith(first)) return false;
+    if (text.length < shortest || (first !== '' && !text.startsWith(first))) return false;
     let position = first.length;
     for (const part of middle) {
       const found = text.indexOf(part, position);
