@@ -84,5 +84,41 @@ for (const [label, disallowedTools] of [
   report(`A decision under ${label}, times a bare echo`, times.decide / times.bare, { atMost: 0.2 });
 }
 
+host.project.write('src/lib/a.ts', '');
+const onPath = { message: 'src/lib/a.ts' };
+for (const amount of [10, 500]) {
+  const globs = Array.from({ length: amount }, (_, n) => `mcp__everything__echo(message:folder${n}/**)`);
+  host.userSettings = { ...host.userSettings, disallowedTools: globs };
+  await bay.config.reload();
+  const times = await interleave(1000, { bare, decide: () => bay.policy.decide(server, tool, onPath) });
+  report(
+    `A decision under ${amount} path rules, with links followed, times a bare echo`,
+    times.decide / times.bare,
+    {
+      detail: `${times.decide.toFixed(3)} ms`,
+    },
+  );
+}
+
+const tools = Array.from({ length: 500 }, (_, n) => ({ ...tool.definition, name: `tool_${n}` }));
+server.setCatalog({ tools, resources: [], templates: [], prompts: [] });
+const denied = Array.from(
+  { length: 10_000 },
+  (_, n) => `mcp__everything__${n % 2 ? `old${n}` : `*old${n}*`}`,
+);
+const listings: number[] = [];
+for (let round = 0; round < 5; round++) {
+  host.userSettings = { ...host.userSettings, disallowedTools: denied.slice(round) };
+  await bay.config.reload();
+  const start = performance.now();
+  for (const each of server.tools) bay.policy.isHidden(server, each);
+  listings.push(performance.now() - start);
+}
+report(
+  '500 tools under 10,000 deny rules on their server, after a change of settings, in ms',
+  median(listings),
+  {},
+);
+
 await client.close();
 await bay.close();
