@@ -1,7 +1,7 @@
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { callText } from '../../support/core';
+import { callText, until } from '../../support/core';
 import { TestHost } from '../../support/host';
 import { filesystem } from '../../support/project';
 import { openWith, trustingHost } from '../connections/setting';
@@ -157,7 +157,8 @@ describe("a relative path is also read from the server's own folders", () => {
   it('and is uncertain when a folder comes from a value that the user typed', async () => {
     const host = withData();
     host.user.askValue = async () => 'data';
-    const { verdict, project } = await openTool(asking, { entry: { args: ['${input:folder}'] }, host });
+    const { bay, verdict, project } = await openTool(asking, { entry: { args: ['${input:folder}'] }, host });
+    await until(bay, () => bay.servers.findTool('mcp__srv__tool'));
     expect(['private/k.txt', project.file('a')].map((path) => verdict({ path }))).toEqual(['ask', 'allow']);
   });
 });
