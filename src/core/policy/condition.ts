@@ -1,7 +1,9 @@
+import { unescape } from 'node:querystring';
 import type { JsonObject } from '../json';
 import { CallValues, foldText } from './call-values';
 import { isPathName, startsLikePath } from './path-arguments';
 import { PathGlob, type PathPlaces } from './path-glob';
+import { variable } from './path-meanings';
 import type { Condition, Verdict } from './rule';
 import { compileWildcard } from './wildcard';
 
@@ -13,12 +15,38 @@ export function isPathCondition({ argument, pattern }: Condition): boolean {
   return isPathName(argument) || /\*\*[\\/]|[\\/]\*\*|^(?:~|\.\.?)[\\/]/.test(pattern);
 }
 
-/** An ask or deny rule such as `(target:secrets/*)` is tried as a path glob too. */
-export function usesGlob(condition: Condition, list: Verdict): boolean {
+/**
+ * The path glob of a condition. A text pattern can have one as well: `(uri:file:///data/*)` in any list, and
+ * `(target:secrets/*)` in ask and deny.
+ */
+export function globOf(condition: Condition, list: Verdict): string | undefined {
   const { pattern } = condition;
+  if (isPathCondition(condition)) return pattern;
+  if (/^file:\/\/\//i.test(pattern)) {
+    const path = unescape(pattern.slice('file://'.length));
+    // An allow rule's text decides what matches, and its glob only keeps links from leading out of the folder.
+    const star = path.indexOf('*');
+    if (list === 'allow' && star !== -1) return `${path.slice(0, path.lastIndexOf('/', star))}/**`;
+    return path.replace(/\/\*$/, '/**');
+  }
+  const couldBePath = pattern.includes('/') && !pattern.includes('://') && !pattern.startsWith('*');
+  return list !== 'allow' && couldBePath ? pattern : undefined;
+}
+
+function isFileUrl(text: string): boolean {
+  return /^\s*file:/i.test(text);
+}
+
+function compileGlob(condition: Condition, list: Verdict, places: PathPlaces): PathGlob | undefined {
+  const glob = globOf(condition, list);
+  return glob === undefined ? undefined : new PathGlob(glob, list !== 'allow', places);
+}
+
+/** A text may be a path or a URL after all, and then `..` or a variable would lead out of what the pattern allows. */
+function couldLeadOut(pattern: string, text: string): boolean {
+  if (!pattern.includes('/') || text === pattern) return false;
   return (
-    isPathCondition(condition) ||
-    (list !== 'allow' && pattern.includes('/') && !pattern.includes('://') && !pattern.startsWith('*'))
+    /(?:^|[\\/])(?:\.|%2e){2}(?:[\\/]|$)/i.test(text) || (!pattern.includes('://') && variable.test(text))
   );
 }
 
@@ -31,21 +59,20 @@ function isComparable(pattern: string, value: unknown): boolean {
 /** Allow needs certainty about every value. */
 function compileAllow(condition: Condition, places: PathPlaces, isOnManyTools: boolean): CallTest {
   const { argument, pattern } = condition;
-  const glob = isPathCondition(condition) ? new PathGlob(pattern, false, places) : undefined;
+  const isPath = isPathCondition(condition);
+  const glob = compileGlob(condition, 'allow', places);
   const fitsPattern = compileWildcard(pattern);
   const fits = (value: unknown, call: CallValues): boolean => {
-    if (glob) return typeof value === 'string' && glob.matches(call.meaningsOf(value), call.links);
-    if (typeof value !== 'string') return isComparable(pattern, value) && fitsPattern(JSON.stringify(value));
-    // It may be a path or a URL after all, and then `..` would lead out of what the pattern allows.
-    return (
-      fitsPattern(value) && !(pattern.includes('/') && /(?:^|[\\/])(?:\.|%2e){2}(?:[\\/]|$)/i.test(value))
-    );
+    if (typeof value !== 'string')
+      return !isPath && isComparable(pattern, value) && fitsPattern(JSON.stringify(value));
+    if (!isPath && (!fitsPattern(value) || couldLeadOut(pattern, value))) return false;
+    return !glob || glob.matches(call.meaningsOf(value), call.links);
   };
   return (call) => {
     const { values, isMissing } = call.at(argument);
     if (isMissing || values.length === 0 || !values.every((value) => fits(value, call))) return false;
     return (
-      !glob ||
+      !isPath ||
       !isOnManyTools ||
       call.pathArguments.every(({ value, isLikely }) => !isLikely || fits(value, call))
     );
@@ -56,7 +83,8 @@ function compileAllow(condition: Condition, places: PathPlaces, isOnManyTools: b
 function compileRestriction(condition: Condition, places: PathPlaces, isOnManyTools: boolean): CallTest {
   const { argument, pattern } = condition;
   const isPath = isPathCondition(condition);
-  const glob = usesGlob(condition, 'deny') ? new PathGlob(pattern, true, places) : undefined;
+  const glob = compileGlob(condition, 'deny', places);
+  const isUrl = pattern.includes('://');
   const fitsPattern = compileWildcard(foldText(pattern));
   const fitsGlob = (text: string, call: CallValues, onDoubt: boolean): boolean =>
     glob?.matches(call.meaningsOf(text), call.links, onDoubt) === true;
@@ -68,7 +96,7 @@ function compileRestriction(condition: Condition, places: PathPlaces, isOnManyTo
     for (const value of found.values) {
       const fits =
         typeof value === 'string'
-          ? glob && fitsGlob(value, call, isPath || startsLikePath(value))
+          ? glob && (!isUrl || isFileUrl(value)) && fitsGlob(value, call, isPath || startsLikePath(value))
           : isPath || !isComparable(pattern, value) || fitsPattern(JSON.stringify(value));
       if (fits) return true;
     }

@@ -1,5 +1,5 @@
 // A repository supplies rules too, so none may be costly. A rule over a limit is read as one with a broken condition.
-import { usesGlob } from './condition';
+import { globOf } from './condition';
 import { maxAlternatives } from './path-glob';
 import type { Condition, Rule, RuleOrigin, Verdict } from './rule';
 
@@ -37,13 +37,13 @@ function countAlternatives(glob: string): number {
 
 /** The limit that a condition is over, if any. */
 export function limitPassedBy(condition: Condition, list: Verdict): string | undefined {
-  const { argument, pattern } = condition;
-  if (argument.split('.').length > maxArgumentDepth)
+  if (condition.argument.split('.').length > maxArgumentDepth)
     return `An argument's path can have at most ${maxArgumentDepth} parts.`;
-  if (!usesGlob(condition, list)) return undefined;
-  if ((pattern.match(/\*+|[?[({]/g)?.length ?? 0) > maxWildcards)
+  const glob = globOf(condition, list);
+  if (glob === undefined) return undefined;
+  if ((glob.match(/\*+|[?[({]/g)?.length ?? 0) > maxWildcards)
     return `A path glob can have at most ${maxWildcards} wildcards and brackets. Split it into several rules.`;
-  if (!(countAlternatives(pattern) <= maxAlternatives))
+  if (!(countAlternatives(glob) <= maxAlternatives))
     return `The braces of a path glob can stand for at most ${maxAlternatives} alternatives. Use a wildcard instead.`;
   return undefined;
 }
@@ -53,8 +53,9 @@ export function rulesOverListLimit(rules: readonly Rule[]): Set<Rule> {
   const used = new Map<RuleOrigin, number>();
   return new Set(
     rules.filter(({ condition, list, origin }) => {
-      if (!condition || !usesGlob(condition, list)) return false;
-      const total = (used.get(origin) ?? 0) + condition.pattern.length * countAlternatives(condition.pattern);
+      const glob = condition && globOf(condition, list);
+      if (glob === undefined) return false;
+      const total = (used.get(origin) ?? 0) + glob.length * countAlternatives(glob);
       used.set(origin, total);
       return total > maxGlobCharacters;
     }),

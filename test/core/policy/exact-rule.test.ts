@@ -2,6 +2,8 @@ import { dirname } from 'node:path';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { exactRules } from '../../../src/core/policy/exact-rule';
+import { Project } from '../../support/project';
+import { link } from './one-tool';
 import { openRuled, verdictOn } from './setting';
 
 async function openOffering() {
@@ -45,6 +47,23 @@ it('offers nothing that is wide, secret or not what it seems', async () => {
   ];
   expect(calls.flatMap(offered)).toEqual([]);
 });
+
+it('offers a path that is a folder as it is', async () => {
+  const { offered, project } = await openOffering();
+  project.write('src/lib/a.ts', '');
+  expect(offered({ path: 'src/lib' })).toMatchObject([{ value: project.file('src/lib') }]);
+  expect(offered({ path: '~' })).toEqual([]);
+});
+
+it.skipIf(process.platform === 'win32')(
+  'offers no folder that a link leads out of, or to the home folder',
+  async () => {
+    const { offered, host, project } = await openOffering();
+    link(project, 'src/out', new Project().path);
+    link(new Project(host.home), 'way/home', host.home);
+    expect([{ path: 'src/out/k' }, { path: '~/way/home/a' }].flatMap(offered)).toEqual([]);
+  },
+);
 
 const joined = (...parts: string[]) =>
   fc.array(fc.constantFrom(...parts), { minLength: 1, maxLength: 4 }).map((chosen) => chosen.join(''));

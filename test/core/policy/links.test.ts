@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { exactRules } from '../../../src/core/policy/exact-rule';
 import { TestHost } from '../../support/host';
 import { Project } from '../../support/project';
 import { link, openTool } from './one-tool';
@@ -90,12 +90,24 @@ describe.skipIf(process.platform === 'win32')('a link', () => {
     expect(verdict({ path: '/proc/self/cwd/secrets/k' })).toBe('deny');
   });
 
-  it('is never offered as a folder to allow', async () => {
-    const { bay, host } = await openLinked();
-    link(new Project(host.home), 'way/home', host.home);
-    const { server, tool } = bay.servers.findTool('mcp__srv__tool')!;
-    const calls = paths('src/out/k', '~/way/home/a');
-    expect(calls.flatMap((args) => exactRules(server, tool, args, bay))).toEqual([]);
+  it('is followed under a rule that is written as a file URL', async () => {
+    const { verdict, bay, host, project } = await openLinked();
+    const root = pathToFileURL(project.path).href;
+    host.userSettings = {
+      allowedTools: [`mcp__srv__tool(uri:${root}/src/*)`],
+      disallowedTools: [`mcp__srv__tool(uri:${root}/secrets/*)`],
+    };
+    await bay.config.reload();
+    const uris = ['src/folder/deep/k', 'src/../secrets/k', 'src/out/k', 'src/in/k'].map(
+      (rest) => `${root}/${rest}`,
+    );
+    expect([...uris, 'https://a.test/'].map((uri) => verdict({ uri }))).toEqual([
+      'deny',
+      'deny',
+      'ask',
+      'allow',
+      'ask',
+    ]);
   });
 
   it('never hides where the system takes a path', async () => {

@@ -28,6 +28,11 @@ describe('a variable', () => {
     expect(denies('/${PWD}/secrets/k')).toBe(true);
   });
 
+  it('does not lead out of a text pattern that could be a path', () => {
+    expect(['src/a', 'src/${UP}/a'].map(matcher('target:src/*', 'allow'))).toEqual([true, false]);
+    expect(matcher('url:https://a.test/*', 'allow')('https://a.test/items?$top=1')).toBe(true);
+  });
+
   it('is not any dollar or per cent sign', () => {
     const allows = matcher('path:src/**', 'allow');
     expect(['src/100%.txt', 'src/price$.txt', 'src/$5/a', 'src/a%20b%20c'].filter(allows)).toHaveLength(4);
@@ -120,5 +125,27 @@ it('allows a plain path exactly when the glob matches it', () => {
       expect(matcher(`path:${pattern}`, 'allow')(path)).toBe(expected);
     }),
     { numRuns: 2000 },
+  );
+});
+
+it('denies whatever it allows, and throws on no glob and no path', () => {
+  const text = joined(
+    ...'a/.*?[]{}(),!@+|-\\:~%$',
+    '**',
+    '..',
+    '[z-a]',
+    '[[:alpha:]]',
+    '\ud83d',
+    '\0',
+    'file:///',
+  );
+  fc.assert(
+    fc.property(text, text, fc.constantFrom('/proj', 'c:\\proj'), (glob, path, folder) => {
+      const [allows, denies] = (['allow', 'deny'] as const).map((list) =>
+        matcher(`path:${glob}`, list, folder)(path),
+      );
+      expect(allows && !denies).toBe(false);
+    }),
+    { numRuns: 3000 },
   );
 });
