@@ -17,7 +17,7 @@ function askInput(server: string, input: DraftInput, suggestion: string | undefi
         value: suggestion,
         password: input.isPassword,
         validateInput: (text) =>
-          text === '' && writtenDefault(input) !== undefined ? 'Enter a value.' : undefined,
+          text.trim() === '' && writtenDefault(input) !== undefined ? 'Enter a value.' : undefined,
         ignoreFocusOut: true,
       }),
     );
