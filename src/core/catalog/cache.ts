@@ -2,7 +2,7 @@ import { mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { isObject, parseJson } from '../json';
-import { hidden, Mask } from '../secrets/mask';
+import { hidden, type Mask } from '../secrets/mask';
 import { isCatalog, type Catalog } from './catalog';
 import { maskProse } from './mask-prose';
 
@@ -18,7 +18,7 @@ function hasMaskedNames(catalog: Catalog): boolean {
 export class CatalogCache {
   constructor(
     private readonly folder: string | undefined,
-    private readonly mask = new Mask(),
+    private readonly mask: Mask,
   ) {}
 
   async read(key: string): Promise<Catalog | undefined> {
@@ -35,9 +35,9 @@ export class CatalogCache {
     if (this.folder === undefined) return;
     const path = join(this.folder, `${key}.json`);
     try {
-      if (this.mask.findsSecretIn(catalog)) return await rm(path, { force: true });
       await mkdir(this.folder, { recursive: true });
-      await writeFileAtomic(path, JSON.stringify({ version, catalog }), { fsync: false });
+      if (this.mask.findsSecretIn(catalog)) await rm(path, { force: true });
+      else await writeFileAtomic(path, JSON.stringify({ version, catalog }), { fsync: false });
     } catch {
       // The next start lists the server again.
     }

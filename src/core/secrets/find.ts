@@ -30,12 +30,26 @@ const location = /^[~.]{0,2}[/\\]|^[a-z]:[\\/]|:\/\/|\.(?:json|pem|key|txt|env)$
 const base64 = /^(?=.*\d)(?=.*[A-Z])(?!.*\/[a-z]{3,}\/)[A-Za-z0-9+/]{32,}=*$/;
 const variableName = /^[A-Z]+(?:_[A-Z]+)+$/;
 
-/** Each gives a name as group 1, and looks ahead to its value as group 2. */
-const jsonMember = /"([\w.-]{2,80})"\s{0,8}:\s{0,8}(?:\[\s{0,8})?"(?=((?:[^"\\]|\\.){1,4096})")/g;
-const assignment =
-  /(?<![\w.-])([\w.-]{2,80})(?:=|(?:\\{0,3}["'])? ?: ?\[?)(?:\\{0,3}["'])?(?!\/\/)(?=((?:(?:Bearer|Basic|Token) +)?(?:[^\s&;"',\\]|\\(?![\\"'])){1,4096}))/g;
-const flagInCommand = /(?<!\S)(--[\w-]{2,80}) +["']?(?=([^\s"'-][^\s"']*))/g;
-const bearer = /\b(Bearer) +(?=([\w.~+/=-]{16,}))/g;
+/** A way to write a name and its value within a longer text. `lead` has the name as group 1, and `value` follows it. */
+interface Notation {
+  lead: RegExp;
+  value: RegExp;
+}
+
+const jsonMember: Notation = {
+  lead: /"([\w.-]{2,80})"\s{0,8}:\s{0,8}(?:\[\s{0,8})?(?=")/g,
+  value: /"((?:[^"\\]|\\.){1,8192})"/dy,
+};
+/** `--flag=value`, `NAME="value"`, `?name=value`, `Name: value`, and JSON that is escaped or has single quotes. */
+const assignment: Notation = {
+  lead: /(?<![\w.-])([\w.-]{2,80})(?:=|(?:\\{0,3}["'])? ?: ?\[?)(?!\/\/)/g,
+  value: /(?:\\{0,3}["'])?((?:(?:Bearer|Basic|Token) +)?(?:[^\s&;"',\\]|\\(?![\\"'])){1,8192})/dy,
+};
+const flagInCommand: Notation = { lead: /(?<!\S)(--[\w-]{2,80}) +/g, value: /["']?([^\s"'-][^\s"']*)/dy };
+const bearer: Notation = { lead: /\b(Bearer) +/g, value: /([\w.~+/=-]{16,})/dy };
+
+/** A repository chooses its entries' texts, so the work on one must have an end. */
+const maxCandidates = 1000;
 
 /** Whether a value under a secret's name could be one, and is not a switch or the path of a key file. */
 export function couldBeSecret(value: string): boolean {
@@ -66,11 +80,16 @@ function secretUnder(label: string, written: string, start: number): Secret | un
   return { index, text, label, isLikely };
 }
 
-function namedWithin(text: string, pattern: RegExp): Secret[] {
-  return [...text.matchAll(pattern)].flatMap(
-    ({ 0: lead, 1: label = '', 2: written = '', index }) =>
-      secretUnder(label === 'Bearer' ? 'token' : label, written, index + lead.length) ?? [],
-  );
+function namedWithin(text: string, { lead, value }: Notation): Secret[] {
+  const candidates: (Secret | undefined)[] = [];
+  for (const { 0: written, 1: name = '', index } of text.matchAll(lead)) {
+    const label = name === 'Bearer' ? 'token' : name;
+    if (!isSecretName(label)) continue;
+    value.lastIndex = index + written.length;
+    const [start, end] = value.exec(text)?.indices?.[1] ?? [0, 0];
+    if (candidates.push(secretUnder(label, text.slice(start, end), start)) >= maxCandidates) break;
+  }
+  return candidates.filter((secret) => secret !== undefined);
 }
 
 /** The secrets of JSON that stands in a text, such as `{"apiKey": "…"}`. */
@@ -104,27 +123,24 @@ export function findSecretsIn({ text, label, previous }: LabelledText): Secret[]
   const variables = findVariables(text);
   const holder =
     label ?? (/^--?[\w-]+$/.test(previous ?? '') && !text.startsWith('-') ? previous : undefined);
-  const found = [
+  const whole = [
     holder === undefined ? undefined : secretUnder(holder, text, 0),
     ...variables.map(({ name, fallback = '', index, text: written }) =>
       secretUnder(name, fallback, index + written.length - fallback.length - 1),
     ),
   ].filter((secret) => secret !== undefined);
-  if (text.length >= 8) {
-    // In `${TOKEN:-x}`, "TOKEN:" only looks like a name before its value.
-    const isOutsideVariables = ({ index }: Secret): boolean =>
-      !variables.some(
-        (variable) => variable.index < index && index <= variable.index + variable.text.indexOf(':') + 1,
-      );
-    const patterns = [jsonMember, assignment, flagInCommand, bearer];
-    const shaped = findShapedSecrets(text, label);
-    found.push(
-      ...shaped.filter((secret) => secret.label === 'password' || secret.text.startsWith('-')),
-      ...patterns.flatMap((pattern) => namedWithin(text, pattern)).filter(isOutsideVariables),
-      ...shaped,
-    );
-  }
-  return found.map((secret) => (isPlaceholder(secret.text) ? { ...secret, isLikely: false } : secret));
+  // In `${TOKEN:-x}`, "TOKEN:" only looks like a name before its value.
+  const afterColons = new Set(variables.map(({ index, text: written }) => index + written.indexOf(':') + 1));
+  const notations = /[=: ]/.test(text) ? [jsonMember, assignment, flagInCommand, bearer] : [];
+  const named = notations
+    .flatMap((notation) => namedWithin(text, notation))
+    .filter(({ index }) => !afterColons.has(index));
+  // The linter keeps the first of two that overlap. A name would claim only the first word of a private key.
+  const shaped = findShapedSecrets(text, label);
+  const isExact = (secret: Secret): boolean => secret.label === 'password' || secret.text.startsWith('-----');
+  return [...whole, ...shaped.filter(isExact), ...named, ...shaped.filter((secret) => !isExact(secret))].map(
+    (secret) => (isPlaceholder(secret.text) ? { ...secret, isLikely: false } : secret),
+  );
 }
 
 /** The secrets that are written out in any field of an entry. */

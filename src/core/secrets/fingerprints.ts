@@ -4,7 +4,7 @@ import { findEntrySecrets } from './find';
 
 /**
  * For each field that holds secrets, such as `args` or `env.TOKEN`, a hash of them. It tells later which
- * secret has changed. Approvals store these, so the method must never change.
+ * secret has changed. Approvals store these for their difference alone: no decision rests on them.
  */
 export function secretFingerprints(entry: Entry): Record<string, string> {
   const byField = new Map<string, string[]>();

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { mapTexts, type Entry, type FieldPath } from '../config/entry';
 import { isObject } from '../json';
 import { isPlaceholder } from '../lint/placeholders';
@@ -11,6 +10,8 @@ export { hidden };
 
 /** A shorter value would also match ordinary words and numbers. */
 const minSecretLength = 4;
+/** Each secret of an entry is masked where it was found. This many are also looked for in its other fields. */
+const maxRepeatedSecrets = 100;
 
 export interface SecretDetails {
   /** The key of the entry that it belongs to. */
@@ -141,12 +142,12 @@ export function literalSecrets(entry: Entry): string[] {
 export function maskEntry(entry: Entry): Entry {
   const secrets = findEntrySecrets(entry);
   const mask = new Mask();
-  for (const { text } of secrets) mask.add(text);
+  for (const { text } of secrets.slice(0, maxRepeatedSecrets)) mask.add(text);
+  const byPlace = new Map(secrets.map(({ path }): [string, Match[]] => [String(path), []]));
+  for (const secret of secrets) byPlace.get(String(secret.path))?.push(matchOf(secret));
   // A stock password is masked only where it is the password, and not in `server-postgres`.
-  const hide = (text: string, path: FieldPath): string => {
-    const own = secrets.filter((secret) => isDeepStrictEqual(secret.path, path));
-    return mask.applyToName(cover(text, own.map(matchOf)));
-  };
+  const hide = (text: string, path: FieldPath): string =>
+    mask.applyToName(cover(text, byPlace.get(String(path)) ?? []));
   const masked = mapTexts(entry, hide);
   if (masked.type === 'stdio') return masked;
   const { headersHelper, oauth } = masked;

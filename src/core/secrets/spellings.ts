@@ -1,11 +1,12 @@
 import { unescape as decodePercent } from 'node:querystring';
+import { normaliseName } from '../config/names';
 import { parseJson } from '../json';
 
 const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
 const unicodeEscape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 const entities: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
-/** How common libraries write a text into JSON, a URL, HTML or a message of one line. */
+/** How common libraries write a text into JSON, a URL, HTML or a message of one line, and how a tool's full name has it. */
 function escapesOf(text: string): string[] {
   const json = inJson(text);
   const inJsons = [
@@ -21,6 +22,8 @@ function escapesOf(text: string): string[] {
     encodeURI(wellFormed),
     new URLSearchParams({ v: wellFormed }).toString().slice(2),
   ];
+  const name = normaliseName(text);
+  const inNames = /[a-z\d]{4}/i.test(name) ? [name, name.replace(/_+/g, '_').replace(/^_|_$/g, '')] : [];
   return [
     text,
     ...inJsons,
@@ -30,6 +33,7 @@ function escapesOf(text: string): string[] {
     text.replace(/['\\]/g, '\\$&'),
     text.replace(/[&<>"]/g, (sign) => entities[sign] ?? sign),
     text.replace(/[\s\p{Cc}]+/gu, ' '),
+    ...inNames,
   ];
 }
 

@@ -41,12 +41,9 @@ export class StoredValues {
   constructor(
     index: StoredMap<StoredValue>,
     private readonly secrets: SecretStore,
-    storage: Host['storage'] | string,
+    storage: Host['storage'],
   ) {
-    this.index = new ValueIndex(
-      index,
-      typeof storage === 'object' ? join(storage.global, 'user-values.json') : undefined,
-    );
+    this.index = new ValueIndex(index, storage && join(storage.global, 'user-values.json'));
   }
 
   list(owner?: Owner): StoredValue[] {
