@@ -16,10 +16,8 @@ async function textAfterEdit(before: Record<string, object>, after: object, host
   for (const { definition } of bay.servers.all) await bay.approvals.approve(definition!);
   host.project.servers(after);
   await bay.config.reload();
-  return describeEntries(
-    bay.servers.all.map(({ definition }) => definition!),
-    bay,
-  );
+  const definitions = bay.servers.all.map(({ definition }) => definition!);
+  return definitions.length > 1 ? describeEntries(definitions, bay) : describeEntry(definitions[0], bay);
 }
 
 const changesIn = (text: string) => text.split('\n').filter((line) => /^[−+~] /.test(line));
@@ -39,6 +37,11 @@ it.each([
   [{ env: { TOKEN: first } }, { env: { TOKEN: '${T}' } }, ['− env.TOKEN: "••••"', '+ env.TOKEN: "${T}"']],
 ])('names each change from %j to %j', async (before, after, lines) => {
   expect(changesIn(await textAfterEdit({ a: node(before) }, { a: node(after) }))).toEqual(lines);
+});
+
+it('starts with the changes', async () => {
+  const text = await textAfterEdit({ a: node({}) }, { a: node({ cwd: 'x' }) });
+  expect(text).toMatch(/^Changed since you approved it:\n\+ cwd/);
 });
 
 it("puts every entry's changes before the rules, and shows the changed part of a long value", async () => {
