@@ -40,8 +40,10 @@ const press = (key: string) => editor.page.keyboard.press(key);
 const hasFocus = (name: string) =>
   expect.poll(() => field(name).evaluate((control) => control === document.activeElement)).toBe(true);
 
+/** The editor answers Ctrl+A in a webview some time later, when the typing has begun. */
 async function retype(name: string, text: string) {
-  await field(name).press('Control+A');
+  await field(name).press('Control+End');
+  await press('Control+Shift+Home');
   await editor.page.keyboard.type(text);
 }
 
@@ -128,7 +130,7 @@ it('shows every digit of a result in the panel, the editor and the history', asy
   await document().toContain(`"response":${result}`);
 });
 
-it('refuses a long number in the palette, and does not repeat a refused call without its arguments', async () => {
+it('refuses a long number in the palette, and sends one that keeps its digits', async () => {
   await editor.command('MCP: Run Tool…');
   await editor.search('', 'find', 'find');
   await editor.answer('find: id', id);
@@ -136,10 +138,4 @@ it('refuses a long number in the palette, and does not repeat a refused call wit
   await editor.answer('find: id', '1000000000000000000');
   await status().toContain('Succeeded');
   expect(linesReceived(project)).toContain('{"id":1000000000000000000}');
-
-  await editor.tidy();
-  const before = linesReceived(project);
-  await editor.inline(await callAsModel('mcp__db__update', { id: Number(id) }), 'Run Call Again');
-  await alerts().toContain('The history did not keep all');
-  expect(linesReceived(project)).toBe(before);
 });

@@ -52,7 +52,9 @@ const button = (name: string) => editor.panel.getByRole('button', { name, exact:
 async function runInPanel(name: string, args: object = {}) {
   await editor.execute('patchbay.openTool', name);
   await button('JSON').click();
-  await editor.panel.locator('textarea').fill(JSON.stringify(args));
+  await editor.panel.locator('textarea').press('Control+End');
+  await editor.page.keyboard.press('Control+Shift+Home');
+  await editor.page.keyboard.type(JSON.stringify(args));
   await button('Run').click();
 }
 
@@ -60,7 +62,7 @@ it('runs a tool from its form by keyboard, and remembers the arguments', async (
   await editor.activate(editor.row('ship'));
   await button('Run').click();
   await shown(editor.panel.locator('body')).toContain('A value is required.');
-  await editor.panel.getByLabel('street').fill('1 Main St');
+  await editor.page.keyboard.type('1 Main St');
   await editor.page.keyboard.press('Control+Enter');
   await status().toMatch(/Succeeded \d+ ms · \d+ bytes · about \d+ tokens/);
   expect(project.events('shop')).toContainEqual({
@@ -70,7 +72,7 @@ it('runs a tool from its form by keyboard, and remembers the arguments', async (
 
   await editor.tidy();
   await editor.inline(editor.row('ship'), 'Run Tool');
-  await expect.poll(() => editor.panel.getByLabel('street').inputValue()).toBe('1 Main St');
+  await expect.poll(() => editor.panel.getByLabel('street', { exact: true }).inputValue()).toBe('1 Main St');
 });
 
 it('lists the call in the history, from where it opens, runs again and is saved', async () => {
@@ -105,7 +107,7 @@ it('runs saved calls as tests, with one question for the run and a diff for a fa
     project.write('sums.mcp-calls.json', { version: 1, calls: [sum('right', 'is 3'), sum('wrong', 'is 4')] }),
   );
   await editor.clickLens('Run All', 'Run All');
-  await editor.confirm('Run 2 saved calls that no rule allows?', 'Run');
+  await editor.review('saved call', 'Run');
   await editor.page.locator('.test-error-content-widget').click();
   await shown(editor.page.locator('.zone-widget .monaco-diff-editor')).toMatch(/is 4.*is 3/);
   await editor.execute('workbench.view.testing.focus');
@@ -177,8 +179,9 @@ it("puts a server's form and its sampling request to the user", async () => {
     required: ['size'],
   };
   const elicited = editor.callAsModel('mcp__shop__elicit', { message: 'Which size?', requestedSchema });
-  await editor.confirm('Which size?', 'Answer…');
+  await editor.review('has a question', 'Answer…');
   await editor.pick('large');
+  await editor.pick(/Send/);
   expect(JSON.parse(await elicited)).toEqual({ action: 'accept', content: { size: 'large' } });
 
   await editor.evaluate(({ model }) => void (model.replies = [['A haiku.']]));
@@ -186,7 +189,7 @@ it("puts a server's form and its sampling request to the user", async () => {
     maxTokens: 50,
     messages: [{ role: 'user', content: { type: 'text', text: 'Write.' } }],
   });
-  await editor.confirm('Let shop ask Scripted Model?', 'Allow');
+  await editor.review('Let shop ask', 'Allow');
   expect(JSON.parse(await sampled)).toMatchObject({ content: { text: 'A haiku.' } });
 });
 

@@ -2,9 +2,13 @@
 // 1234567890123456789. The tool panel's page uses this folder too, so it must not import from Node.
 
 const numberSyntax = /^-?(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i;
+const wholeNumber = /^-?[1-9]\d*$/;
 
 /** Any number of up to 15 digits, with an exponent of up to two, survives. */
 const couldBeLong = /(?:^|[:,[])\s*-?(?:[\d.]{16}|[\d.]{1,15}e[+-]?\d{3})/i;
+
+const [quote, minus, zero, nine] = [34, 45, 48, 57] as const;
+const numberSigns = ['.', 'e', 'E', '+', '-'].map((sign) => sign.charCodeAt(0));
 
 /** The same text for every way to write one value, such as `1.50` and `15e-1`. */
 function normalForm(text: string): string | undefined {
@@ -18,6 +22,7 @@ function normalForm(text: string): string | undefined {
 export function isLongNumber(text: string): boolean {
   const written = String(Number(text));
   if (written === text) return false;
+  if (wholeNumber.test(text)) return true;
   const form = normalForm(text);
   if (form === undefined) return false;
   // From 1e21 on, a whole number is written with an exponent, which a server reads as a float.
@@ -60,17 +65,21 @@ export function mayHoldLongNumber(json: string): boolean {
 /** Where each long number of a valid JSON text starts and ends. */
 export function* longNumbersIn(json: string): Generator<[start: number, end: number]> {
   if (!mayHoldLongNumber(json)) return;
-  const token = /-?\d[\d.eE+-]*/y;
   for (let index = 0; index < json.length; index++) {
-    const character = json.charAt(index);
-    if (character === '"') index = closingQuote(json, index);
-    else if (character === '-' || (character >= '0' && character <= '9')) {
-      token.lastIndex = index;
-      const [text = ''] = token.exec(json) ?? [];
-      if ((text.length > 15 || /e/i.test(text)) && isLongNumber(text)) yield [index, index + text.length];
-      index += Math.max(0, text.length - 1);
+    const code = json.charCodeAt(index);
+    if (code === quote) index = closingQuote(json, index);
+    else if (code === minus || isDigit(code)) {
+      const start = index;
+      let hasExponent = false;
+      for (let next = code; isDigit(next) || numberSigns.includes(next); next = json.charCodeAt(++index))
+        hasExponent ||= next > nine;
+      if ((index - start > 15 || hasExponent) && isLongNumber(json.slice(start, index))) yield [start, index];
     }
   }
+}
+
+function isDigit(code: number): boolean {
+  return code >= zero && code <= nine;
 }
 
 function closingQuote(json: string, opening: number): number {

@@ -44,7 +44,7 @@ export function keepLongNumbers<Message>(message: Message, json: string): Messag
       const value = container[key];
       const digits = digitsOf(value);
       if (digits === undefined && !isContainer(value)) continue;
-      const pointer = `${base}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`;
+      const pointer = `${base}/${/[~/]/.test(key) ? key.replaceAll('~', '~0').replaceAll('/', '~1') : key}`;
       if (isContainer(value)) pending.push([value, pointer]);
       else if (base.startsWith('/content/') && mustBeNumber.test(pointer)) container[key] = Number(digits);
       else {

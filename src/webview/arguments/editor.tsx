@@ -94,7 +94,7 @@ export function ArgumentsEditor({ inputSchema, given, altered, running, onRun, c
           )}
         </div>
         {marks.length > 0 && marks.every(({ isDoubtful }) => isDoubtful) && (
-          <p>
+          <p className="confirm-marks">
             <button
               type="button"
               className="link"
@@ -128,6 +128,8 @@ function firstOfEach(problems: Problem[], unreadable: Problem[]): Problem[] {
     );
   return problems.filter((problem) => {
     const key = JSON.stringify(problem.path);
-    return !seen.has(key) && seen.add(key) && !isInsideUnreadable(problem);
+    const isFirst = !seen.has(key);
+    seen.add(key);
+    return isFirst && !isInsideUnreadable(problem);
   });
 }

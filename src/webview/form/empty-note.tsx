@@ -16,10 +16,9 @@ export function EmptyNote({ field, path, required, isNeeded, onChange }: FieldPr
   const empty = kind === 'text' ? '' : kind === 'list' ? [] : undefined;
   const offersEmpty =
     empty !== undefined && !sameJson(sent, empty) && (required || schema.preset !== undefined);
-  const action =
-    blank !== undefined
-      ? { title: 'Unset', label: `Unset ${labelOf(path)}`, blank: undefined }
-      : offersEmpty && { title: 'Send Empty', label: `Send empty ${labelOf(path)}`, blank: empty };
+  const action = !sameJson(sent, emptyValue({ ...field, blank: undefined }, isNeeded))
+    ? { title: 'Unset', label: `Unset ${labelOf(path)}`, blank: undefined }
+    : offersEmpty && { title: 'Send Empty', label: `Send empty ${labelOf(path)}`, blank: empty };
   const note = sent !== undefined && !isSaid && `Sent as ${JSON.stringify(sent)}`;
   if (!note && !action) return null;
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { keepingLongNumbers } from '../../../src/core/connection/http/long-numbers';
+import { exactEvents } from '../../../src/core/connection/http/long-numbers';
 
 const id = '1234567890123456789';
 const events = [
@@ -30,8 +30,8 @@ it('changes only the results of tools, wherever a stream is cut and however its 
             controller.close();
           },
         });
-        const response = new Response(body, { headers: { 'content-type': 'text/event-stream' } });
-        const text = (await keepingLongNumbers(response).text()).replace(/\r\n?/g, '\n');
+        const response = new Response(body.pipeThrough(exactEvents(() => undefined)));
+        const text = (await response.text()).replace(/\r\n?/g, '\n');
         expect(text.trim().split(/\n{2,}/)).toEqual(
           sent.map((lines) =>
             lines === events[2] ? `id: 8\ndata: ${JSON.stringify(kept)}` : lines.join('\n'),

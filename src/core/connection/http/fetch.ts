@@ -1,6 +1,6 @@
 import type { FetchLike } from '@modelcontextprotocol/client';
 import { Failure, maxMessageBytes, tooLarge } from '../failure';
-import { keepingLongNumbers } from './long-numbers';
+import { exactEvents, withExactJson } from './long-numbers';
 
 export interface FetchOptions {
   headers: Record<string, string>;
@@ -23,29 +23,33 @@ export function createServerFetch({ headers, renewHeaders, onOverflow }: FetchOp
       headers = await renewHeaders();
       response = await send(url, init);
     }
-    return keepingLongNumbers(bounded(response, onOverflow));
+    return withExactJson(bounded(response, onOverflow));
   };
 }
 
 function bounded(response: Response, onOverflow: (failure: Failure) => void): Response {
   const declared = response.headers.has('content-encoding') ? null : response.headers.get('content-length');
   const isRedirect = response.status >= 300 && response.status < 400;
-  if (!response.body || isRedirect || (declared !== null && Number(declared) <= maxMessageBytes))
-    return response;
-  const isEventStream = response.headers.get('content-type')?.includes('text/event-stream') ?? false;
+  const isEventStream = response.headers.get('content-type')?.toLowerCase().includes('text/event-stream');
+  const isSmall = declared !== null && Number(declared) <= maxMessageBytes;
+  if (!response.body || isRedirect || (isSmall && !isEventStream)) return response;
+  const checkSize = (bytes: number): void => {
+    if (bytes <= maxMessageBytes) return;
+    const failure = new Failure(tooLarge);
+    onOverflow(failure);
+    throw failure;
+  };
+  const { status, statusText, headers } = response;
+  const body = response.body.pipeThrough(isEventStream ? exactEvents(checkSize) : counted(checkSize));
+  return new Response(body, { status, statusText, headers });
+}
+
+function counted(checkSize: (bytes: number) => void): TransformStream<Uint8Array, Uint8Array> {
   let bytes = 0;
-  const counter = new TransformStream<Uint8Array, Uint8Array>({
+  return new TransformStream({
     transform(chunk, controller) {
-      const lineEnd = isEventStream ? chunk.lastIndexOf(10) : -1;
-      bytes = lineEnd === -1 ? bytes + chunk.length : chunk.length - lineEnd;
-      if (bytes > maxMessageBytes) {
-        const failure = new Failure(tooLarge);
-        onOverflow(failure);
-        throw failure;
-      }
+      checkSize((bytes += chunk.length));
       controller.enqueue(chunk);
     },
   });
-  const { status, statusText, headers } = response;
-  return new Response(response.body.pipeThrough(counter), { status, statusText, headers });
 }

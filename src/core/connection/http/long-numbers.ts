@@ -1,20 +1,16 @@
+// The SDK parses what a server sends, so the digits of long numbers have to be saved before it reads.
+
 import { isArray, parseJson } from '../../json';
 import { mayHoldLongNumber } from '../../numbers/long-numbers';
 import { keepLongNumbers } from '../../numbers/results';
-import { Failure, maxMessageBytes, tooLarge } from '../failure';
 
 const lineFeed = 10;
 const carriageReturn = 13;
 const blankLines = ['\n\n', '\r\r', '\n\r'];
 
-/** The SDK parses what a server sends, so the digits of long numbers have to be saved before it reads. */
-export function keepingLongNumbers(response: Response): Response {
-  const type = response.headers.get('content-type')?.toLowerCase() ?? '';
-  if (!response.ok || !response.body) return response;
-  if (!type.includes('text/event-stream'))
-    return Object.assign(response, { json: async () => parseBody(await response.text()) });
-  const { status, statusText, headers } = response;
-  return new Response(response.body.pipeThrough(wholeEvents()), { status, statusText, headers });
+/** A response whose `json`, which the SDK calls, keeps the digits of long numbers. */
+export function withExactJson(response: Response): Response {
+  return Object.assign(response, { json: async () => parseBody(await response.text()) });
 }
 
 function parseBody(text: string): unknown {
@@ -24,8 +20,11 @@ function parseBody(text: string): unknown {
   return body.length === 1 ? [keepLongNumbers(body[0], text.trim().slice(1, -1))] : body;
 }
 
-/** Holds bytes back until their event is complete. The SDK could not have acted on them before. */
-function wholeEvents(): TransformStream<Uint8Array, Uint8Array> {
+/**
+ * The same for an event stream. Bytes are held back until their event is complete, and the SDK could not
+ * have acted on them before. `checkSize` may throw when too many are held.
+ */
+export function exactEvents(checkSize: (bytes: number) => void): TransformStream<Uint8Array, Uint8Array> {
   let held: Buffer[] = [];
   let heldBytes = 0;
   return new TransformStream({
@@ -40,7 +39,7 @@ function wholeEvents(): TransformStream<Uint8Array, Uint8Array> {
       }
       if (end < chunk.length) held.push(chunk.subarray(end));
       heldBytes += chunk.length - end;
-      if (heldBytes > maxMessageBytes) throw new Failure(tooLarge);
+      checkSize(heldBytes);
     },
     flush(controller) {
       for (const part of held) controller.enqueue(part);
@@ -50,6 +49,7 @@ function wholeEvents(): TransformStream<Uint8Array, Uint8Array> {
 
 /** Where the last blank line of a chunk ends, or 0. A line ends with LF, CR or both. */
 function endOfEvents(chunk: Buffer, byteBefore: number | undefined): number {
+  if (!chunk.includes(lineFeed) && !chunk.includes(carriageReturn)) return 0;
   const start = Math.max(...blankLines.map((pair) => chunk.lastIndexOf(pair)));
   if (start !== -1)
     return start + (chunk[start + 1] === carriageReturn && chunk[start + 2] === lineFeed ? 3 : 2);
