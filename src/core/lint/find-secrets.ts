@@ -1,7 +1,7 @@
 import { findSecretsIn, type LabelledText, type Secret } from '../secrets/find';
 
 /** The secrets of a text that are worth a warning. Of two that overlap, the first found is kept. */
-export function findSecrets(holder: LabelledText & { variables?: unknown }): Secret[] {
+export function findSecrets(holder: LabelledText): Secret[] {
   const secrets: Secret[] = [];
   for (const secret of findSecretsIn(holder)) {
     const end = secret.index + secret.text.length;

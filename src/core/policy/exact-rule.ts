@@ -77,6 +77,6 @@ function looksSecret(argument: string, value: string, mask: Mask): boolean {
   return (
     randomWord.test(value) ||
     mask.stringify(named, maxValueLength) !== JSON.stringify(named) ||
-    findSecrets({ text: value, label: argument, previous: undefined, variables: [] }).length > 0
+    findSecrets({ text: value, label: argument }).length > 0
   );
 }
