@@ -14,6 +14,14 @@ export interface FileContent {
   data?: JsonObject;
 }
 
+/** The sources' files, by `keyOf`. */
+export type SourceFiles = Map<string, TrackedFile<FileContent>>;
+
+/** `patchbay.configFiles` can name any file, so one path can be read in two formats. */
+export function keyOf({ format, path }: Source): string {
+  return `${format}:${path}`;
+}
+
 function readEntries(content: Buffer, source: Source): FileContent | undefined {
   const text = content.toString('utf8');
   if (holdsNoValue(text)) return undefined;

@@ -2,39 +2,19 @@ import { isAbsolute } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Emitter, Queue } from '../events';
 import type { Host, Workspace } from '../host';
-import { fingerprint, valueAt, type JsonObject } from '../json';
+import { fingerprint } from '../json';
 import type { StoredMap } from '../stored-map';
-import { claudeSettingsOf, grantsIn, restrictionsIn, type ClaudeSettings } from './claude-files';
-import { resolvePrecedence, type Definition } from './definition';
+import { assembleConfig, dataOf, mayGrant, type Config } from './assemble';
+import { grantsIn } from './claude-files';
 import { GuardedLevel } from './editor-settings';
-import { trackSource, type FileContent, type NamedEntry } from './file-content';
+import { keyOf, trackSource, type FileContent, type SourceFiles } from './file-content';
 import { isPrivateToUser } from './git';
-import { parseConfig } from './parse';
-import { mergeSettings, type Settings } from './settings';
+import { mergeSettings } from './settings';
 import type { Source } from './source';
-import { givesServers, isProjectPrivate, listSources, settingsSource } from './sources';
+import { listSources, settingsSource } from './sources';
 import { rewriteMilliseconds, type TrackedFile } from './tracked-file';
 
-/** Everything that the files and settings say, at one moment. */
-export interface Config {
-  workspace: Workspace;
-  settings: Settings;
-  /** Highest first. In strict mode some of them give rules but no servers. */
-  sources: Source[];
-  /** Those from elsewhere in a folder's project. They are read, but are not this workspace's to check. */
-  inherited: Source[];
-  definitions: Definition[];
-  claude: (ClaudeSettings & { source: Source })[];
-  workspaceRules?: Pick<ClaudeSettings, 'allow' | 'ask' | 'deny'> & { source: Source };
-  faults: FileFault[];
-}
-
-export interface FileFault {
-  source: Source;
-  reason: string;
-  /** Whether its last good content is still in use. */
-  hasLastGood: boolean;
-}
+export type { Config, FileFault } from './assemble';
 
 /** How long a call trusts the watchers before it looks at the files itself. */
 const freshMilliseconds = 250;
@@ -54,7 +34,7 @@ export class ConfigStore {
   };
   private readonly changed = new Emitter();
   readonly onDidChange = this.changed.event;
-  private files = new Map<string, TrackedFile<FileContent>>();
+  private files: SourceFiles = new Map();
   private levels = new Map<string, GuardedLevel>();
   private readonly reloads = new Queue();
   private reloading: Promise<void> | undefined;
@@ -160,21 +140,21 @@ export class ConfigStore {
     this.gitPutOff = false;
     const sources = await Promise.all(listed.map((source) => this.withOwner(source, workspace, mayRunGit)));
 
-    const next = this.assemble(workspace, sources);
+    const next = assembleConfig(workspace, sources, this.files, this.host.home);
     if (JSON.stringify(next) === JSON.stringify(this.current)) return;
     this.current = next;
     this.changed.fire();
   }
 
   /** The command line and an unsaved workspace have settings without a file. */
-  private track(sources: Source[]): Map<string, TrackedFile<FileContent>> {
+  private track(sources: Source[]): SourceFiles {
     const inFiles = sources.filter(({ path }) => isAbsolute(path));
     return new Map(
       inFiles.map((source) => [keyOf(source), this.files.get(keyOf(source)) ?? trackSource(source)]),
     );
   }
 
-  private guard(workspace: Workspace, files: Map<string, TrackedFile<FileContent>>): Workspace {
+  private guard(workspace: Workspace, files: SourceFiles): Workspace {
     const earlier = this.levels;
     this.levels = new Map();
     const settings = workspace.settings.map((level) => {
@@ -185,67 +165,12 @@ export class ConfigStore {
     return { ...workspace, settings };
   }
 
-  private assemble(workspace: Workspace, sources: Source[]): Config {
-    const settings = mergeSettings(workspace.settings);
-    const loaded = sources.filter((source) => givesServers(source, settings));
-    const entries = loaded.flatMap((source) =>
-      this.entriesOf(source, workspace).map(({ name, entry, fault }) => ({ name, source, entry, fault })),
-    );
-    const claude = sources
-      .filter(
-        ({ format, scope }) =>
-          format === 'claude-settings' || (format === 'claude-state' && scope === 'local'),
-      )
-      .map((source) => {
-        const said = claudeSettingsOf(valueAt(this.dataOf(source), source.pointer.slice(0, -1)));
-        const grants = source.inheritedFrom === undefined || (!source.shared && this.mayGrant(source));
-        return { source, ...(grants ? said : restrictionsIn(said)) };
-      });
-    const rulesSource = sources.find(({ format }) => format === 'workspace-rules');
-    const faults = [...this.files].flatMap(([key, { fault, value }]) => {
-      const source = sources.findLast((candidate) => keyOf(candidate) === key);
-      return source && fault !== undefined
-        ? [{ source, reason: fault, hasLastGood: value !== undefined }]
-        : [];
-    });
-    return {
-      workspace,
-      settings,
-      sources: sources.filter(({ inheritedFrom }) => inheritedFrom === undefined),
-      inherited: sources.filter(({ inheritedFrom }) => inheritedFrom !== undefined),
-      definitions: resolvePrecedence(entries),
-      claude,
-      workspaceRules: rulesSource && { source: rulesSource, ...claudeSettingsOf(this.dataOf(rulesSource)) },
-      faults,
-    };
-  }
-
-  private mayGrant(source: Source): boolean {
-    return source.inheritedFrom === undefined || isProjectPrivate(source, this.host);
-  }
-
-  private dataOf(source: Source): JsonObject | undefined {
-    return this.files.get(keyOf(source))?.value?.data;
-  }
-
-  private entriesOf(source: Source, workspace: Workspace): NamedEntry[] {
-    const entries = this.files.get(keyOf(source))?.value?.entries;
-    if (entries) return entries;
-    const servers =
-      source.format === 'editor-settings'
-        ? workspace.settings.find((level) => fingerprint(settingsSource(level)) === fingerprint(source))
-            ?.values.servers
-        : valueAt(this.dataOf(source), source.pointer);
-    if (servers === undefined) return [];
-    return parseConfig(JSON.stringify({ servers }), { format: source.format, pointer: ['servers'] }).entries;
-  }
-
   /** A `settings.local.json` is the user's own only where git ignores it. That matters once it grants something. */
   private async withOwner(source: Source, { trusted }: Workspace, mayRunGit: boolean): Promise<Source> {
     const { format, scope, folder, path } = source;
     if (format !== 'claude-settings' || scope !== 'local' || folder === undefined || !trusted) return source;
-    const grants = grantsIn(this.dataOf(source));
-    if (!grants || !this.mayGrant(source)) return source;
+    const grants = grantsIn(dataOf(source, this.files));
+    if (!grants || !mayGrant(source, this.host.home)) return source;
 
     const content = fingerprint(grants);
     if (!mayRunGit) {
@@ -259,13 +184,8 @@ export class ConfigStore {
   }
 }
 
-/** `patchbay.configFiles` can name any file, so one path can be read in two formats. */
-function keyOf({ format, path }: Source): string {
-  return `${format}:${path}`;
-}
-
 /** Resolves with whether any of the files that it read differs from before. */
-async function readDue(files: Map<string, TrackedFile<FileContent>>, changedPath?: string): Promise<boolean> {
+async function readDue(files: SourceFiles, changedPath?: string): Promise<boolean> {
   const due = [...files.values()].filter(
     (file) => file.path === (changedPath ?? file.path) || file.isInDoubt || file.isStale,
   );

@@ -1,0 +1,88 @@
+import type { Workspace } from '../host';
+import { fingerprint, valueAt, type JsonObject } from '../json';
+import { claudeSettingsOf, restrictionsIn, type ClaudeSettings } from './claude-files';
+import { resolvePrecedence, type Definition } from './definition';
+import { keyOf, type NamedEntry, type SourceFiles } from './file-content';
+import { parseConfig } from './parse';
+import { mergeSettings, type Settings } from './settings';
+import type { Source } from './source';
+import { givesServers, isProjectPrivate, settingsSource } from './sources';
+
+/** Everything that the files and settings say, at one moment. */
+export interface Config {
+  workspace: Workspace;
+  settings: Settings;
+  /** Highest first. In strict mode some of them give rules but no servers. */
+  sources: Source[];
+  /** Those from elsewhere in a folder's project. They are read, but are not this workspace's to check. */
+  inherited: Source[];
+  definitions: Definition[];
+  claude: (ClaudeSettings & { source: Source })[];
+  workspaceRules?: Pick<ClaudeSettings, 'allow' | 'ask' | 'deny'> & { source: Source };
+  faults: FileFault[];
+}
+
+export interface FileFault {
+  source: Source;
+  reason: string;
+  /** Whether its last good content is still in use. */
+  hasLastGood: boolean;
+}
+
+export function assembleConfig(
+  workspace: Workspace,
+  sources: Source[],
+  files: SourceFiles,
+  home: string,
+): Config {
+  const settings = mergeSettings(workspace.settings);
+  const loaded = sources.filter((source) => givesServers(source, settings));
+  const entries = loaded.flatMap((source) =>
+    entriesOf(source, workspace, files).map(({ name, entry, fault }) => ({ name, source, entry, fault })),
+  );
+  const claude = sources
+    .filter(
+      ({ format, scope }) => format === 'claude-settings' || (format === 'claude-state' && scope === 'local'),
+    )
+    .map((source) => {
+      const said = claudeSettingsOf(valueAt(dataOf(source, files), source.pointer.slice(0, -1)));
+      const grants = source.inheritedFrom === undefined || (!source.shared && mayGrant(source, home));
+      return { source, ...(grants ? said : restrictionsIn(said)) };
+    });
+  const rulesSource = sources.find(({ format }) => format === 'workspace-rules');
+  const faults = [...files].flatMap(([key, { fault, value }]) => {
+    const source = sources.findLast((candidate) => keyOf(candidate) === key);
+    return source && fault !== undefined ? [{ source, reason: fault, hasLastGood: value !== undefined }] : [];
+  });
+  return {
+    workspace,
+    settings,
+    sources: sources.filter(({ inheritedFrom }) => inheritedFrom === undefined),
+    inherited: sources.filter(({ inheritedFrom }) => inheritedFrom !== undefined),
+    definitions: resolvePrecedence(entries),
+    claude,
+    workspaceRules: rulesSource && { source: rulesSource, ...claudeSettingsOf(dataOf(rulesSource, files)) },
+    faults,
+  };
+}
+
+/** Whether its allow rules and approvals can count. Of inherited files, only the project's private one can. */
+export function mayGrant(source: Source, home: string): boolean {
+  return source.inheritedFrom === undefined || isProjectPrivate(source, { home });
+}
+
+export function dataOf(source: Source, files: SourceFiles): JsonObject | undefined {
+  return files.get(keyOf(source))?.value?.data;
+}
+
+function entriesOf(source: Source, workspace: Workspace, files: SourceFiles): NamedEntry[] {
+  const entries = files.get(keyOf(source))?.value?.entries;
+  if (entries) return entries;
+  const servers =
+    source.format === 'editor-settings'
+      ? workspace.settings.find((level) => fingerprint(settingsSource(level)) === fingerprint(source))?.values
+          .servers
+      : valueAt(dataOf(source, files), source.pointer);
+  if (servers === undefined) return [];
+  return parseConfig(JSON.stringify({ servers }), { format: source.format, pointer: ['servers'] }).entries;
+}
