@@ -62,9 +62,11 @@ try {
     path: 'notes/launch.md',
     content: 'We ship on Monday.',
   });
-  await editor.dialog.waitFor();
+  await editor.notification('Waiting').waitFor();
+  await shoot('waiting');
+  await editor.openReview('write_file');
   await shoot('prompt');
-  await editor.confirm('write_file', 'Refuse');
+  await editor.chooseOnPage('Refuse');
   await call;
   await editor.tidy();
 
@@ -93,6 +95,15 @@ try {
   await editor.answers.getByText('A rule denies that tool.').waitFor();
   await editor.execute('notifications.clearAll');
   await shoot('chat');
+
+  await editor.idleChat();
+  await editor.evaluate(({ model }) => {
+    const input = { name: 'mcp__notes__write_file', arguments: { path: 'notes/a.md', content: 'Ship it.' } };
+    model.replies = [[{ call: 'patchbay_callTool', input }]];
+  });
+  await editor.say('@mcp write that down');
+  await editor.answers.getByRole('button', { name: 'Refuse' }).waitFor();
+  await shoot('chat-question');
 } finally {
   await editor.close();
 }

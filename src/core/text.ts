@@ -17,6 +17,11 @@ export function revealHidden(text: string): string {
   );
 }
 
+/** Dialogs and chats collapse a run of ordinary spaces, and keep those that do not break. */
+export function keepSpaces(text: string): string {
+  return text.replace(/(?<=^| ) /gm, '\u00a0');
+}
+
 /** "1 tool", "2,000 tools". */
 export function count(amount: number, noun: string): string {
   return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${amount === 1 ? '' : 's'}`;

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Asking, Offer } from '../core/asking';
+import { keepSpaces } from '../core/text';
 import { plain } from './plain';
 import { PendingQuestion, type Question, type ShownQuestion } from './questions/question';
 import type { ReviewPage } from './questions/review-page';
@@ -63,7 +64,5 @@ async function showModal(question: ShownQuestion): Promise<Offer | 'review' | un
     { title: refusal.label, offer: undefined, isCloseAffordance: true },
   ];
   const show = isDangerous ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
-  // A dialog collapses runs of ordinary spaces.
-  const spaced = text.replace(/(?<=^| ) /gm, '\u00a0');
-  return (await show(plain(title, 500), { modal: true, detail: spaced }, ...buttons))?.offer;
+  return (await show(plain(title, 500), { modal: true, detail: keepSpaces(text) }, ...buttons))?.offer;
 }

@@ -1,12 +1,13 @@
 import { once } from 'node:events';
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import type { QuestionPlace } from '../core/asking';
+import { keepSpaces } from '../core/text';
 import { literal } from '../host/plain';
 import type { AnswerTokens } from '../host/questions/tokens';
 
 /** A quotation wraps in a narrow chat, where a code block would hide the ends of its lines. */
 function quoted(text: string): string {
-  return literal(text.replace(/(?<=^| ) /gm, '\u00a0')).replace(/^/gm, '> ');
+  return literal(keepSpaces(text)).replace(/^/gm, '> ');
 }
 
 /** Shows the questions of a chat turn in its answer, with a button for each choice. */
@@ -15,8 +16,7 @@ export function chatPlace(stream: vscode.ChatResponseStream, tokens: AnswerToken
     const paragraphs = text
       ? [literal(text.detail), text.quote && quoted(text.quote)]
       : ['Review it to read all of it.'];
-    const heading = `$(question) **${literal(title)}**`;
-    stream.markdown(new vscode.MarkdownString(`\n\n${[heading, ...paragraphs].join('\n\n')}\n\n`, true));
+    stream.markdown(`\n\n${[`**${literal(title)}**`, ...paragraphs].join('\n\n')}\n\n`);
     for (const offer of text ? answers : [review, ...answers])
       stream.button(tokens.commandFor(offer, signal));
     await once(signal, 'abort');

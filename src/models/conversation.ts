@@ -42,8 +42,8 @@ export function showCall(call: ToolCall, tools: ChatTools, stream: vscode.ChatRe
       const [first] = plainBlocksOf(result);
       const cause = first?.type === 'text' ? oneLine(first.text, 200) : 'It failed.';
       const line = result.isError
-        ? `$(error) ${literal(cause.includes(subject) ? cause : `${subject}: ${cause}`)}`
-        : `$(check) ${literal(`${done} ${subject}`)}`;
+        ? `$(error) ${literal(plain(cause.includes(subject) ? cause : `${subject}: ${cause}`, 400))}`
+        : `$(check) ${literal(plain(`${done} ${subject}`))}`;
       stream.markdown(new vscode.MarkdownString(`\n\n${line}\n\n`, true));
     },
   };

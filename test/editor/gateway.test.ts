@@ -74,12 +74,15 @@ const elicitation = () => editor.page.locator('.chat-question-carousel-container
 it("asks in the client's own chat where the editor asks nothing, and leaves the focus alone", async () => {
   await relay('mcp_patchbay_db_peek', 'a *secret*');
   await shown(elicitation()).toMatch(/Run peek on db\?.*through the gateway.*"text": "a \*secret\*"/);
+  await editor.page.keyboard.type('and 2 more ');
+  await shown(editor.page.locator('.interactive-input-editor').last()).toContain('and 2 more');
   await editor.showView();
   await editor.waitingRow('Run peek').waitFor();
   expect(await editor.notification('Waiting').count()).toBe(0);
   expect(project.calls('db')).toEqual([]);
   await elicitation().getByText('Allow Once').click();
-  await shown(editor.answers.last()).toContain('Relayed {"text":"a *secret*"}');
+  await shown(editor.answers.last()).toContain('Relayed');
+  expect(project.events('db')).toContainEqual({ call: 'peek', arguments: { text: 'a *secret*' } });
   await editor.waitingRow().waitFor({ state: 'detached' });
 });
 

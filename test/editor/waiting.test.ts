@@ -78,7 +78,7 @@ it("lets typing go on while a model's call waits, with a notification, a row and
     editor.callAsModel('mcp__db__erase', { table: 'a  <b>\u202e' }),
   );
   expect(await notice().getByRole('button').allInnerTexts()).toContain('Review');
-  await shown(editor.waitingRow()).toContain('Run the destructive tool erase on db?');
+  await shown(editor.waitingRow()).toContain('Run erase on db? It is destructive.');
   await shown(badge()).toBe('1');
   expect(received('erase')).toEqual([]);
 

@@ -1,5 +1,6 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
 import type { OpenQuestion, QuestionPlace } from '../asking';
+import { keepSpaces } from '../text';
 
 /** The longest wait that a timer takes, which is over three weeks. A question has no time limit of its own. */
 const noTimeout = 2 ** 31 - 1;
@@ -15,7 +16,11 @@ function formOf({ title, text, review, answers }: OpenQuestion): { message: stri
       message: `${escape(title)}\n\nReview it to read all of it.`,
       labels: [review.label, answers[0].label],
     };
-  const paragraphs = [escape(title), escape(text.detail), text.quote && `\`\`\`\n${text.quote}\n\`\`\``];
+  const paragraphs = [
+    escape(title),
+    escape(text.detail),
+    text.quote && `\`\`\`\n${keepSpaces(text.quote)}\n\`\`\``,
+  ];
   return {
     message: paragraphs.filter(Boolean).join('\n\n'),
     // A client may take the first choice unasked, so that one answers nothing.

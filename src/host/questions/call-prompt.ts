@@ -15,7 +15,7 @@ export async function confirmCall(
 ): Promise<Answer> {
   const { server, tool, arguments: args, caller, decision } = prompt;
   const isDangerous = tool !== undefined && isDestructive(tool);
-  const subject = `${isDangerous ? 'the destructive tool ' : ''}${oneLine(tool?.name ?? '', 200)}`;
+  const warning = isDangerous ? ' It is destructive.' : '';
   const serverId = oneLine(server.id, 200);
   const labels = tool ? annotationLabels(tool) : [];
   const hasChanged = tool !== undefined && bay.policy.hasChanged(server, tool);
@@ -35,7 +35,7 @@ export async function confirmCall(
   ];
   const answer = await dialogs.put<Answer>(
     {
-      title: tool ? `Run ${subject} on ${serverId}?` : `Read from ${serverId}?`,
+      title: tool ? `Run ${oneLine(tool.name, 200)} on ${serverId}?${warning}` : `Read from ${serverId}?`,
       detail: detail.filter(Boolean).join('\n'),
       quote: Object.keys(args).length > 0 ? JSON.stringify(args, null, 2) : undefined,
       // An allow rule does not beat an ask rule, so it is offered only where it would end the questions.
