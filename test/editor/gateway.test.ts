@@ -72,10 +72,15 @@ const relay = async (tool: string, text: string) => {
 const elicitation = () => editor.page.locator('.chat-question-carousel-container').last();
 
 it("asks in the client's own chat where the editor asks nothing, and leaves the focus alone", async () => {
+  await editor.evaluate(({ kept }) => {
+    Object.assign(kept, { pause: new Promise((resume) => Object.assign(kept, { resume })) });
+  });
   await relay('mcp_patchbay_db_peek', 'a *secret*');
+  await editor.open(project.write('notes.txt', ''));
+  await editor.evaluate(({ kept }) => (kept.resume as () => void)());
   await shown(elicitation()).toMatch(/Run peek on db\?.*through the gateway.*"text": "a \*secret\*"/);
-  await editor.page.keyboard.type('and 2 more ');
-  await shown(editor.page.locator('.interactive-input-editor').last()).toContain('and 2 more');
+  await editor.page.keyboard.type('3 more ');
+  await expect.poll(async () => (await editor.activeDocument()).text).toBe('3 more ');
   await editor.showView();
   await editor.waitingRow('Run peek').waitFor();
   expect(await editor.notification('Waiting').count()).toBe(0);
@@ -84,6 +89,14 @@ it("asks in the client's own chat where the editor asks nothing, and leaves the 
   await shown(editor.answers.last()).toContain('Relayed');
   expect(project.events('db')).toContainEqual({ call: 'peek', arguments: { text: 'a *secret*' } });
   await editor.waitingRow().waitFor({ state: 'detached' });
+});
+
+it('grants nothing for a space, when the editor hands its question the focus of an empty chat box', async () => {
+  await relay('mcp_patchbay_db_peek', 'once more');
+  await elicitation().locator(':focus').waitFor();
+  await editor.page.keyboard.type('and ');
+  await editor.chooseOnPage('Refuse');
+  await shown(editor.answers.last()).toContain('Relayed The user refused');
 });
 
 it("takes an answer from our own view while the client's question is open", async () => {

@@ -65,7 +65,7 @@ it('runs a tool by hand unasked, unless it is destructive or code gave the argum
   await editor.inline(editor.row('write'), 'Run Tool');
   await shown(editor.panel.getByRole('status')).toContain('Succeeded');
   await editor.inline(editor.row('erase'), 'Run Tool');
-  await editor.confirm('Run the destructive tool erase', 'Refuse');
+  await editor.confirm('Run erase on db?', 'Refuse');
 
   const run = editor.execute('patchbay.runTool', 'mcp__db__write', {}).catch(String);
   expect(await editor.review('Run write on db?', 'Refuse')).toContain('An extension');

@@ -27,6 +27,7 @@ exports.activate = (context) => {
   vscode.chat.createChatParticipant(
     'driver.relay',
     async ({ prompt, toolInvocationToken }, _context, stream) => {
+      await scope.kept.pause;
       const { content } = await vscode.lm.invokeTool(scope.kept.relay, {
         input: { text: prompt },
         toolInvocationToken,
