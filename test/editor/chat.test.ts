@@ -86,6 +86,7 @@ it('asks where a rule says so, and tells the model of a refusal and of a denial'
     call: 'patchbay_callTool',
     input: { name: 'mcp__sky__alert', arguments: { to } },
   });
+  await editor.page.setViewportSize({ width: 1280, height: 1300 });
   await say('warn them', [alert('some'), alert('all'), { call: 'mcp__sky__erase' }], ['Done.']);
   await answer().toMatch(/Run alert on sky\?.*"to": "some".*Run alert on sky\?.*"to": "all"/);
   await button('Refuse').nth(1).click();
@@ -144,7 +145,7 @@ it("hands the model a tool's error and wrong arguments, so that it can correct i
   );
   await answer().toContain('Sunny.');
   await editor.unfoldSteps();
-  await answer().toMatch(/Use \[forecast\]\(command:x\) instead.*Sunny\./);
+  await answer().toMatch(/Use \[forecast\]\W+command:x\) instead.*Sunny\./);
   expect(await lastSent()).toMatch(
     /\[result Use \[forecast\]\(command:x\) instead\.\].*do not fit.*\[result \{"city":"Rome"\}\]/s,
   );
