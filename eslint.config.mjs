@@ -15,10 +15,17 @@ export default defineConfig(
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
-      // The newest protocol revision deprecates SSE and sampling, which servers in use still need.
+      // The newest protocol revision deprecates SSE, sampling and sessions, which servers and clients in use still need.
       '@typescript-eslint/no-deprecated': [
         'error',
-        { allow: ['SSEClientTransport', 'CreateMessageRequestParams', 'CreateMessageResult'] },
+        {
+          allow: [
+            'SSEClientTransport',
+            'CreateMessageRequestParams',
+            'CreateMessageResult',
+            'getClientCapabilities',
+          ],
+        },
       ],
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
