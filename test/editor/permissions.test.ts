@@ -38,6 +38,17 @@ it("does not make a settings file that came with approvals into the user's own",
   rmSync(local);
 });
 
+it('writes a deny into that file all the same, and grants nothing by it', async () => {
+  const local = project.write('.claude/settings.local.json', { permissions: { allow: ['mcp__other'] } });
+  await editor.contextMenu(editor.row('find'), 'Deny Tool');
+  await editor.pick('Deny it in this project');
+  await shown(editor.row('find')).toContain('denied');
+  expect(await editor.callAsModel('mcp__db__find')).toContain('is denied');
+  expect(project.has('.claude/.gitignore')).toBe(false);
+  rmSync(local);
+  await shown(editor.row('find')).not.toContain('denied');
+});
+
 it('writes "always" into a file that git ignores', async () => {
   const call = editor.callAsModel('mcp__db__read');
   await editor.review('Run read on db?', 'Always Allow…');
