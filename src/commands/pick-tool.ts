@@ -82,7 +82,9 @@ export async function pickTool(
       const shown = new Set(named(query).map(({ fullName }) => fullName));
       await listing;
       const found = query === '' ? [] : await toolbox.search(query, maxFound);
-      return [...new Set([...named(query), ...found])].filter(({ fullName }) => !shown.has(fullName)).map(itemOf);
+      return [...new Set([...named(query), ...found])]
+        .filter(({ fullName }) => !shown.has(fullName))
+        .map(itemOf);
     },
   });
   return picked.node;

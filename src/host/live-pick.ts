@@ -39,7 +39,10 @@ export function livePick<Item extends vscode.QuickPickItem>(question: LiveQuesti
 
   const show = (listing: Listing<Item>, added: Item[]): void => {
     const highlighted = listing.isDrawn ? picker.activeItems[0] : undefined;
-    picker.items = listing.items = [...listing.items, ...added.map((item) => ({ ...item, alwaysShow: true }))];
+    picker.items = listing.items = [
+      ...listing.items,
+      ...added.map((item) => ({ ...item, alwaysShow: true })),
+    ];
     picker.activeItems = highlighted ? [highlighted] : listing.items.slice(0, 1);
   };
 
