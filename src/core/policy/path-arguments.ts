@@ -27,20 +27,31 @@ const isSometimesPathName = endsIn(
 const isProseName = endsIn('contents?|text|body|message|description|pattern|regex|query|string');
 /** Paths into a document, not into a file system. */
 const isSelectorName = endsIn('(?:x|json|jmes)[_-]?paths?');
+/** These hold a program's text as often as a path. */
+const isSourceName = endsIn('sources?|src');
+/** A comment, or an operator, a call or a string that comes before any slash or variable. */
+const codeStart = /^\/[/*]+\s|^[^\\/$%`]*(?:\s[=*]\s|=>|;\s|\w\([$"'`]|\s["`])/;
+/** Whatever stands before `/../` may be a name that is then dropped. */
+const stepBack = /[\\/]\.\.[\\/]/;
 const isBaseName =
   /^(?:cwd|root|folder|dir(?:ectory)?|(?:work(?:ing)?|base|root)[_-]?(?:dir(?:ectory)?|path|folder))$/i;
 
 /** Whether a text starts as a path does, and not as a sentence or a command. */
 export function startsLikePath(text: string): boolean {
-  const [firstWord = ''] = text.trimStart().split(/\s/, 1);
-  return /[\\/]/.test(firstWord) || variable.test(firstWord);
+  const words = text.trim().split(/\s+/, 3);
+  const [firstWord = ''] = words;
+  const isSentence = words.length === 3 && !/[\\/]/.test(text);
+  return /[\\/]/.test(firstWord) || (variable.test(firstWord) && !isSentence);
 }
 
 function classify(name: string, value: string, isInPathArgument: boolean): PathArgument | undefined {
   const text = value.trim();
   if (text === '' || isSelectorName(name)) return undefined;
   const isOneLocalLine = (): boolean => !/^(?!file:)[a-z][\w+.-]+:\/\/|^data:|\n/i.test(text);
-  if (isPathName(name) || isNearPathName(name)) return { value, isLikely: isOneLocalLine() };
+  if (isPathName(name) || isNearPathName(name)) {
+    const isCode = isSourceName(name) && codeStart.test(text) && !stepBack.test(text);
+    return { value, isLikely: isOneLocalLine() && !isCode };
+  }
   if (isProseName(name)) return undefined;
   if (
     isInPathArgument ||

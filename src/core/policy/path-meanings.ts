@@ -1,5 +1,6 @@
 import { unescape } from 'node:querystring';
 import type { Links } from './links';
+import { hasVariable, withUnsetNamesDropped } from './path-variables';
 import { absolute, below, drive, foldPath, fromNative, joined, slashed, volumeOf } from './paths';
 import type { ServerPlaces } from './server-folders';
 
@@ -16,10 +17,12 @@ export interface PathMeanings {
 }
 
 const maxPathLength = 32_768;
-/** `$NAME`, `${NAME}`, `$(command)`, a command in backticks, and `%NAME%`. */
+/** Whatever is written as a variable, set or not: `$name`, `${name}`, `$(command)`, backticks and `%NAME%`. */
 export const variable = /\$[A-Za-z_{(]|`|%[A-Za-z_][\w()]*[%:]/;
-/** Another scheme, a network or device path, another user's home, quotes, and a stream of a Windows file. */
-const otherSpelling = /^[A-Za-z][\w+.-]*:|^\/\/|^~[^/]|^[$%"']|^\s*$|\0|::\$/;
+/** A network or device path, another user's home, a shell's `$1`, quotes, and a stream of a Windows file. */
+const otherSpelling = /^\/\/|^~[^/$.]|^\$(?![A-Za-z.])|^[%"']|^\s*$|\0|::\$/;
+/** A scheme or a drive. The colons of `Notes: May.md` and `log-10:30.txt` end neither. */
+const scheme = /^(?:file|[a-z]):|^[a-z][\w+.-]*:(?! |(?<=\d:)\d)/i;
 /** A question mark that starts the query of a URL is none. */
 const wildcard = /\*|\?(?!\w+=)|\{[^{}]*,/;
 /** A short name such as `SECRET~1`, or a stream such as `.env:stream`. */
@@ -28,7 +31,7 @@ const windowsAlias = /~\d+(?:\.[^/.]{0,3})?(?:\/|$)|:/;
 const mountedDrive = /^(?:\/mnt|\/cygdrive)?\/([A-Za-z])(?=\/|$)/;
 
 function spellingsOf(path: string, isWindows: boolean): string[] {
-  const plain = [path, path.trim(), unescape(path)].map(slashed);
+  const plain = [path, path.trim(), unescape(path)].flatMap(withUnsetNamesDropped).map(slashed);
   // Outside Windows a backslash is part of a name, unless the server converts it. Windows drops a final dot or space.
   const native = isWindows ? plain.map((text) => text.replace(/(?<=[^./ ])[. ]+(?=\/|$)/g, '')) : [path];
   return [...new Set([...plain, ...native])];
@@ -37,7 +40,7 @@ function spellingsOf(path: string, isWindows: boolean): string[] {
 /** `callFolders` are those that the call itself gives, such as its `cwd`. */
 export function meaningsOf(
   value: string,
-  { serverFolder, home, ownFolders }: ServerPlaces,
+  { serverFolder, home, ownFolders, mayBeSet }: ServerPlaces,
   callFolders: readonly string[],
   links: Links,
 ): PathMeanings {
@@ -45,17 +48,16 @@ export function meaningsOf(
   const isWindows = volumeOf(serverFolder) !== '';
   const spellings = spellingsOf(isUrl ? value.slice(7) : value, isWindows);
   const isRelative = spellings.some((text) => !/^\/|^~(?:\/|$)/.test(text) && !drive.test(text));
+  const ways = callFolders.flatMap(withUnsetNamesDropped);
   let isUncertain =
     value.length > maxPathLength ||
     (isUrl && /[?#\t\r\n]/.test(value)) ||
     (isRelative && ownFolders?.hasUnknown === true) ||
-    [...spellings, ...callFolders].some(isOpenEnded);
+    [...spellings, ...ways].some((text) => isOpenEnded(text) || hasVariable(text, mayBeSet));
 
   const existing = (folders: string[] = []): string[] => folders.filter((folder) => links.isFolder(folder));
   const withCallFolders = (folders: string[]): string[] => [
-    ...new Set(
-      folders.flatMap((folder) => [folder, ...callFolders.map((way) => absolute(way, folder, home))]),
-    ),
+    ...new Set(folders.flatMap((folder) => [folder, ...ways.map((way) => absolute(way, folder, home))])),
   ];
   const resolve = (texts: string[], folders: string[]): string[] => {
     const paths = texts.flatMap((text) =>
@@ -103,9 +105,10 @@ export function meaningsOf(
 /** Whether the text alone does not tell which file is meant. */
 function isOpenEnded(text: string): boolean {
   const wildcardAt = text.search(wildcard);
+  const withoutDrive = slashed(text).replace(/^[A-Za-z]:(?=\/)/, '');
   return (
-    otherSpelling.test(slashed(text).replace(/^[A-Za-z]:(?=\/)/, '')) ||
-    variable.test(text) ||
+    otherSpelling.test(withoutDrive) ||
+    scheme.test(withoutDrive) ||
     (wildcardAt !== -1 && /(?:^|[/{,])\.\.(?:[/},]|$)/.test(text.slice(wildcardAt)))
   );
 }

@@ -1,9 +1,10 @@
 import { placesOf } from '../config/definition';
+import type { StdioEntry } from '../config/entry';
 import { findVariables, lookUpVariable, replaceVariables, type Environment } from '../config/variables';
 import type { Workspace } from '../host';
 import { isSecretName } from '../secrets/patterns';
 import type { Server } from '../servers/server';
-import { absolute, fromNative, slashed } from './paths';
+import { absolute, fromNative, slashed, volumeOf } from './paths';
 
 /** Where a server may start a relative path, beside its workspace folder. Those that are no folders are passed over. */
 export interface OwnFolders {
@@ -20,6 +21,17 @@ export interface ServerPlaces {
   serverFolder: string;
   home: string;
   ownFolders?: OwnFolders;
+  /** Whether the server's environment may have a variable of this name. */
+  mayBeSet?: (name: string) => boolean;
+}
+
+function environmentTest(entry: StdioEntry, env: Environment, isWindows: boolean): (name: string) => boolean {
+  if (entry.envFile !== undefined) return () => true;
+  const fold = (name: string): string => (isWindows ? name.toUpperCase() : name);
+  // As in `docker run -e name=value`.
+  const assigned = entry.args.flatMap((text) => text.match(/(?<![\w-])\w+(?==)/g) ?? []);
+  const names = new Set([...Object.keys(env), ...Object.keys(entry.env), ...assigned].map(fold));
+  return (name) => names.has(fold(name));
 }
 
 export function serverPlaces(
@@ -47,6 +59,7 @@ export function serverPlaces(
   return {
     serverFolder,
     home,
+    mayBeSet: environmentTest(entry, env, volumeOf(serverFolder) !== ''),
     ownFolders: {
       likely: resolved(['.', ...args.map((text) => text.replace(/^--?[\w-]+(?:=|$)/, ''))]),
       possible: resolved([
