@@ -1,6 +1,7 @@
-import { isArray, isObject, parseJson, stringsOf } from '../json';
+import { isArray, isObject, stringsOf } from '../json';
 import type { Part } from '../models/parts';
 import type { Mask } from '../secrets/mask';
+import { redact } from '../secrets/redact';
 import { shorten } from '../text';
 import { isMessage, type Message, type Piece } from './messages';
 
@@ -23,13 +24,15 @@ export function remember(messages: readonly Message[], found: string[], mask: Ma
   const keep = (piece: Piece): Piece => {
     if (piece.type === 'text') return { ...piece, text: mask.apply(piece.text) };
     if (piece.type !== 'call') return { ...piece, parts: piece.parts.map(keepPart) };
-    const input = parseJson(mask.stringify(piece.input, maxKeptLength));
-    return { ...piece, input: isObject(input) ? input : {} };
+    const { value } = redact(piece.input, mask, { maxStringLength: maxKeptLength, maxLength: Infinity });
+    // A model's API refuses a history in which a tool's name has other characters than these.
+    const name = mask.applyToName(piece.name).replace(/[^\w-]/g, '_');
+    return { ...piece, name, input: isObject(value) ? value : {} };
   };
   return {
     version: 1,
     messages: messages.map(({ role, pieces }) => ({ role, pieces: pieces.map(keep) })),
-    found,
+    found: found.filter((name) => mask.applyToName(name) === name),
   };
 }
 
