@@ -88,7 +88,3 @@ export function describeEntries(definitions: readonly Definition[], bay: Patchba
   ]);
   return [...changes, ...details].map((lines) => lines.join('\n')).join('\n\n');
 }
-
-export function describeEntry(definition: Definition, bay: Patchbay): string {
-  return describeEntries([definition], bay);
-}

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { describeEntry } from '../../../src/core/review/describe-entry';
+import { describeEntries } from '../../../src/core/review/describe-entry';
 import { callText, open } from '../../support/core';
 import { TestHost } from '../../support/host';
 import { entryFor, git, openRuled, verdictOn } from './setting';
@@ -22,7 +22,7 @@ it('lasts over a reload, and ends when the entry changes, with the difference sh
   project.servers({ srv: { ...entryFor(host, 'srv'), env: { NODE_OPTIONS: '--require ./x' } } });
   await reloaded.config.reload();
   await expect(callText(reloaded, 'mcp__srv__tool')).rejects.toThrow('changed since it was approved');
-  expect(describeEntry(reloaded.servers.get('srv').definition!, reloaded)).toContain(
+  expect(describeEntries([reloaded.servers.get('srv').definition!], reloaded)).toContain(
     '+ env.NODE_OPTIONS: "--require ./x"',
   );
   expect(project.starts('srv')).toHaveLength(2);
@@ -48,7 +48,7 @@ it("shows where variables go, what runs in a shell, and the user's rules that th
     github: { type: 'http', url: 'https://a.test/mcp', headers, headersHelper: './login.sh' },
   });
   const bay = await open(host);
-  const text = describeEntry(bay.config.current.definitions[0], bay);
+  const text = describeEntries([bay.config.current.definitions[0]], bay);
   expect(text).toMatch(
     /a\.test.*login\.sh.*GH_TOKEN\} in headers\.Authorization.*Runs unasked: mcp__github__\*/s,
   );

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { entryKey } from '../../../src/core/config/definition';
 import { fingerprint } from '../../../src/core/json';
-import { describeEntries, describeEntry } from '../../../src/core/review/describe-entry';
+import { describeEntries } from '../../../src/core/review/describe-entry';
 import { open } from '../../support/core';
 import { TestHost } from '../../support/host';
 import { Project } from '../../support/project';
@@ -17,7 +17,7 @@ async function textAfterEdit(before: Record<string, object>, after: object, host
   host.project.servers(after);
   await bay.config.reload();
   const definitions = bay.servers.all.map(({ definition }) => definition!);
-  return definitions.length > 1 ? describeEntries(definitions, bay) : describeEntry(definitions[0], bay);
+  return describeEntries(definitions, bay);
 }
 
 const changesIn = (text: string) => text.split('\n').filter((line) => /^[−+~] /.test(line));
@@ -74,7 +74,7 @@ it.each([
       version: 1,
       items: { [entryKey(server.definition!)]: approval },
     });
-    expect(changesIn(describeEntry(server.definition!, await open(host)))).toEqual([
+    expect(changesIn(describeEntries([server.definition!], await open(host)))).toEqual([
       ...lines,
       '− args: []',
       '+ args: ["new"]',
