@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import { entryKey, type Definition } from '../core/config/definition';
-import { describeEntries } from '../core/review/describe-entry';
 import type { Server } from '../core/servers/server';
 import { answered } from '../host/cancellation';
 import { tell } from '../host/dialogs';
@@ -18,6 +17,7 @@ export async function confirmEntries(
 ): Promise<void> {
   const [first, second] = definitions;
   if (!first) return;
+  const { describeEntries } = await import('../core/review/describe-entry');
   const runsHere = definitions.some(
     ({ entry }) => entry?.type === 'stdio' || entry?.headersHelper !== undefined,
   );

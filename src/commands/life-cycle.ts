@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../core/errors';
-import { reviewServer } from '../core/review/check-server';
 import type { Server } from '../core/servers/server';
 import { tellError } from '../host/dialogs';
 import type { Workbench } from '../host/workbench';
@@ -29,6 +28,7 @@ export async function startServer(server: Server, { bay }: Workbench, isByHand =
 
 async function checkServer(server: Server, { bay, documents }: Workbench): Promise<void> {
   await bay.servers.listUnlisted((other) => other === server);
+  const { reviewServer } = await import('../core/review/check-server');
   const report = documents.put(['check', server.id], `Check of ${server.id}.md`, reviewServer(server));
   await vscode.commands.executeCommand('markdown.showPreview', report);
 }

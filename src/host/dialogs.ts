@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Asking, Offer } from '../core/asking';
 import { keepSpaces } from '../core/text';
+import { tell } from './notifications';
 import { plain } from './plain';
 import { PendingQuestion, type Question, type ShownQuestion } from './questions/question';
 import type { ReviewPage } from './questions/review-page';
@@ -45,12 +46,23 @@ export class Dialogs {
     const question = new PendingQuestion(asked, asking.signal);
     while (!question.signal.aborted) {
       const chosen = await showModal(question);
-      if (chosen === 'review') await this.page.show(question);
-      if (chosen === 'review' || chosen === undefined) question.dismiss();
-      else await chosen.take();
+      if (chosen === undefined) question.dismiss();
+      else if (chosen !== 'review') await takeFromModal(chosen, question);
+      else if ((await this.page.show(question)) === 'closed') question.dismiss();
+      else {
+        // Looking at another question is no answer to this one.
+        this.waiting.hold(question);
+        break;
+      }
     }
     return question.answer;
   }
+}
+
+/** An extension cannot close a dialog, so one can outlast its question. */
+async function takeFromModal(offer: Offer, { signal }: ShownQuestion): Promise<void> {
+  if (signal.aborted) tell('That question is no longer waiting.');
+  else await offer.take();
 }
 
 /** Enter and Space press a dialog's first button, so that one only opens the question as a page. */

@@ -8,7 +8,8 @@ import {
   titleOfValue,
   type Field,
 } from '../core/schema/fields';
-import { answered } from './cancellation';
+import { askText } from './ask-text';
+import { answered, tokenOf } from './cancellation';
 import { pickFrom } from './pick-from';
 import { plain } from './plain';
 
@@ -16,12 +17,13 @@ interface Context {
   title: string;
   /** Whether formats such as `email` are checked. For a tool they are advice, and its server has the last word. */
   checksFormats: boolean;
-  token?: vscode.CancellationToken;
+  signal?: AbortSignal;
 }
 
 /** Starts from `current`. Resolves with undefined for an optional field that is left out. */
 async function askField(field: Field, current: unknown, context: Context): Promise<unknown> {
-  const { checksFormats, token } = context;
+  const { checksFormats, signal } = context;
+  const token = signal && tokenOf(signal);
   const title = plain(`${context.title}: ${field.title}`);
   const hint = plain(field.description ?? (field.kind === 'number' ? 'A number.' : ''));
   const items = field.options.map(({ label, value }) => ({
@@ -44,13 +46,9 @@ async function askField(field: Field, current: unknown, context: Context): Promi
   }
   const read = (text: string): { value: unknown; fault?: string } =>
     text === '' && !field.required ? { value: undefined } : readField(field, text, { checksFormats });
-  const validateInput = (text: string): string | undefined => {
-    const { fault } = read(text);
-    return fault && plain(fault);
-  };
   const value = current === undefined ? '' : labelOfValue(current);
-  const options = { title, prompt: hint, value, validateInput, ignoreFocusOut: true };
-  return read(await answered(vscode.window.showInputBox(options, token))).value;
+  const check = (text: string): string | undefined => read(text).fault;
+  return read(await answered(askText({ title, prompt: hint, value, check }, signal))).value;
 }
 
 interface Summary<Action> {
@@ -70,6 +68,7 @@ async function review<Action extends string>(
   context: Context,
 ): Promise<Action> {
   for (;;) {
+    if (context.signal?.aborted) throw new vscode.CancellationError();
     const items: (vscode.QuickPickItem & { field?: Field; action?: Action })[] = [
       ...summary.actions.map((action) => ({ label: action, action })),
       { label: summary.heading, kind: vscode.QuickPickItemKind.Separator },
@@ -84,7 +83,9 @@ async function review<Action extends string>(
       placeHolder: `Go on, or pick one of the ${summary.heading} to change it`,
       ignoreFocusOut: true,
     };
-    const { field, action } = await answered(vscode.window.showQuickPick(items, options, context.token));
+    const { field, action } = await answered(
+      vscode.window.showQuickPick(items, options, context.signal && tokenOf(context.signal)),
+    );
     if (action !== undefined) return action;
     if (field)
       values.set(
@@ -131,9 +132,9 @@ export async function askFields<Action extends string>(
 export async function askForm(
   title: string,
   fields: readonly Field[],
-  token: vscode.CancellationToken,
+  signal: AbortSignal,
 ): Promise<JsonObject> {
-  const context = { title, checksFormats: true, token };
+  const context = { title, checksFormats: true, signal };
   const defaults = defaultsOf(fields);
   const values = new Map(defaults);
   for (const field of fields) {

@@ -4,9 +4,6 @@ import * as vscode from 'vscode';
 import type { Host } from '../core/host';
 import { valueAt } from '../core/json';
 import type { Dialogs } from './dialogs';
-import { confirmCall } from './questions/call-prompt';
-import { elicit } from './questions/elicitation';
-import { sample } from './questions/sampling';
 import { VariableQuestions } from './questions/variables';
 import { settingsLevels } from './settings';
 import type { Workbench } from './workbench';
@@ -29,11 +26,14 @@ export function createHost({ context, dialogs, workbench }: HostParts): Host {
     storage: { global, workspace: context.storageUri?.fsPath ?? join(global, 'no-folder') },
     secrets: context.secrets,
     user: {
-      confirmCall: (prompt, asking) => confirmCall(prompt, asking, workbench()),
+      confirmCall: async (prompt, asking) =>
+        (await import('./questions/call-prompt')).confirmCall(prompt, asking, workbench()),
       askValue: (server, variable, asking) => values.askValue(server, variable, asking),
       confirmDestination: (change, asking) => values.confirmDestination(change, asking),
-      elicit: (server, request, asking) => elicit(server, request, asking, dialogs),
-      sample: (server, request, asking) => sample(server, request, asking, dialogs),
+      elicit: async (server, request, asking) =>
+        (await import('./questions/elicitation')).elicit(server, request, asking, dialogs),
+      sample: async (server, request, asking) =>
+        (await import('./questions/sampling')).sample(server, request, asking, dialogs),
     },
     workspace() {
       const folders = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');

@@ -1,5 +1,5 @@
 import { isObject } from '../core/json';
-import { toolNames } from '../core/models/tools';
+import { toolNames } from '../core/models/tool-names';
 import { oneLine } from '../core/text';
 
 export interface Activity {

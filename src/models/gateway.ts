@@ -2,7 +2,6 @@ import * as vscode from 'vscode';
 import { gatewayName } from '../core/config/names';
 import { coalesce } from '../core/events';
 import type { Gateway } from '../core/gateway/gateway';
-import { listingVersion } from '../core/gateway/listing';
 import type { ModelTools } from '../core/models/tools';
 import { tell } from '../host/dialogs';
 import type { Workbench } from '../host/workbench';
@@ -13,17 +12,21 @@ const toldKey = 'told.gatewayPrompt';
 const placeholder = vscode.Uri.parse('http://127.0.0.1/patchbay');
 
 /** Offers the gateway to the editor as an MCP server. Nothing listens until the editor starts it. */
-export function registerGateway({ bay, context }: Workbench, tools: ModelTools): vscode.Disposable {
+export function registerGateway(
+  { bay, context }: Workbench,
+  tools: () => Promise<ModelTools>,
+): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
   let loading: Promise<Gateway> | undefined;
   let gateway: Gateway | undefined;
 
-  const currentVersion = (): string | undefined =>
-    bay.servers.all.length > 0 ? listingVersion(bay) : undefined;
+  const currentVersion = async (): Promise<string | undefined> =>
+    bay.servers.all.length > 0 ? (await import('../core/gateway/listing')).listingVersion(bay) : undefined;
   let version: string | undefined;
   // A connected editor hears of changes on its stream. A new version would restart it in the middle of a call.
   const refresh = coalesce(200, () => {
-    if (!gateway?.hasSession && version !== currentVersion()) changed.fire();
+    if (gateway?.hasSession) return;
+    void currentVersion().then((current) => current !== version && changed.fire());
   });
 
   const tellOnce = (): void => {
@@ -36,15 +39,15 @@ export function registerGateway({ bay, context }: Workbench, tools: ModelTools):
 
   const provider = vscode.lm.registerMcpServerDefinitionProvider(gatewayName, {
     onDidChangeMcpServerDefinitions: changed.event,
-    provideMcpServerDefinitions() {
-      if (!gateway?.hasSession) version = currentVersion();
+    async provideMcpServerDefinitions() {
+      if (!gateway?.hasSession) version = await currentVersion();
       return version === undefined
         ? []
         : [new vscode.McpHttpServerDefinition(gatewayName, placeholder, {}, version)];
     },
     async resolveMcpServerDefinition() {
       gateway = await (loading ??= import('../core/gateway/gateway').then(
-        ({ Gateway }) => new Gateway(bay, tools),
+        async ({ Gateway }) => new Gateway(bay, await tools()),
       ));
       const { url, headers } = await gateway.start();
       tellOnce();

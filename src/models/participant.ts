@@ -4,13 +4,13 @@ import type { Workbench } from '../host/workbench';
 
 export function registerParticipant(
   { bay, context, tokens }: Workbench,
-  tools: ModelTools,
+  tools: () => Promise<ModelTools>,
 ): vscode.Disposable {
   const participant = vscode.chat.createChatParticipant(
     'patchbay.mcp',
     async (request, context, stream, token) => {
       const { answer } = await import('./answer');
-      return answer({ request, context, stream, token, tokens }, bay, tools);
+      return answer({ request, context, stream, token, tokens }, bay, await tools());
     },
   );
   participant.iconPath = vscode.Uri.joinPath(context.extensionUri, 'media', 'icon.png');

@@ -2,7 +2,8 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import * as vscode from 'vscode';
 import type { JsonObject } from '../core/json';
 import { partsOf } from '../core/models/parts';
-import { toolNames, type ModelTools } from '../core/models/tools';
+import { toolNames } from '../core/models/tool-names';
+import type { ModelTools } from '../core/models/tools';
 import { signalOf } from '../host/cancellation';
 import { literal } from '../host/plain';
 import { activityOf } from './activity';
@@ -30,12 +31,14 @@ function register(
   });
 }
 
-export function registerTools(tools: ModelTools): vscode.Disposable {
+export function registerTools(tools: () => Promise<ModelTools>): vscode.Disposable {
   return vscode.Disposable.from(
-    register(toolNames.search, async (input, signal) => (await tools.search(input, signal)).result),
-    register(toolNames.call, (input, signal) =>
-      tools.call(input.name, input.arguments, { caller: 'model', signal }),
+    register(toolNames.search, async (input, signal) => (await (await tools()).search(input, signal)).result),
+    register(toolNames.call, async (input, signal) =>
+      (await tools()).call(input.name, input.arguments, { caller: 'model', signal }),
     ),
-    register(toolNames.read, (input, signal) => tools.readResource(input, { caller: 'model', signal })),
+    register(toolNames.read, async (input, signal) =>
+      (await tools()).readResource(input, { caller: 'model', signal }),
+    ),
   );
 }

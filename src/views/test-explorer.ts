@@ -6,7 +6,7 @@ import { rangeOf } from '../host/files';
 import { plain } from '../host/plain';
 import { watchFiles } from '../host/watchers';
 import type { Workbench } from '../host/workbench';
-import { runAsTests, type TestCall } from './test-run';
+import type { TestCall } from './test-run';
 
 const savedCallFiles = { scheme: 'file', pattern: savedCallsGlob };
 
@@ -93,6 +93,7 @@ class SavedCallTests implements vscode.Disposable {
     try {
       if (!request.include) await this.discover();
       const items = request.include ?? [...this.controller.items].map(([, item]) => item);
+      const { runAsTests } = await import('./test-run');
       await runAsTests(run, items.flatMap(callsOf), this.workbench);
     } finally {
       run.end();

@@ -225,15 +225,33 @@ it('leaves out what the user leaves out, checks formats and counts, and waits on
   });
 });
 
-it("takes a server's question away with its call, half answered too", async () => {
+it("takes a server's question away with its call, and keeps the keys of a half-typed answer out of the file", async () => {
   const requestedSchema = { type: 'object', properties: { name: { type: 'string' } }, required: ['name'] };
   const call = cancellable('mcp__db__consult', { message: 'Who?', requestedSchema });
   await editor.review('db has a question', 'Answer…');
   await editor.type('db: name', 'Ad');
   await cancel();
   expect(await call).toContain('cancelled');
-  await editor.quickInput.waitFor({ state: 'hidden' });
   await editor.waitingRow().waitFor({ state: 'detached' });
+  await shown(editor.quickInput).toContain('has ended');
+  await editor.page.keyboard.type('a');
+  expect(await (await editor.focusedBox('db: name')).inputValue()).toBe('Ada');
+  await editor.page.keyboard.press('Enter');
+  await editor.quickInput.waitFor({ state: 'hidden' });
+});
+
+it("keeps the user's own question when they look at another in between", async () => {
+  const other = editor.callAsModel('mcp__db__write', { n: 6 });
+  await editor.waitingRow('Run write').waitFor();
+  await editor.inline(editor.row('erase'), 'Run Tool');
+  await editor.confirm('Run erase', 'Review');
+  await shown(editor.reviewPage).toContain('Run erase');
+  await editor.activate(editor.waitingRow('Run write'));
+  await shown(editor.reviewPage).toContain('Run write');
+  await editor.chooseOnPage('Refuse');
+  await other;
+  await editor.review('Run erase', 'Allow Once');
+  await expect.poll(() => received('erase')).toEqual([{}]);
 });
 
 it('lets a request for sampling wait', async () => {

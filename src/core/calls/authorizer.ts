@@ -61,19 +61,22 @@ export class Authorizer {
   /** Runs `send` in the same turn of the event loop as a decision that allows it. */
   async run<T>(send: (session: Session) => Promise<T>): Promise<T> {
     const { server, requester } = this.request;
-    await this.authorize();
+    const question = this.openQuestion();
+    if (question) await this.authorize(question);
     // A start can take long enough for the user to move on.
     this.isExpected = false;
-    return useServer(
-      server,
-      async (session) => {
-        const settling = this.parts.config.settle();
-        if (settling) await settling;
-        while (this.decidedAt !== this.revision) await this.authorize();
-        return send(session);
-      },
-      requester,
-    );
+    const sendIfCurrent = (session: Session): Promise<T> => {
+      const settling = this.parts.config.settle();
+      if (!settling && this.decidedAt === this.revision) return send(session);
+      return this.sendAfter(settling, () => send(session));
+    };
+    return await useServer(server, sendIfCurrent, requester);
+  }
+
+  private async sendAfter<T>(settling: Promise<void> | undefined, send: () => Promise<T>): Promise<T> {
+    await settling;
+    while (this.decidedAt !== this.revision) await this.authorize(this.openQuestion());
+    return send();
   }
 
   /** Goes up with every change that could alter a decision. */
@@ -81,8 +84,8 @@ export class Authorizer {
     return this.parts.servers.revision + this.parts.policy.revision;
   }
 
-  private async authorize(): Promise<void> {
-    for (let prompt = this.openQuestion(); prompt; prompt = this.openQuestion()) {
+  private async authorize(first: CallPrompt | undefined): Promise<void> {
+    for (let prompt = first; prompt; prompt = this.openQuestion()) {
       await this.ask(prompt);
       await this.parts.config.settle();
     }

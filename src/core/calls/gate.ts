@@ -91,7 +91,8 @@ export class Gate {
     const given = (progress.args = snapshot(request.arguments));
     const settling = this.parts.config.settle();
     if (settling) await settling;
-    const { server, tool } = this.parts.servers.findTool(request.name) ?? (await this.resolve(request));
+    const listed = this.parts.servers.findTool(request.name);
+    const { server, tool } = listed ?? (await this.resolve(request));
     const args = withoutSkipped(tool.inputSchema, given);
     Object.assign(progress, { server, tool, args });
 
@@ -106,8 +107,11 @@ export class Gate {
       return prompt;
     };
     const { isAgreed } = request;
-    const guarded = { server, subject: tool.fullName, requester: requesterOf(request), assess, isAgreed };
-    return new Authorizer(this.parts, guarded).run((session) => {
+    const requester = requesterOf(request);
+    // Finding the tool took a start, which can be long enough for the user to move on.
+    if (!listed) requester.isByHand = false;
+    const guarded = { server, subject: tool.fullName, requester, assess, isAgreed };
+    return await new Authorizer(this.parts, guarded).run((session) => {
       progress.sentAt = performance.now();
       request.onSend?.();
       return session.sendToolCall(tool.name, args, request);

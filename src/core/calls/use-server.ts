@@ -14,7 +14,7 @@ export async function useServer<T>(
 ): Promise<T> {
   if (server.hold) throw new CallError('refused', `${server.id}: ${server.hold.reason}`);
   const { connection } = server;
-  return connection.requesters.during(requester, () =>
+  return await connection.requesters.during(requester, () =>
     connection.use(send, requester.signal).catch((error: unknown) => {
       if (error instanceof Failure && error.undelivered) return connection.use(send, requester.signal);
       throw error;

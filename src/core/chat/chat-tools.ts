@@ -5,7 +5,8 @@ import { namedTools } from '../gateway/listing';
 import { isObject } from '../json';
 import { offerOf } from '../models/offer';
 import { modelSchemaOf } from '../models/schema';
-import { toolNames, type ModelTools } from '../models/tools';
+import { toolNames } from '../models/tool-names';
+import type { ModelTools } from '../models/tools';
 import type { Patchbay } from '../patchbay';
 import type { ToolCall, ToolDefinition } from './messages';
 

@@ -15,12 +15,6 @@ import { findingsOf, overviewOf, schemaText } from './findings';
 import { textBlock } from './parts';
 import { knownServers, labelOf } from './roster';
 
-export const toolNames = {
-  search: 'patchbay_searchTools',
-  call: 'patchbay_callTool',
-  read: 'patchbay_readResource',
-};
-
 const defaultLimit = 5;
 const maxLimit = 20;
 const maxQueryLength = 10_000;
@@ -28,7 +22,7 @@ const maxQueryLength = 10_000;
 const unguarded: Guard = () => undefined;
 
 /**
- * The three tools through which a model reaches every server. They reject only when cancelled: any other
+ * Runs the three tools. They reject only when cancelled: any other
  * trouble is a result with `isError`, which says what to do next.
  */
 export class ModelTools {

@@ -18,6 +18,7 @@ function foldName(name: string): string {
 
 /** What a call has for one argument of a rule. */
 export class ArgumentValues {
+  readonly areAllText: boolean;
   private folded: string[] | undefined;
 
   constructor(
@@ -27,7 +28,9 @@ export class ArgumentValues {
     readonly isMissing: boolean,
     /** Whether the tool has such an argument and the call leaves it out, so that a default may apply. */
     readonly isLeftOut: boolean,
-  ) {}
+  ) {
+    this.areAllText = values.every((value) => typeof value === 'string');
+  }
 
   /** The values that are strings, folded, with and without the space around them. */
   get foldedTexts(): string[] {

@@ -93,6 +93,7 @@ function compileRestriction(condition: Condition, places: PathPlaces, isOnManyTo
     // A rule on many tools is not in doubt about one that has no such argument at all.
     if (isOnManyTools ? found.isLeftOut : found.isMissing) return true;
     if (!isPath) for (const text of found.foldedTexts) if (fitsPattern(text)) return true;
+    if (!glob && found.areAllText) return false;
     for (const value of found.values) {
       const fits =
         typeof value === 'string'

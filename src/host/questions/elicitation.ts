@@ -7,7 +7,6 @@ import type { Asking } from '../../core/asking';
 import { isArray, stringsOf, type JsonObject } from '../../core/json';
 import { fieldsOf } from '../../core/schema/fields';
 import { openWebPage } from '../browser';
-import { tokenOf } from '../cancellation';
 import type { Dialogs } from '../dialogs';
 import { askForm } from '../field-prompts';
 import type { Choice, Question } from './question';
@@ -29,7 +28,7 @@ function formChoice(server: string, { requestedSchema }: ElicitRequestFormParams
     label: 'Answer…',
     choose: async (signal) => ({
       action: 'accept',
-      content: contentOf(await askForm(server, fields, tokenOf(signal))),
+      content: contentOf(await askForm(server, fields, signal)),
     }),
   };
 }

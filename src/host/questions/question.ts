@@ -50,7 +50,7 @@ export class PendingQuestion<T> {
     this.quote = revealHidden(question.quote ?? '');
     this.isDangerous = question.isDangerous === true;
     this.grantsNothing = question.grantsNothing === true;
-    this.refusal = { label: refusal.label, take: () => Promise.resolve(this.end(refusal.answer)) };
+    this.refusal = { label: refusal.label, take: () => this.refuse(refusal.answer) };
     this.choices = question.choices.map((choice) => ({ label: choice.label, take: () => this.take(choice) }));
     this.link = link && { label: link.label, take: () => link.open().catch(tellError) };
     this.answer = new Promise((resolve) => (this.resolve = resolve));
@@ -70,11 +70,23 @@ export class PendingQuestion<T> {
     this.ended.abort();
   }
 
+  private refuse(answer: T | undefined): Promise<void> {
+    this.end(answer);
+    return Promise.resolve();
+  }
+
   private async take(choice: Choice<T>): Promise<void> {
     // The second half of a double click.
     if (this.signal.aborted || this.choosing?.choice === choice) return;
-    const choose = async (): Promise<T | undefined> => choice.choose(this.signal);
-    const choosing = { choice, answer: choose().catch((error: unknown) => void tellError(error)) };
+    const choose = async (): Promise<T | undefined> => {
+      try {
+        return await choice.choose(this.signal);
+      } catch (error) {
+        tellError(error);
+        return undefined;
+      }
+    };
+    const choosing = { choice, answer: choose() };
     this.choosing = choosing;
     const answer = await choosing.answer;
     if (this.choosing === choosing) this.choosing = undefined;

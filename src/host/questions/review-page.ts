@@ -6,9 +6,12 @@ import { answerCommand, type AnswerTokens } from './tokens';
 
 const escape = (text: string): string => text.replace(/[&<>"]/g, (found) => `&#${found.charCodeAt(0)};`);
 
+/** `replaced` when another question took the page. */
+type Closing = 'closed' | 'replaced';
+
 /** Shows a whole question in a tab. The page has no script, and no button on it has the focus to begin with. */
 export class ReviewPage {
-  private open: { question: ShownQuestion; panel: vscode.WebviewPanel; closed: Promise<void> } | undefined;
+  private open: { question: ShownQuestion; panel: vscode.WebviewPanel; closed: Promise<Closing> } | undefined;
 
   constructor(
     private readonly media: vscode.Uri,
@@ -19,25 +22,29 @@ export class ReviewPage {
    * Resolves when the page closes, which it does when the question ends. There is one page at a time, or a
    * double click could answer the question that lay beneath.
    */
-  show(question: ShownQuestion): Promise<void> {
-    if (question.signal.aborted) return Promise.resolve();
+  show(question: ShownQuestion, { preserveFocus = false } = {}): Promise<Closing> {
+    if (question.signal.aborted) return Promise.resolve('closed');
     if (this.open?.question === question) {
-      this.open.panel.reveal();
+      this.open.panel.reveal(undefined, preserveFocus);
       return this.open.closed;
     }
-    this.open?.panel.dispose();
+    const replaced = this.open;
+    this.open = undefined;
+    replaced?.panel.dispose();
     const panel = vscode.window.createWebviewPanel(
       'patchbay.review',
       oneLine(question.title, 40),
-      vscode.ViewColumn.Active,
+      // Over the user's file it would take the keyboard all the same.
+      { viewColumn: preserveFocus ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active, preserveFocus },
       { enableCommandUris: [answerCommand], enableFindWidget: true, localResourceRoots: [this.media] },
     );
     const gone = new AbortController();
-    const closed = new Promise<void>((resolve) => {
+    const closed = new Promise<Closing>((resolve) => {
       panel.onDidDispose(() => {
-        if (this.open?.panel === panel) this.open = undefined;
+        const isCurrent = this.open?.panel === panel;
+        if (isCurrent) this.open = undefined;
         gone.abort();
-        resolve();
+        resolve(isCurrent ? 'closed' : 'replaced');
       });
     });
     question.signal.addEventListener('abort', () => void panel.dispose(), { signal: gone.signal });

@@ -7,13 +7,15 @@ import type { Dialogs } from '../dialogs';
 type Block = Exclude<CreateMessageRequestParams['messages'][number]['content'], unknown[]>;
 
 const describe = (block: Block): string => (block.type === 'text' ? block.text : `[${block.type}]`);
+const preview = (block: Block): string =>
+  block.type === 'image' ? '[An image, which is sent too and is not shown here]' : describe(block);
 
 function partOf(block: Block): vscode.LanguageModelTextPart | vscode.LanguageModelDataPart {
   if (block.type !== 'image') return new vscode.LanguageModelTextPart(describe(block));
   return vscode.LanguageModelDataPart.image(Buffer.from(block.data, 'base64'), block.mimeType);
 }
 
-/** Lets a server use one of the editor's models, after the user has seen what it sends. */
+/** Lets a server use one of the editor's models, after the user has seen the text that it sends. */
 export async function sample(
   server: string,
   request: CreateMessageRequestParams,
@@ -39,7 +41,7 @@ export async function sample(
     {
       title: `Let ${server} ask ${first.name}?`,
       detail: 'It counts against your quota, and the answer goes to the server.',
-      quote: turns.map(({ role, blocks }) => `${role}: ${blocks.map(describe).join('\n')}`).join('\n\n'),
+      quote: turns.map(({ role, blocks }) => `${role}: ${blocks.map(preview).join('\n')}`).join('\n\n'),
       choices: [
         { label: 'Allow', choose: () => first },
         ...(models.length > 1 ? [{ label: 'Use Another Model…', choose: pickAnother }] : []),

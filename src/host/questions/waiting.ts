@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import type { Asking, Offer, OpenQuestion } from '../../core/asking';
+import type { Asking, Offer, OpenQuestion, QuestionPlace } from '../../core/asking';
 import { PendingQuestion, type Question, type ShownQuestion } from './question';
 import type { ReviewPage } from './review-page';
 
@@ -38,20 +38,32 @@ export class Waiting {
         `${maxWaiting} questions are waiting for the user already. Try again when those are answered.`,
       );
     const question = new PendingQuestion(asked, signal);
-    const review = { label: 'Review', take: () => this.whileShown(waiting, () => this.page.show(question)) };
+    this.hold(question, place);
+    return question.answer;
+  }
+
+  /** Lists a question until it ends. */
+  hold(question: ShownQuestion, place?: QuestionPlace): void {
+    if (question.signal.aborted) return;
+    const reviewing = (preserveFocus: boolean): Offer => ({
+      label: 'Review',
+      take: () => this.whileShown(waiting, () => this.page.show(question, { preserveFocus })),
+    });
+    const review = reviewing(false);
     const waiting: WaitingQuestion = { id: randomUUID(), question, review, showings: 0 };
     this.questions.add(waiting);
     question.signal.addEventListener('abort', () => {
       this.questions.delete(waiting);
       this.changed.fire();
     });
+    // A client may pick Review unasked, so from a place it leaves the focus alone.
     // A place that fails is like none: the notification takes over.
-    if (place) this.whileShown(waiting, () => place(shortFormOf(waiting))).catch(() => undefined);
+    if (place)
+      this.whileShown(waiting, () => place(shortFormOf(question, reviewing(true)))).catch(() => undefined);
     else this.changed.fire();
-    return question.answer;
   }
 
-  private async whileShown(waiting: WaitingQuestion, show: () => Promise<void>): Promise<void> {
+  private async whileShown(waiting: WaitingQuestion, show: () => Promise<unknown>): Promise<void> {
     waiting.showings++;
     this.changed.fire();
     try {
@@ -64,7 +76,7 @@ export class Waiting {
 }
 
 /** Nothing is granted on the strength of a part, so a question with more to read is answered on its page. */
-function shortFormOf({ question, review }: WaitingQuestion): OpenQuestion {
+function shortFormOf(question: ShownQuestion, review: Offer): OpenQuestion {
   const { title, detail, quote, link, refusal, choices, signal } = question;
   const text = `${detail}\n${quote}`;
   const isWhole = !link && text.length <= maxShortCharacters && text.split('\n').length <= maxShortLines;

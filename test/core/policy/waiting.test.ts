@@ -176,3 +176,11 @@ it('withdraws the question about a variable with the last call that needs it, an
   await made[1];
   expect(question.signal.aborted).toBe(true);
 });
+
+it('does not expect a question that had to wait for the server to list its tools', async () => {
+  const { bay, calls } = await openAsking({ askTools: ['mcp__db__read'] });
+  const call = callText(bay, 'mcp__db__read');
+  const question = await calls.nth(0);
+  question.answer('once');
+  expect([question.isExpected, await call]).toEqual([false, '{}']);
+});
