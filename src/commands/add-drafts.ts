@@ -1,15 +1,19 @@
 import * as vscode from 'vscode';
 import type { Draft } from '../core/authoring/draft';
-import type { Definition } from '../core/config/definition';
+import type { DraftInput } from '../core/authoring/inputs';
+import { storeAnswers } from '../core/authoring/store-answers';
+import { type Definition, entryKey } from '../core/config/definition';
 import { givesServers } from '../core/config/sources';
 import { labelOf } from '../core/policy/rules';
+import type { Server } from '../core/servers/server';
 import { showEntry } from '../editor/show-entry';
 import { tell } from '../host/dialogs';
 import type { Workbench } from '../host/workbench';
 import { approveByHand, confirmEntries } from './approve';
 import { askInputs } from './ask-inputs';
+import { startServer } from './life-cycle';
 import { pickScope } from './pick-scope';
-import { confirmReplacing, confirmSharing, definitionsOf, writeServers } from './write-servers';
+import { confirmReplacing, confirmSharing, definitionsOf, type Undo, writeServers } from './write-servers';
 
 /**
  * Asks for a scope and writes the servers there. What the user adds counts as approved, so text that they
@@ -29,18 +33,40 @@ export async function addDrafts(
   if (source.shared) await confirmSharing(definitions, workbench);
   await files.requireSaved(source.path);
   await confirmReplacing(entries, source, workbench);
-  const answers = new Map<Definition, Map<string, string>>();
+  const answers = new Map<Definition, Map<DraftInput, string>>();
   for (const definition of definitions) {
     const inputs = drafts.find(({ name }) => name === definition.name)?.inputs ?? [];
     answers.set(definition, await askInputs(definition, inputs, bay));
   }
-  for (const [definition, values] of answers)
-    for (const [variable, value] of values)
-      if (definition.entry) await bay.values.store(definition, definition.entry, variable, value);
+  const undoStoring = new Map<string, Undo>();
+  for (const [definition, given] of answers) {
+    const undo = await storeAnswers(definition, given, bay);
+    if (undo) undoStoring.set(entryKey(definition), undo);
+  }
+  const restoreValues = async (): Promise<void> => {
+    for (const undo of undoStoring.values()) await undo();
+  };
+  // An entry that is replaced by its like is not restarted, and would go on with its earlier values.
+  const runningWithInputs = (): Server[] =>
+    bay.servers.all.filter(
+      ({ definition, connection }) =>
+        definition && undoStoring.has(entryKey(definition)) && connection.isWanted,
+    );
+  const restart = (servers: Server[]): Promise<unknown> =>
+    Promise.all(servers.filter(({ hold }) => !hold).map((server) => startServer(server, workbench)));
+  const outdated = runningWithInputs();
 
   // A start may ask for a token, so the focus is settled before anything can start, and never goes to the file.
   await vscode.commands.executeCommand('patchbay.servers.focus');
-  const undo = await writeServers(entries, source, workbench);
+  const undoWriting = await writeServers(entries, source, workbench).catch(async (error: unknown) => {
+    await restoreValues();
+    throw error;
+  });
+  const undo = async (): Promise<void> => {
+    await undoWriting();
+    await restoreValues();
+    await restart(runningWithInputs());
+  };
   if (source.scope === 'project' && definitions[0])
     await showEntry(definitions[0], workbench, { preserveFocus: true });
   const listed = approveByHand(definitions, workbench);
@@ -52,4 +78,5 @@ export async function addDrafts(
   if (!givesServers(source, settings)) notes.unshift('It is not loaded while "patchbay.strictConfig" is on.');
   tell([`Added ${names} to ${labelOf(source, workspace.folders)}.`, ...notes].join(' '), { Undo: undo });
   await listed;
+  await restart(outdated);
 }

@@ -33,24 +33,18 @@ function askInput(server: string, input: DraftInput, suggestion: string | undefi
   ).then(({ value }) => value);
 }
 
-/**
- * Asks for the inputs of a server that is being added, and resolves with the values to store, by variable.
- * A default that the entry holds needs no storing. An input left empty is asked for when the server starts.
- */
+/** Asks for the inputs of a server that is being added. */
 export async function askInputs(
   { name, source }: Definition,
   inputs: readonly DraftInput[],
   { config, host }: Patchbay,
-): Promise<Map<string, string>> {
+): Promise<Map<DraftInput, string>> {
   const places = placesOf(source, config.current.workspace.folders, host.home);
   // A default comes with the file, which must not get to read the user's environment through it.
   const expand = (text: string): string =>
     replaceVariables(text, (variable) => lookUpVariable(variable, { places, env: {}, remote: false })?.value);
-  const values = new Map<string, string>();
-  for (const input of inputs) {
-    const answer = await askInput(name, input, input.default && expand(input.default));
-    const applies = host.env[input.variable] ?? writtenDefault(input);
-    if (answer !== '' && answer !== applies) values.set(input.variable, answer);
-  }
-  return values;
+  const answers = new Map<DraftInput, string>();
+  for (const input of inputs)
+    answers.set(input, await askInput(name, input, input.default && expand(input.default)));
+  return answers;
 }

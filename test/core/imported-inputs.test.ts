@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { toClaudeCommand } from '../../src/core/authoring/claude-command';
 import { importServers } from '../../src/core/authoring/import';
+import { storeAnswers } from '../../src/core/authoring/store-answers';
 import { callText, open } from '../support/core';
 import { TestHost } from '../support/host';
 import { check, fileOf } from './lint-setting';
@@ -67,4 +68,51 @@ it('uses that name in a copied command too', () => {
   expect(
     toClaudeCommand('docs', { type: 'stdio', command: 'x', args: ['${input:home}'], env: {} }, 'user'),
   ).toContain("'${MCP_INPUT_DOCS_HOME}'");
+});
+
+const draftOf = (id: string, inputs: object[]) =>
+  importServers(JSON.stringify({ inputs, servers: { docs: { command: 'x', args: [`\${input:${id}}`] } } }))
+    .drafts[0];
+
+it.each(['apiKey', 'API_KEY', 'apikey'])('finds the declaration of api-key for %s, and says so', (id) => {
+  const { value, notes } = draftOf(id, [{ id: 'api-key', default: 'demo' }]);
+  expect(value.args).toEqual([expect.stringContaining(':-demo}')]);
+  expect(notes).toEqual([expect.stringContaining('spells it "api-key"')]);
+});
+
+it.each([[['folder']], [['api-key', 'api_key']]])('says that an input is not among %j', (ids) => {
+  const { value, notes } = draftOf(
+    'apiKey',
+    ids.map((id) => ({ id, default: 'demo' })),
+  );
+  expect(value.args).toEqual(['${MCP_INPUT_DOCS_API_KEY}']);
+  expect(notes).toEqual([expect.stringContaining('does not declare it')]);
+});
+
+it('keeps a default and choices that are written as numbers', () => {
+  expect(draftOf('port', [{ id: 'port', default: 8080, options: [80, 8080] }]).value).toMatchObject({
+    args: ['${MCP_INPUT_DOCS_PORT:-8080}'],
+    _comment: ['MCP_INPUT_DOCS_PORT: one of 80, 8080'],
+  });
+});
+
+it('stores an answer unless it applies anyway, and takes back only what it stored', async () => {
+  const host = new TestHost();
+  const { value, inputs } = draftOf('path', [{ id: 'path', default: './docs' }]);
+  host.project.servers({ docs: value });
+  const bay = await open(host);
+  const definition = bay.servers.get('docs').definition!;
+  const answer = (text: string) => storeAnswers(definition, new Map([[inputs[0], text]]), bay);
+  const stored = () => Promise.all(bay.values.list().map((item) => bay.values.read(item)));
+
+  expect(await answer('./docs')).toBeUndefined();
+  const undoFirst = await answer('src');
+  const undoSecond = await answer('./docs');
+  expect(await stored()).toEqual(['./docs']);
+  await undoFirst!();
+  expect(await stored()).toEqual(['./docs']);
+  await undoSecond!();
+  expect(await stored()).toEqual(['src']);
+  await undoFirst!();
+  expect(await stored()).toEqual([]);
 });

@@ -187,3 +187,20 @@ it("asks for an imported server's inputs, with their descriptions and defaults",
   expect(await editor.callAsModel('mcp__docs__env', { name: 'ROOT' })).toContain('"src"');
   expect(await editor.callAsModel('mcp__docs__env', { name: 'MODE' })).toContain('"read"');
 });
+
+it('gives a server that is imported again the new answers, and the earlier ones after Undo', async () => {
+  const root = () => editor.callAsModel('mcp__docs__env', { name: 'ROOT' }).catch(String);
+  await editor.command('MCP: Import Servers…');
+  await editor.pick('VS Code (workspace)');
+  await editor.pick('docs');
+  await editor.quickInput.getByRole('button', { name: 'OK' }).click();
+  await editor.pick('Project');
+  await editor.confirm('Approve the MCP server docs?', 'Approve');
+  await editor.confirm('Replace docs?', 'Replace');
+  await editor.focusedBox('The folder to serve');
+  await editor.page.keyboard.press('Enter');
+  await editor.pick('read');
+  await expect.poll(root).toContain('"./docs"');
+  await undo('Added docs');
+  await expect.poll(root).toContain('"src"');
+});

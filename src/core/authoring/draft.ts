@@ -6,7 +6,7 @@ import type { JsonObject } from '../json';
 import { findSecrets } from '../lint/find-secrets';
 import { isPlaceholder } from '../lint/placeholders';
 import { quoted } from '../lint/problem';
-import { type DraftInput, inputsOf, remarkOn, withInputsAsVariables } from './inputs';
+import { type DraftInput, inputsOf, noteOn, remarkOn, withInputsAsVariables } from './inputs';
 import { portableValue } from './portable';
 import { suggestName } from './suggest-name';
 
@@ -81,9 +81,7 @@ export function draftFromJson(
   const name = givenName?.trim() ? givenName.replace(/_{2,}/g, '_') : suggestName(entry);
   const inputs = inputsOf(entry, name, declaredInputs);
   const value = portableValue(withInputsAsVariables(entry, inputs), name);
-  const inputNotes = inputs.map(
-    ({ id, variable }) => `The input ${quoted(id)} is now the variable ${variable}.`,
-  );
+  const inputNotes = inputs.map((input) => noteOn(input, declaredInputs !== undefined));
   const notes = [...droppedKeys(document), ...inputNotes, ...variableNotes(entry), ...valueNotes(entry)];
   if (entry.type === 'auto') notes.push(`The entry named no type, so "${String(value.type)}" is assumed.`);
   for (const field of ['cwd', 'envFile', 'disabled'])

@@ -2,11 +2,14 @@ import { type Entry, mapTexts, textsOf } from '../config/entry';
 import { inputVariableName } from '../config/portable-variables';
 import { findVariables, replaceVariables } from '../config/variables';
 import { isArray, isObject, type JsonObject } from '../json';
+import { quoted } from '../lint/problem';
 
 /** A value that the other client asked its user for, as `${input:id}`, and that becomes a variable here. */
 export interface DraftInput {
   id: string;
   variable: string;
+  /** The id under which `inputs` declares it, which may be spelt differently. */
+  declaredAs?: string;
   description?: string;
   /** It may hold variables. */
   default?: string;
@@ -15,13 +18,25 @@ export interface DraftInput {
   options: string[];
 }
 
-const textIn = (value: unknown): string | undefined =>
-  typeof value === 'string' && value !== '' ? value : undefined;
+function textIn(value: unknown): string | undefined {
+  if (typeof value === 'number' || typeof value === 'boolean') return String(value);
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
 
 function optionsOf({ options }: JsonObject): string[] {
   return (isArray(options) ? options : []).flatMap(
     (option) => textIn(isObject(option) ? option.value : option) ?? [],
   );
+}
+
+/** The declaration of that id, or else the only one that differs from it in case and punctuation alone. */
+function declarationOf(id: string, declarations: readonly JsonObject[]): JsonObject | undefined {
+  const lettersOf = (text: unknown): string =>
+    String(text)
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]/gu, '');
+  const [similar, another] = declarations.filter((candidate) => lettersOf(candidate.id) === lettersOf(id));
+  return declarations.find((candidate) => candidate.id === id) ?? (another ? undefined : similar);
 }
 
 /** The inputs that an entry uses. `declared` is the `inputs` list of VS Code's `mcp.json`. */
@@ -31,7 +46,7 @@ export function inputsOf(entry: Entry, server: string, declared: unknown): Draft
   const taken = new Set<string>();
   for (const { form, name: id, fallback } of textsOf(entry).flatMap(({ text }) => findVariables(text))) {
     if (form !== 'input' || inputs.has(id)) continue;
-    const declaration = declarations.find((candidate) => candidate.id === id) ?? {};
+    const declaration = declarationOf(id, declarations) ?? {};
     const usual = inputVariableName(server, id);
     let variable = usual;
     for (let count = 2; taken.has(variable); count++) variable = `${usual}_${count}`;
@@ -39,6 +54,7 @@ export function inputsOf(entry: Entry, server: string, declared: unknown): Draft
     inputs.set(id, {
       id,
       variable,
+      declaredAs: textIn(declaration.id),
       description: textIn(declaration.description),
       default: fallback ?? textIn(declaration.default),
       isPassword: declaration.password === true,
@@ -74,4 +90,13 @@ export function remarkOn(input: DraftInput): string | undefined {
     isDefaultUnsaid && `usually ${input.default ?? ''}`,
   ].filter((fact) => typeof fact === 'string');
   return facts.length > 0 ? `${variable}: ${facts.join('; ')}` : undefined;
+}
+
+/** Tells what became of an input. `hasDeclarations` is false for an entry that came without an `inputs` list. */
+export function noteOn({ id, variable, declaredAs }: DraftInput, hasDeclarations: boolean): string {
+  const note = `The input ${quoted(id)} is now the variable ${variable}.`;
+  if (declaredAs === id || !hasDeclarations) return note;
+  return declaredAs === undefined
+    ? `${note} "inputs" does not declare it, so it has no description or default from there.`
+    : `${note} "inputs" spells it ${quoted(declaredAs)}, and that declaration was used.`;
 }
