@@ -86,3 +86,17 @@ describe('names that collide', () => {
     expect(renamed.notes).toContain('It was named "a__b", and "a_b" is taken.');
   });
 });
+
+it.each(['claude.exe', '~/.local/bin/claude', 'C:\\bin\\claude.cmd'])(
+  'reads two lines that run %s',
+  (program) => {
+    const { drafts, faults } = readServerInput(
+      `${program} mcp add a -- node a ${program} mcp add b -- node b`,
+    );
+    expect(drafts.map(({ name, value }) => [name, value.args])).toEqual([
+      ['a', ['a']],
+      ['b', ['b']],
+    ]);
+    expect(faults).toEqual([]);
+  },
+);

@@ -4,7 +4,7 @@ import { quoted } from '../lint/problem';
 import { combine, draftFromValue, type Drafts, failure } from './draft';
 import { importServers } from './import';
 import { readClaudeAdd } from './read-claude-add';
-import { splitClaudeCommands } from './split-commands';
+import { claudeAddition, splitClaudeCommands } from './split-commands';
 
 export type { Draft, Drafts } from './draft';
 
@@ -28,7 +28,7 @@ export function readServerInput(input: string): Drafts {
   if (/^(?:https?|wss?):\/\/\S*$/i.test(text)) return draftFromValue({ type: transportFor(text), url: text });
   if (/^(?:localhost|127\.0\.0\.1):\d+(?:\/\S*)?$/.test(text)) return readServerInput(`http://${text}`);
   const [before = '', ...commands] = splitClaudeCommands(text);
-  const additions = commands.filter((command) => /^(?:[$>] +)?claude +mcp +add/.test(command));
+  const additions = commands.filter((command) => claudeAddition.test(command));
   if (additions.length === 0) return readLine(text);
   const unread = /^[$>]?$/.test(before) ? [] : [failure(`${quoted(before)} is no "claude mcp add" line.`)];
   return combine([...unread, ...additions.map(readLine)]);

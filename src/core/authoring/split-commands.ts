@@ -1,4 +1,8 @@
-const claudeStart = String.raw`(?:[$>] +)?claude +mcp +(?:add|add-json|add-from-claude-desktop|list|get|remove)(?!\S)`;
+/** `claude mcp` after a shell's prompt, also by its path or its name on Windows. */
+const claudeMcp = String.raw`(?:[$>] +)?(?:[^\s;&'"]*[\\/])?claude(?:\.(?:exe|cmd))? +mcp +`;
+const claudeStart = String.raw`${claudeMcp}(?:add|add-json|add-from-claude-desktop|list|get|remove)(?!\S)`;
+
+export const claudeAddition = new RegExp(`^${claudeMcp}add`);
 
 /** Quotes, escapes and comments are matched only to be stepped over. */
 function tokens(comment: string): RegExp {
