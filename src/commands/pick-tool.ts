@@ -39,7 +39,7 @@ export async function pickTool(
   target: unknown,
   title: string,
   bay: Patchbay,
-  { withDenied = false } = {},
+  { withDenied = false, takesUnseen = false } = {},
 ): Promise<ToolNode> {
   if (target instanceof ToolNode) return target;
   const { servers, toolbox, policy, history } = bay;
@@ -76,6 +76,7 @@ export async function pickTool(
   const picked = await livePick({
     title,
     placeholder: 'Search by name, or by what the tool does',
+    takesUnseen,
     itemsFor: (text) => named(text.trim()).map(itemOf),
     async moreFor(text) {
       const query = text.trim();

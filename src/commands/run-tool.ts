@@ -1,4 +1,4 @@
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import type { Filling } from '../core/calls/altered';
 import type { CatalogTool } from '../core/catalog/tool';
 import type { JsonObject } from '../core/json';
@@ -6,6 +6,7 @@ import { holdsRounded } from '../core/numbers/long-numbers';
 import type { Patchbay } from '../core/patchbay';
 import { fieldsOf } from '../core/schema/fields';
 import { withCancel } from '../host/cancellation';
+import { tell } from '../host/dialogs';
 import { askFields } from '../host/field-prompts';
 import { plain } from '../host/plain';
 import type { Workbench } from '../host/workbench';
@@ -19,13 +20,21 @@ const maxQuickFields = 4;
 const run = '$(play) Run';
 const openForm = '$(open-preview) Open in the Tool Panel';
 
-/** Runs a call under a notification with progress and Cancel, then shows how it ended in the tool's panel. */
+/**
+ * Runs a call under a notification with progress and Cancel, then shows how it ended in the tool's panel.
+ * A user who has turned to a file meanwhile is only told, since the panel would take their keys.
+ */
 export async function runAndShow(
   tool: CatalogTool,
   args: JsonObject,
   bay: Patchbay,
   panels: ToolPanels,
 ): Promise<void> {
+  const user = { isEditing: false };
+  const listener = vscode.window.onDidChangeTextEditorSelection(({ kind }) => {
+    const { Keyboard, Mouse } = vscode.TextEditorSelectionChangeKind;
+    user.isEditing ||= kind === Keyboard || kind === Mouse;
+  });
   const ending = await withCancel(`Running ${tool.name}`, (signal, notification) => {
     let shown = 0;
     return callByHand(bay, tool, args, {
@@ -39,8 +48,12 @@ export async function runAndShow(
         shown = percent;
       },
     });
-  });
-  if (ending.type !== 'failed' || ending.kind !== 'cancelled') panels.show(tool, { arguments: args }, ending);
+  }).finally(() => listener.dispose());
+  if (ending.type === 'failed' && ending.kind === 'cancelled') return;
+  const show = (): void => panels.show(tool, { arguments: args }, ending);
+  const hasFailed = ending.type === 'failed' || ending.result.isError === true;
+  if (user.isEditing) tell(`${tool.name} has ${hasFailed ? 'failed' : 'finished'}.`, { 'Show Result': show });
+  else show();
 }
 
 /** Those that the history neither masked nor cut, and that a box of one line can hold. */
@@ -70,7 +83,7 @@ export function registerRunTool({ bay }: Workbench, panels: ToolPanels): vscode.
     const found =
       typeof target === 'string'
         ? bay.servers.findTool(target)
-        : await pickTool(target, 'Open Tool', bay, { withDenied: true });
+        : await pickTool(target, 'Open Tool', bay, { withDenied: true, takesUnseen: true });
     if (!found)
       throw new Error(`There is no tool "${String(target)}". Give a full name, as in mcp__server__tool.`);
     panels.show(found.tool);

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { CatalogTool } from '../core/catalog/tool';
 import type { JsonObject } from '../core/json';
@@ -19,7 +19,7 @@ async function pickFile(tool: CatalogTool, { bay }: Workbench): Promise<string> 
   if (folder === undefined) throw new Error('A saved call is kept in the workspace. Open a folder first.');
   const fileName = `${tool.prefix}.mcp-calls.json`;
   const existing = (await findSavedCallFiles()).map(({ fsPath }) => fsPath);
-  const usual = existing.find((path) => path.endsWith(fileName)) ?? join(folder, fileName);
+  const usual = existing.find((path) => basename(path) === fileName) ?? join(folder, fileName);
   const items = [...new Set([usual, ...existing])].map((path) => ({
     label: plain(vscode.workspace.asRelativePath(path)),
     description: existing.includes(path) ? undefined : 'new file',

@@ -8,6 +8,8 @@ export interface LiveQuestion<Item> {
   itemsFor(text: string): Item[];
   /** Items that take time, such as a server's completions. They go below the others. */
   moreFor?(text: string, signal: AbortSignal): Promise<Item[]>;
+  /** Enter on an empty list takes the first of those when it comes, unseen. Only for a pick that changes nothing. */
+  takesUnseen?: boolean;
   /** An item that only explains something leaves the picker open. */
   canPick?(item: Item): boolean;
 }
@@ -63,7 +65,7 @@ export function livePick<Item extends vscode.QuickPickItem>(question: LiveQuesti
       if (outdated.signal.aborted) return;
       picker.busy = false;
       if (added.length > 0) show(listing, added);
-      if (listing.isAwaited) take(listing.items[0]);
+      if (listing.isAwaited && question.takesUnseen) take(listing.items[0]);
     };
     picker.onDidChangeValue((text) => follow(text).catch(reject));
     picker.onDidAccept(() => {

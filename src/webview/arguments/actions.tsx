@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
+import { type MouseEvent, type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import { send } from '../extension';
 
 interface Props {
@@ -8,6 +8,13 @@ interface Props {
 }
 
 const shortcut = navigator.userAgent.includes('Mac') ? '⌘Enter' : 'Ctrl+Enter';
+
+/** A quick call has ended, or Cancel has made way for another button, before a double click's second half. */
+function onFirstClick(act: () => void): (event: MouseEvent) => void {
+  return ({ detail }) => {
+    if (detail < 2) act();
+  };
+}
 
 export function Actions({ running, onRun, onSave }: Props): ReactNode {
   const runButton = useRef<HTMLButtonElement>(null);
@@ -36,7 +43,7 @@ export function Actions({ running, onRun, onSave }: Props): ReactNode {
         className="primary"
         aria-disabled={running}
         aria-keyshortcuts="Control+Enter Meta+Enter"
-        onClick={run}
+        onClick={onFirstClick(run)}
       >
         Run
       </button>
@@ -51,7 +58,7 @@ export function Actions({ running, onRun, onSave }: Props): ReactNode {
           Cancel
         </button>
       )}
-      <button type="button" title="Save these arguments as a test" onClick={onSave}>
+      <button type="button" title="Save these arguments as a test" onClick={onFirstClick(onSave)}>
         Save Call…
       </button>
       <span className="muted">{shortcut} to run</span>
