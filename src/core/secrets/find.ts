@@ -1,5 +1,5 @@
 import { textsOf, type Entry, type FieldPath } from '../config/entry';
-import { findVariables } from '../config/variables';
+import { findVariables, type VariableReference } from '../config/variables';
 import { isPlaceholder } from '../lint/placeholders';
 import { isSecretName, isStockPassword, knownTokens, namesPlainFact, urlPasswords } from './patterns';
 
@@ -10,6 +10,8 @@ export interface LabelledText {
   label?: string | undefined;
   /** The argument before it. */
   previous?: string | undefined;
+  /** Its variables, where the caller has found them already. */
+  variables?: readonly VariableReference[];
 }
 
 export interface Secret {
@@ -47,9 +49,15 @@ const assignment: Notation = {
 };
 const flagInCommand: Notation = { lead: /(?<!\S)(--[\w-]{2,80}) +/g, value: /["']?([^\s"'-][^\s"']*)/dy };
 const bearer: Notation = { lead: /\b(Bearer) +/g, value: /([\w.~+/=-]{16,})/dy };
+const notations = [jsonMember, assignment, flagInCommand, bearer];
 
 /** A repository chooses its entries' texts, so the work on one must have an end. */
 const maxCandidates = 1000;
+
+/** `matchAll` copies its pattern at each call, which costs more than the search in a short text with no match. */
+function matchesOf(text: string, pattern: RegExp): Iterable<RegExpExecArray> {
+  return text.search(pattern) < 0 ? [] : text.matchAll(pattern);
+}
 
 /** Whether a value under a secret's name could be one, and is not a switch or the path of a key file. */
 export function couldBeSecret(value: string): boolean {
@@ -82,7 +90,7 @@ function secretUnder(label: string, written: string, start: number): Secret | un
 
 function namedWithin(text: string, { lead, value }: Notation): Secret[] {
   const candidates: (Secret | undefined)[] = [];
-  for (const { 0: written, 1: name = '', index } of text.matchAll(lead)) {
+  for (const { 0: written, 1: name = '', index } of matchesOf(text, lead)) {
     const label = name === 'Bearer' ? 'token' : name;
     if (!isSecretName(label)) continue;
     value.lastIndex = index + written.length;
@@ -99,48 +107,47 @@ export function findJsonSecrets(text: string): Secret[] {
 
 /** Tokens of a well-known shape, and the passwords of URLs. */
 export function findShapedSecrets(text: string, label = 'token'): Secret[] {
-  const passwords = text.includes('://') && text.includes('@') ? [...text.matchAll(urlPasswords)] : [];
-  return [
-    ...passwords
-      .filter(([password]) => !reference.test(password) && !password.endsWith('}'))
-      .map(({ 0: password, index }) => ({
-        index,
-        text: password,
-        label: 'password',
-        isLikely: !isStockPassword(password),
-      })),
-    ...[...text.matchAll(knownTokens)].map(({ 0: token, index }) => ({
-      index,
-      text: token,
-      label,
-      isLikely: true,
-    })),
-  ];
+  const secrets: Secret[] = [];
+  const passwords = text.includes('://') && text.includes('@') ? text.matchAll(urlPasswords) : [];
+  for (const { 0: password, index } of passwords) {
+    if (reference.test(password) || password.endsWith('}')) continue;
+    secrets.push({ index, text: password, label: 'password', isLikely: !isStockPassword(password) });
+  }
+  for (const { 0: token, index } of matchesOf(text, knownTokens))
+    secrets.push({ index, text: token, label, isLikely: true });
+  return secrets;
+}
+
+/** The values that follow a secret's name within a longer text. */
+function findNamedSecrets(text: string, variables: readonly VariableReference[]): Secret[] {
+  if (!/[=: ]/.test(text)) return [];
+  const named = notations.flatMap((notation) => namedWithin(text, notation));
+  if (named.length === 0) return named;
+  // In `${TOKEN:-x}`, "TOKEN:" only looks like a name before its value.
+  const afterColons = new Set(variables.map(({ index, text: written }) => index + written.indexOf(':') + 1));
+  return named.filter(({ index }) => !afterColons.has(index));
 }
 
 /** The secrets that are written out in a text, by their shape or by the name that they go under. */
-export function findSecretsIn({ text, label, previous }: LabelledText): Secret[] {
-  const variables = findVariables(text);
+export function findSecretsIn({
+  text,
+  label,
+  previous,
+  variables = findVariables(text),
+}: LabelledText): Secret[] {
   const holder =
     label ?? (/^--?[\w-]+$/.test(previous ?? '') && !text.startsWith('-') ? previous : undefined);
-  const whole = [
-    holder === undefined ? undefined : secretUnder(holder, text, 0),
-    ...variables.map(({ name, fallback = '', index, text: written }) =>
-      secretUnder(name, fallback, index + written.length - fallback.length - 1),
-    ),
-  ].filter((secret) => secret !== undefined);
-  // In `${TOKEN:-x}`, "TOKEN:" only looks like a name before its value.
-  const afterColons = new Set(variables.map(({ index, text: written }) => index + written.indexOf(':') + 1));
-  const notations = /[=: ]/.test(text) ? [jsonMember, assignment, flagInCommand, bearer] : [];
-  const named = notations
-    .flatMap((notation) => namedWithin(text, notation))
-    .filter(({ index }) => !afterColons.has(index));
-  // The linter keeps the first of two that overlap. A name would claim only the first word of a private key.
+  const whole = [holder === undefined ? undefined : secretUnder(holder, text, 0)];
+  for (const { name, fallback = '', index, text: written } of variables)
+    whole.push(secretUnder(name, fallback, index + written.length - fallback.length - 1));
+  const named = findNamedSecrets(text, variables);
   const shaped = findShapedSecrets(text, label);
+  if (named.length + shaped.length === 0 && !whole.some(Boolean)) return [];
+  // The linter keeps the first of two that overlap. A name would claim only the first word of a private key.
   const isExact = (secret: Secret): boolean => secret.label === 'password' || secret.text.startsWith('-----');
-  return [...whole, ...shaped.filter(isExact), ...named, ...shaped.filter((secret) => !isExact(secret))].map(
-    (secret) => (isPlaceholder(secret.text) ? { ...secret, isLikely: false } : secret),
-  );
+  return [...whole, ...shaped.filter(isExact), ...named, ...shaped.filter((secret) => !isExact(secret))]
+    .filter((secret) => secret !== undefined)
+    .map((secret) => (isPlaceholder(secret.text) ? { ...secret, isLikely: false } : secret));
 }
 
 /** The secrets that are written out in any field of an entry. */
