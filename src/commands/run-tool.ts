@@ -48,7 +48,7 @@ export async function runAndShow(
         shown = percent;
       },
     });
-  }).finally(() => listener.dispose());
+  }).finally(() => void listener.dispose());
   if (ending.type === 'failed' && ending.kind === 'cancelled') return;
   const show = (): void => panels.show(tool, { arguments: args }, ending);
   const hasFailed = ending.type === 'failed' || ending.result.isError === true;
