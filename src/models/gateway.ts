@@ -11,6 +11,9 @@ const toldKey = 'told.gatewayPrompt';
 /** The editor keys its cache of tools by this address, and the real one changes with every window. */
 const placeholder = vscode.Uri.parse('http://127.0.0.1/patchbay');
 
+/** Before 1.125 the chat's question form takes the focus from a file, where a digit and a space would then allow a call. */
+const mayElicit = Number(vscode.version.split('.')[1]) >= 125;
+
 /** Offers the gateway to the editor as an MCP server. Nothing listens until the editor starts it. */
 export function registerGateway(
   { bay, context }: Workbench,
@@ -47,7 +50,7 @@ export function registerGateway(
     },
     async resolveMcpServerDefinition() {
       gateway = await (loading ??= import('../core/gateway/gateway').then(
-        async ({ Gateway }) => new Gateway(bay, await tools()),
+        async ({ Gateway }) => new Gateway(bay, await tools(), { mayElicit }),
       ));
       const { url, headers } = await gateway.start();
       tellOnce();

@@ -83,7 +83,7 @@ it('asks before a stored value goes to another command', async () => {
   project.servers({
     probe: { ...probe, args: [...probe.args, 'changed'], env: { API_TOKEN: '${API_TOKEN}' } },
   });
-  expect(await editor.confirm('Give the stored API_TOKEN', 'Send It There')).toContain('changed');
+  expect(await editor.review('Give the stored API_TOKEN', 'Send It There')).toContain('changed');
   await expect.poll(() => editor.statuses()).toEqual({ probe: 'connected' });
 });
 
@@ -93,6 +93,7 @@ it('clears a stored value, and then asks for it at the next start', async () => 
   await editor.quickInput.getByRole('button', { name: 'OK' }).click();
   await expect.poll(() => editor.diagnostics(config)).toEqual(['variable.unset: ${API_TOKEN}']);
   const restarted = editor.execute('patchbay.restartServer', 'probe');
+  await editor.review('probe needs a value', 'Enter Value…');
   await editor.answer('probe needs a value', 'typed-by-hand');
   await restarted;
   expect(await editor.callAsModel('mcp__probe__env', { name: 'API_TOKEN' })).toBe('"typed-by-hand"');

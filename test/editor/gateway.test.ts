@@ -25,9 +25,12 @@ project.write('.claude/settings.json', {
 
 let editor: Editor;
 let runsTheFile: boolean;
+let hasSafeForm: boolean;
 useEditor({ path: project.path, homeFiles: approveAll }, async (launched) => {
   editor = launched;
-  runsTheFile = await editor.evaluate(({ vscode }) => Number(vscode.version.split('.')[1]) >= 118);
+  const version = await editor.evaluate(({ vscode }) => Number(vscode.version.split('.')[1]));
+  runsTheFile = version >= 118;
+  hasSafeForm = version >= 125;
 });
 
 const namesUnder = (prefix: string) =>
@@ -71,27 +74,34 @@ const relay = async (tool: string, text: string) => {
 };
 const elicitation = () => editor.page.locator('.chat-question-carousel-container').last();
 
-it("asks in the client's own chat where the editor asks nothing, and leaves the focus alone", async () => {
+it('asks where the editor asks nothing, in its chat if that leaves the focus alone', async () => {
   await editor.evaluate(({ kept }) => {
     Object.assign(kept, { pause: new Promise((resume) => Object.assign(kept, { resume })) });
   });
   await relay('mcp_patchbay_db_peek', 'a *secret*');
   await editor.open(project.write('notes.txt', ''));
   await editor.evaluate(({ kept }) => (kept.resume as () => void)());
-  await shown(elicitation()).toMatch(/Run peek on db\?.*through the gateway.*"text": "a \*secret\*"/);
+  if (hasSafeForm)
+    await shown(elicitation()).toMatch(/Run peek on db\?.*through the gateway.*"text": "a \*secret\*"/);
+  else await editor.notification('Waiting: Run peek').waitFor();
   await editor.page.keyboard.type('3 more ');
   await expect.poll(async () => (await editor.activeDocument()).text).toBe('3 more ');
   await editor.showView();
   await editor.waitingRow('Run peek').waitFor();
-  expect(await editor.notification('Waiting').count()).toBe(0);
+  expect(await (hasSafeForm ? editor.notification('Waiting') : elicitation()).count()).toBe(0);
   expect(project.calls('db')).toEqual([]);
-  await elicitation().getByText('Allow Once').click();
+  await (hasSafeForm
+    ? elicitation().getByText('Allow Once').click()
+    : editor.review('Run peek', 'Allow Once'));
   await shown(editor.answers.last()).toContain('Relayed');
   expect(project.events('db')).toContainEqual({ call: 'peek', arguments: { text: 'a *secret*' } });
   await editor.waitingRow().waitFor({ state: 'detached' });
 });
 
-it('grants nothing for a space, when the editor hands its question the focus of an empty chat box', async () => {
+it('grants nothing for a space, when the editor hands its question the focus of an empty chat box', async ({
+  skip,
+}) => {
+  skip(!hasSafeForm);
   await relay('mcp_patchbay_db_peek', 'once more');
   await elicitation().locator(':focus').waitFor();
   await editor.page.keyboard.type('and ');
@@ -99,7 +109,8 @@ it('grants nothing for a space, when the editor hands its question the focus of 
   await shown(editor.answers.last()).toContain('Relayed The user refused');
 });
 
-it("takes an answer from our own view while the client's question is open", async () => {
+it("takes an answer from our own view while the client's question is open", async ({ skip }) => {
+  skip(!hasSafeForm);
   await relay('mcp_patchbay_db_peek', 'again');
   await shown(elicitation()).toContain('"text": "again"');
   await editor.activate(editor.waitingRow('Run peek'));

@@ -6,7 +6,7 @@ import type { ModelTools } from '../models/tools';
 import type { Patchbay } from '../patchbay';
 import { Directory } from './directory';
 import { endpoint, reject, rejectionOf } from './guard';
-import { GatewaySession } from './session';
+import { GatewaySession, type SessionContext } from './session';
 
 export interface GatewayAddress {
   url: string;
@@ -35,6 +35,7 @@ export class Gateway {
   constructor(
     private readonly bay: Patchbay,
     private readonly tools: ModelTools,
+    private readonly options: Pick<SessionContext, 'mayElicit'> = { mayElicit: true },
   ) {
     this.directory = new Directory(bay);
   }
@@ -105,7 +106,7 @@ export class Gateway {
     await directory.catchUp();
     if (this.closed) return;
     const session = new GatewaySession({
-      ...{ bay, tools, directory },
+      ...{ bay, tools, directory, ...this.options },
       onOpen: (id) => this.admit(id, session),
       onClose: (id) => this.sessions.delete(id),
     });

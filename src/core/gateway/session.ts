@@ -20,6 +20,8 @@ export interface SessionContext {
   bay: Patchbay;
   tools: ModelTools;
   directory: Directory;
+  /** Whether a question may be put in the client's own chat, where the client offers that. */
+  mayElicit: boolean;
   onOpen(id: string): void;
   onClose(id: string): void;
 }
@@ -89,7 +91,7 @@ export class GatewaySession {
   }
 
   private async call({ params }: CallToolRequest, { mcpReq }: ServerContext): Promise<CallToolResult> {
-    const { bay, directory, tools } = this.context;
+    const { bay, directory, tools, mayElicit } = this.context;
     const { id, signal, notify } = mcpReq;
     // A cancelled request gets no reply, so nothing else would end its stream.
     signal.addEventListener('abort', () => this.transport.closeSSEStream(id), { once: true });
@@ -108,7 +110,7 @@ export class GatewaySession {
             const update = { progressToken, progress, total, message };
             notify({ method: 'notifications/progress', params: update }).catch(() => undefined);
           };
-    const canElicit = this.server.getClientCapabilities()?.elicitation?.form !== undefined;
+    const canElicit = mayElicit && this.server.getClientCapabilities()?.elicitation?.form !== undefined;
     const ended = new AbortController();
     const place = canElicit ? elicitationPlace(mcpReq, ended.signal) : undefined;
     return tools

@@ -124,7 +124,7 @@ export class Editor extends Workbench {
   async quickFix(text: string, title: string) {
     await this.placeCursor(text);
     const fix = this.page.locator('.action-widget .monaco-list-row.focused', { hasText: title });
-    const none = this.page.getByText('No code actions available');
+    const none = this.page.locator('.part.editor').getByText('No code actions available');
     // The editor's own look for fixes, after the cursor or a diagnostic has moved, cancels the one asked for.
     for (let tries = 0; tries < 5 && !(await fix.isVisible()); tries++) {
       await this.page.keyboard.press('Escape');
@@ -143,6 +143,9 @@ export class Editor extends Workbench {
   async placeCursor(text: string) {
     await this.evaluate(async ({ vscode }, wanted) => {
       const { document } = vscode.window.activeTextEditor!;
+      // A file that was closed and rewritten opens with its earlier text, and is then read again.
+      while (!document.getText().includes(wanted))
+        await new Promise((resolve) => vscode.workspace.onDidChangeTextDocument(resolve));
       const at = document.positionAt(document.getText().indexOf(wanted));
       await vscode.window.showTextDocument(document, { selection: new vscode.Range(at, at) });
     }, text);
