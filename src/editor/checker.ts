@@ -7,6 +7,7 @@ import type { Workbench } from '../host/workbench';
 import { CheckedFile, savedFormOf } from './checked-file';
 import { configPathOf } from './entries';
 import { fixesFor } from './fixes';
+import { Markers, type FileMarkers } from './markers';
 import { DiagnosticMaker } from './to-diagnostic';
 
 /** The editor's JSON checks mark these too, and no schema can turn that off. Our fixes are still offered there. */
@@ -23,7 +24,7 @@ function hasJsonChecks({ languageId, uri }: vscode.TextDocument): boolean {
 /** Keeps the diagnostics of every open config file current, and those of the workspace's own when they are closed. */
 export class Checker implements vscode.Disposable {
   readonly machine = new Machine();
-  private readonly collection = vscode.languages.createDiagnosticCollection('patchbay');
+  private readonly markers = new Markers();
   private readonly maker: DiagnosticMaker;
   private readonly passes = new Queue();
   private isDisposed = false;
@@ -50,25 +51,26 @@ export class Checker implements vscode.Disposable {
     return this.passes.run(async () => {
       const closed = await this.readClosed();
       if (this.isDisposed) return;
-      const shown = new Map(
-        closed.map(({ uri, text }) => [String(uri), this.mark(uri, uri.fsPath, text, false)]),
+      const shown = new Map<string, FileMarkers>(
+        closed.map(({ uri, text }) => [
+          String(uri),
+          { uri, diagnostics: this.mark(uri.fsPath, text, false) },
+        ]),
       );
       for (const document of vscode.workspace.textDocuments) {
         const path = configPathOf(document, this.workbench);
-        if (path !== undefined)
-          shown.set(
-            String(document.uri),
-            this.mark(document.uri, path, savedFormOf(document), hasJsonChecks(document)),
-          );
+        if (path === undefined) continue;
+        const { uri, version } = document;
+        const diagnostics = this.mark(path, savedFormOf(document), hasJsonChecks(document));
+        shown.set(String(uri), { uri, version, diagnostics });
       }
-      this.collection.forEach((uri) => shown.has(String(uri)) || shown.set(String(uri), [uri, undefined]));
-      this.collection.set([...shown.values()]);
+      this.markers.show([...shown.values()]);
     });
   }
 
   dispose(): void {
     this.isDisposed = true;
-    this.collection.dispose();
+    this.markers.dispose();
   }
 
   private async readClosed(): Promise<{ uri: vscode.Uri; text: string }[]> {
@@ -88,14 +90,9 @@ export class Checker implements vscode.Disposable {
     return new CheckedFile(path, text, this.workbench.bay, this.machine);
   }
 
-  private mark(
-    uri: vscode.Uri,
-    path: string,
-    text: string,
-    isJsonChecked: boolean,
-  ): [vscode.Uri, vscode.Diagnostic[] | undefined] {
+  private mark(path: string, text: string, isJsonChecked: boolean): vscode.Diagnostic[] {
     const file = this.check(path, text);
     const ours = file.found.filter(({ problem }) => !isJsonChecked || !markedByEditor.has(problem.code));
-    return [uri, ours.map(({ problem }) => this.maker.make(problem, file.rangeOf(problem.span)))];
+    return ours.map(({ problem }) => this.maker.make(problem, file.rangeOf(problem.span)));
   }
 }

@@ -30,6 +30,29 @@ async function openWith(content: unknown, ...diagnostics: string[]) {
   await expect.poll(() => editor.diagnostics(config)).toEqual(diagnostics);
 }
 
+it("does not publish a file's diagnostics again when only another's have changed", async () => {
+  const other = project.write('nested/.mcp.json', '{ "mcpServers": { "a": { "comand": "node" } } }');
+  await editor.open(other);
+  await expect.poll(() => editor.diagnostics(other)).toContain('key.misspelt: "comand"');
+  const published = await editor.evaluate(async ({ vscode: { languages, window, Position, Uri } }) => {
+    const paths: string[] = [];
+    const nextEvent = () => new Promise((resolve) => languages.onDidChangeDiagnostics(resolve));
+    // Events are gathered for a moment, and one of our own takes those under way with it.
+    await Promise.all([nextEvent(), languages.createDiagnosticCollection().set(Uri.file('/flush'), [])]);
+    const { uri } = window.activeTextEditor!.document;
+    const hasMoved = new Promise((resolve) =>
+      languages.onDidChangeDiagnostics(({ uris }) => {
+        paths.push(...uris.map(({ fsPath }) => fsPath));
+        if (languages.getDiagnostics(uri).some(({ range }) => range.start.line === 1)) resolve(undefined);
+      }),
+    );
+    await window.activeTextEditor!.edit((edit) => edit.insert(new Position(0, 0), '\n'));
+    await hasMoved;
+    return [...new Set(paths)];
+  });
+  expect(published).toEqual([other]);
+});
+
 it('corrects a misspelt key in one step, and Undo takes it back', async () => {
   await openWith('{ "mcpServers": { "a": { "comand": "node" } } }', 'key.misspelt: "comand"');
   await editor.quickFix('"comand"', 'command');

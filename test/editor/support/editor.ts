@@ -60,6 +60,15 @@ export class Editor extends Workbench {
     );
   }
 
+  caughtUp() {
+    // Messages keep their order both ways, and a picker sends its changes on a timer.
+    return this.evaluate(async ({ vscode }) => {
+      await vscode.commands.executeCommand('noop');
+      await new Promise((resolve) => setTimeout(resolve));
+      await vscode.commands.executeCommand('noop');
+    });
+  }
+
   async open(path: string) {
     await this.evaluate(
       async ({ vscode }, file) =>
@@ -126,13 +135,9 @@ export class Editor extends Workbench {
     const fix = this.page.locator('.action-widget .monaco-list-row.focused', { hasText: title });
     const none = this.page.locator('.part.editor').getByText('No code actions available');
     // The editor's own look for fixes, after the cursor or a diagnostic has moved, cancels the one asked for.
-    for (let tries = 0; tries < 5 && !(await fix.isVisible()); tries++) {
-      await this.page.keyboard.press('Escape');
+    for (let tries = 0; tries < 50 && !(await fix.isVisible()); tries++) {
+      await this.execute('leaveEditorMessage');
       await none.waitFor({ state: 'hidden' });
-      await this.page
-        .locator('.lightBulbWidget:visible, [class*=codicon-gutter-lightbulb]:visible')
-        .first()
-        .waitFor();
       await this.page.keyboard.press('Control+.');
       await fix.or(none).first().waitFor();
     }
