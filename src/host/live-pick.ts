@@ -8,7 +8,10 @@ export interface LiveQuestion<Item> {
   itemsFor(text: string): Item[];
   /** Items that take time, such as a server's completions. They go below the others. */
   moreFor?(text: string, signal: AbortSignal): Promise<Item[]>;
-  /** Enter on an empty list takes the first of those when it comes, unseen. Only for a pick that changes nothing. */
+  /**
+   * Enter on an empty list takes the first of those when it comes, if that row led the list before it emptied.
+   * With this it takes any other too, unseen. Only for a pick that changes nothing.
+   */
   takesUnseen?: boolean;
   /** An item that only explains something leaves the picker open. */
   canPick?(item: Item): boolean;
@@ -24,6 +27,9 @@ interface Listing<Item> {
   outdated: AbortController;
 }
 
+const isSameRow = (a?: vscode.QuickPickItem, b?: vscode.QuickPickItem): boolean =>
+  a?.label === b?.label && a?.description === b?.description;
+
 /** A picker sends its changes on a timer, and the window handles messages in order. */
 async function drawn(): Promise<void> {
   await setTimeout(0);
@@ -38,6 +44,7 @@ export function livePick<Item extends vscode.QuickPickItem>(question: LiveQuesti
   const picker = vscode.window.createQuickPick<Item>();
   Object.assign(picker, { title: question.title, placeholder: question.placeholder, ignoreFocusOut: true });
   let current: Listing<Item> | undefined;
+  let lastLeader: Item | undefined;
 
   const show = (listing: Listing<Item>, added: Item[]): void => {
     const highlighted = listing.isDrawn ? picker.activeItems[0] : undefined;
@@ -46,6 +53,7 @@ export function livePick<Item extends vscode.QuickPickItem>(question: LiveQuesti
       ...added.map((item) => ({ ...item, alwaysShow: true })),
     ];
     picker.activeItems = highlighted ? [highlighted] : listing.items.slice(0, 1);
+    lastLeader = listing.items[0] ?? lastLeader;
   };
 
   return new Promise<Item>((resolve, reject) => {
@@ -64,8 +72,8 @@ export function livePick<Item extends vscode.QuickPickItem>(question: LiveQuesti
       const added = (await more) ?? [];
       if (outdated.signal.aborted) return;
       picker.busy = false;
+      if (listing.isAwaited && (question.takesUnseen || isSameRow(added[0], lastLeader))) take(added[0]);
       if (added.length > 0) show(listing, added);
-      if (listing.isAwaited && question.takesUnseen) take(listing.items[0]);
     };
     picker.onDidChangeValue((text) => follow(text).catch(reject));
     picker.onDidAccept(() => {

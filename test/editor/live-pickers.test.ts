@@ -75,6 +75,15 @@ it.each([
   await expect.poll(() => editor.tabs()).toEqual([expect.stringMatching(new RegExp(`\\b${tool}\\b`))]);
 });
 
+it('runs the tool that led the list, when Enter comes right behind one more key', async () => {
+  await editor.command('MCP: Run Tool…');
+  await editor.type('Search by name', 'striped horse');
+  await editor.caughtUp();
+  await editor.choice('zebra').and(editor.page.locator('.focused')).waitFor();
+  await Promise.all(['s', 'Enter'].map((key) => editor.page.keyboard.press(key)));
+  await expect.poll(() => project.calls('probe')).toEqual(['zebra']);
+});
+
 it('opens the tool that the arrow keys have reached', async () => {
   await editor.command('MCP: Open Tool…');
   await editor.type('Search by name', 'archive');

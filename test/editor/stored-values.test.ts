@@ -44,8 +44,10 @@ it('shows no secret of a command line in its tooltip', async () => {
 
 it('runs after several secrets were moved out of one entry', async () => {
   await editor.open(config);
-  for (const secret of [first, second, third]) {
-    await expect.poll(() => editor.diagnostics(config)).toContain(`secret.literal: ${secret}`);
+  const secrets = [first, second, third];
+  for (const [index, secret] of secrets.entries()) {
+    const left = secrets.slice(index).map((text) => `secret.literal: ${text}`);
+    await expect.poll(async () => (await editor.diagnostics(config)).sort()).toEqual(left.sort());
     await editor.quickFix(secret, 'secret storage');
     await expect.poll(() => project.read('.mcp.json')).not.toContain(secret);
   }

@@ -230,6 +230,7 @@ it("takes a server's question away with its call, and keeps the keys of a half-t
   const call = cancellable('mcp__db__consult', { message: 'Who?', requestedSchema });
   await editor.review('db has a question', 'Answer…');
   await editor.type('db: name', 'Ad');
+  await editor.caughtUp();
   await cancel();
   expect(await call).toContain('cancelled');
   await editor.waitingRow().waitFor({ state: 'detached' });

@@ -24,8 +24,11 @@ const stillness = (part: Locator) =>
   );
 
 /** The parts of the editor's window, as a user sees and clicks them. */
-export class Workbench {
+export abstract class Workbench {
   constructor(readonly page: Page) {}
+
+  /** Resolves once the extensions have heard all that the user did, and the window has their first reply. */
+  abstract caughtUp(): Promise<void>;
 
   get quickInput() {
     return this.page.locator('.quick-input-widget');
@@ -47,7 +50,8 @@ export class Workbench {
   /** Runs a command from the palette. */
   async command(title: string) {
     await this.page.keyboard.press('F1');
-    await this.search('', `>${title}`, title);
+    await this.type('', `>${title}`);
+    await this.takeFirst(title);
   }
 
   choice(label: string | RegExp) {
@@ -139,6 +143,11 @@ export class Workbench {
   /** Searches a picker, and takes the first hit once that is the one expected. */
   async search(cue: string, text: string, label: string) {
     await this.type(cue, text);
+    await this.caughtUp();
+    await this.takeFirst(label);
+  }
+
+  private async takeFirst(label: string) {
     await this.choice(label).and(this.page.locator('.focused')).waitFor();
     await this.page.keyboard.press('Enter');
   }
