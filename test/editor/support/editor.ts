@@ -218,6 +218,7 @@ export class Editor extends Workbench {
       ])
         await run(name);
     });
+    await this.caughtUp();
   }
 
   async setTheme(kind: 'Light' | 'Dark') {
