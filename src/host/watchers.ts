@@ -1,4 +1,4 @@
-import { basename, dirname, relative } from 'node:path';
+import { basename, dirname, isAbsolute, relative } from 'node:path';
 import * as vscode from 'vscode';
 import type { ConfigStore } from '../core/config/store';
 
@@ -42,10 +42,9 @@ function patternOf(path: string): vscode.RelativePattern {
 export function watchConfig(config: ConfigStore): vscode.Disposable {
   const watchers = new Kept();
   const reload = (): void => void config.reload();
+  // The editor's settings files too: it announces no change between a broken file and an empty one.
   const paths = (): string[] =>
-    [...config.current.sources, ...config.current.inherited]
-      .filter(({ format }) => format !== 'editor-settings')
-      .map(({ path }) => path);
+    [...config.current.sources, ...config.current.inherited].map(({ path }) => path).filter(isAbsolute);
   const follow = (): void => {
     const watch = (path: string) => () => watchFiles(patternOf(path), () => void config.reload(path));
     watchers.keep(new Map(paths().map((path) => [path, watch(path)])));

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { utimesSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { Project } from '../support/project';
 import { keepRewriting } from '../support/rewriter';
@@ -60,4 +61,17 @@ it("drops the rule of the editor's settings once their file stays empty", async 
   project.write('.vscode/settings.json', '');
   await shown(editor.row('drop')).not.toContain('denied');
   expect(await editor.callAsModel('mcp__db__drop')).toBe('{}');
+});
+
+it('sees a broken settings file being emptied, of which the editor announces nothing', async () => {
+  const path = project.write('.vscode/settings.json', '{ "patchbay.disall');
+  // A file that broke a moment ago is read again anyway.
+  utimesSync(path, 0, 0);
+  await editor.reload();
+  await editor.showView();
+  const fault = editor.page.getByRole('treeitem').filter({ hasText: 'settings.json' });
+  await fault.waitFor();
+
+  project.write('.vscode/settings.json', '');
+  await fault.waitFor({ state: 'detached' });
 });
