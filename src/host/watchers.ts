@@ -1,4 +1,4 @@
-import { basename, dirname, isAbsolute, relative } from 'node:path';
+import { basename, dirname, relative } from 'node:path';
 import * as vscode from 'vscode';
 import type { ConfigStore } from '../core/config/store';
 
@@ -43,11 +43,9 @@ export function watchConfig(config: ConfigStore): vscode.Disposable {
   const watchers = new Kept();
   const reload = (): void => void config.reload();
   // The editor's settings files too: it announces no change between a broken file and an empty one.
-  const paths = (): string[] =>
-    [...config.current.sources, ...config.current.inherited].map(({ path }) => path).filter(isAbsolute);
   const follow = (): void => {
     const watch = (path: string) => () => watchFiles(patternOf(path), () => void config.reload(path));
-    watchers.keep(new Map(paths().map((path) => [path, watch(path)])));
+    watchers.keep(new Map(config.paths.map((path) => [path, watch(path)])));
   };
   follow();
   return vscode.Disposable.from(
@@ -56,7 +54,7 @@ export function watchConfig(config: ConfigStore): vscode.Disposable {
     // Whether git ignores `settings.local.json` decides whose file it is.
     watchFiles('**/.gitignore', reload),
     vscode.workspace.onDidSaveTextDocument(({ uri }) => {
-      if (paths().includes(uri.fsPath)) void config.reload(uri.fsPath);
+      if (config.paths.includes(uri.fsPath)) void config.reload(uri.fsPath);
     }),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration('patchbay')) reload();

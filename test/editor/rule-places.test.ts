@@ -69,7 +69,7 @@ it('sees a broken settings file being emptied, of which the editor announces not
   utimesSync(path, 0, 0);
   await editor.reload();
   await editor.showView();
-  const fault = editor.page.getByRole('treeitem').filter({ hasText: 'settings.json' });
+  const fault = editor.row(/settings\.json cannot be read/);
   await fault.waitFor();
 
   project.write('.vscode/settings.json', '');

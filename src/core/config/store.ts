@@ -50,6 +50,11 @@ export class ConfigStore {
     private readonly privateFiles: StoredMap<string>,
   ) {}
 
+  /** Every file that it reads, whether or not it exists. */
+  get paths(): string[] {
+    return [...this.files.values()].map(({ path }) => path);
+  }
+
   /** The first reading. It starts no process, so git's last word on a file has to do until `settle`. */
   load(): Promise<void> {
     return this.reloads.run(() => this.read(false));
