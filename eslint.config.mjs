@@ -37,7 +37,7 @@ export default defineConfig(
   },
   {
     // The editor takes a plain object for a tree item, a completion or a disposable.
-    files: ['src/{editor,models,views}/**'],
+    files: ['src/vscode/**'],
     rules: { '@typescript-eslint/no-unsafe-class-instance-assignment': 'off' },
   },
   { files: ['**/*.cjs'], languageOptions: { sourceType: 'commonjs' } },

@@ -1,7 +1,7 @@
 // Starting a server and calling it through the whole gate, beside a bare SDK client on the same server.
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { openPatchbay } from '../src/core/patchbay';
+import { openPatchbay } from '../src/core/service/core';
 import { TestHost } from '../test/support/host';
 import { everything, root } from '../test/support/project';
 import { interleave, median, report } from './measure';

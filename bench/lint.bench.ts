@@ -3,10 +3,11 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseTree } from 'jsonc-parser';
-import { parseConfig } from '../src/core/config/parse';
-import type { Source } from '../src/core/config/source';
-import { lint, type LintContext } from '../src/core/lint/lint';
-import { Machine } from '../src/core/lint/machine';
+import { parseConfig } from '../src/core/config/entries/parse';
+import type { Source } from '../src/core/config/sources/source';
+import { lint } from '../src/core/lint/lint';
+import { type LintContext } from '../src/core/lint/context';
+import { MachineProbe } from '../src/core/lint/machine';
 import { interleave, report } from './measure';
 
 /** The usual kinds of entry. Most raise a problem, as in real files. */
@@ -56,7 +57,7 @@ async function main() {
     source,
     places: { folder, fileFolder: folder, home: homedir() },
     env: { ...process.env, TOKEN: 'set' },
-    machine: new Machine(),
+    machine: new MachineProbe(),
     isStored: () => false,
     loaded: true,
     disabledCodes: [],

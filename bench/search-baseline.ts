@@ -1,4 +1,4 @@
-import type { Searchable } from '../src/core/catalog/search/search-index';
+import type { Searchable } from '../src/core/search/profile';
 import type { Search } from './search-data';
 
 const K1 = 1.2;

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Searchable } from '../src/core/catalog/search/search-index';
+import type { Searchable } from '../src/core/search/profile';
 import { sharedData } from '../test/support/shared-data';
 
 export interface LabelledQuery {

@@ -1,4 +1,5 @@
-import { SearchIndex, type Searchable } from '../src/core/catalog/search/search-index';
+import { SearchIndex } from '../src/core/search/search-index';
+import { type Searchable } from '../src/core/search/profile';
 import { definitionTokens, estimateTokens } from '../src/core/catalog/tokens';
 import { interleave, median, report } from './measure';
 import { plainBm25 } from './search-baseline';

@@ -1,11 +1,11 @@
 // What a model is handed through tool search, against every definition, by the real tokenizer.
 import { readFileSync } from 'node:fs';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { briefingOf } from '../src/core/models/briefing';
-import { offerOf } from '../src/core/models/offer';
-import { partsOf } from '../src/core/models/parts';
-import { ModelTools } from '../src/core/models/tools';
-import { openPatchbay } from '../src/core/patchbay';
+import { briefingOf } from '../src/core/llm/briefing';
+import { offerOf } from '../src/core/llm/offer';
+import { partsOf } from '../src/core/llm/parts';
+import { ModelTools } from '../src/core/llm/tools';
+import { openPatchbay } from '../src/core/service/core';
 import { TestHost } from '../test/support/host';
 import { median, report } from './measure';
 import { hasSearchData, readQueries, readTools } from './search-data';

@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, relative } from 'node:path';
-import { isInside, isSamePath } from '../core/config/sources';
-import { describeFault } from '../core/config/syntax';
-import { endOf, lineAndColumn } from '../core/config/text';
-import { readTree, SyntaxFault } from '../core/config/tree';
+import { describeFault } from '../core/config/jsonc/syntax';
+import { endOf, lineAndColumn } from '../core/config/jsonc/text';
+import { readTree, SyntaxFault } from '../core/config/jsonc/tree';
+import { isInside, isSamePath } from '../core/config/sources/file-paths';
 import { lintFile } from '../core/lint/file';
-import { Machine } from '../core/lint/machine';
+import { MachineProbe } from '../core/lint/machine';
 import { problemOf, type Problem, type Severity } from '../core/lint/problem';
-import type { Patchbay } from '../core/patchbay';
+import type { Patchbay } from '../core/service/core';
 import { count } from '../core/text';
 import { print, toJson } from './terminal';
 import { existingFile, inWorkspace, UsageError, type WorkspaceOptions } from './workspace';
@@ -29,7 +29,7 @@ interface Report extends Pick<Problem, 'severity' | 'code' | 'message' | 'server
 
 export async function check(named: string[], given: CheckOptions, signal: AbortSignal): Promise<boolean> {
   const options = { ...given, runsNothing: true };
-  const machine = new Machine();
+  const machine = new MachineProbe();
   const reports: Report[] = [];
   const checked = await inWorkspace(process.cwd(), options, signal, async (bay) => {
     const files = new Set(named.length > 0 ? named.map(existingFile) : projectFiles(bay));
@@ -81,7 +81,7 @@ function projectOf(path: string): string | undefined {
   return name === '.mcp.json' ? folder : undefined;
 }
 
-async function reportsOf(path: string, bay: Patchbay, machine: Machine): Promise<Report[]> {
+async function reportsOf(path: string, bay: Patchbay, machine: MachineProbe): Promise<Report[]> {
   const text = await readFile(path, 'utf8');
   // The editor leaves a syntax error in a settings file to its own JSON checks, and here there are none.
   const tree = readTree(text);

@@ -2,9 +2,9 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { minimatch } from 'minimatch';
 import type { CallPrompt } from '../core/calls/call';
-import { positionOf } from '../core/config/text';
-import { parseSavedCalls, savedCallsGlob } from '../core/saved/file';
-import { runSavedCalls, type Outcome } from '../core/saved/run';
+import { positionOf } from '../core/config/jsonc/text';
+import { parseSavedCalls, savedCallsGlob } from '../core/saved-calls/file';
+import { runSavedCalls, type Outcome } from '../core/saved-calls/run';
 import { count, oneLine, shorten } from '../core/text';
 import { canAsk, confirm, print } from './terminal';
 import {

@@ -6,8 +6,8 @@ import type { CallPrompt } from '../core/calls/call';
 import { annotationLabels } from '../core/catalog/tool';
 import { abortable } from '../core/events';
 import type { Host } from '../core/host';
-import { openPatchbay, type Patchbay } from '../core/patchbay';
 import type { Server } from '../core/servers/server';
+import { openPatchbay, type Patchbay } from '../core/service/core';
 import { canAsk, confirm, tell, toJson } from './terminal';
 
 export interface WorkspaceOptions {
@@ -91,19 +91,19 @@ export function tellFileFaults({ config }: Patchbay): boolean {
 }
 
 /** Why a server that is meant to run does not, with the step that applies outside the editor. */
-export function obstacleOf({ id, hold, failure, status }: Server): string | undefined {
-  if (hold?.kind === 'unapproved')
+export function obstacleOf({ id, block, failure, status }: Server): string | undefined {
+  if (block?.kind === 'unapproved')
     return `${id}: It comes with the project and is not approved. Read its entry, then add --trust.`;
   if (failure?.needs === 'sign-in')
     return `${id}: It needs a sign-in, which only the editor can do. Give it an "Authorization" header instead.`;
-  const reason = hold?.reason ?? failure?.message;
+  const reason = block?.reason ?? failure?.message;
   return reason === undefined || status === 'disabled' ? undefined : `${id}: ${reason}`;
 }
 
 /** The message of a call that gave no result. The core's advice on approval and sign-in is for the editor. */
 export function explainFailure({ servers }: Patchbay, message: string): string {
   const server = servers.all.find(
-    ({ id, hold, failure }) => message === `${id}: ${hold?.reason ?? failure?.message ?? ''}`,
+    ({ id, block, failure }) => message === `${id}: ${block?.reason ?? failure?.message ?? ''}`,
   );
   return (server && obstacleOf(server)) ?? message;
 }

@@ -4,10 +4,10 @@ import type {
   ElicitRequestParams,
   ElicitResult,
 } from '@modelcontextprotocol/client';
-import type { Asking } from './asking';
 import type { Answer, CallPrompt } from './calls/call';
+import type { Environment } from './config/entries/variables';
 import type { SettingsLevel } from './config/settings';
-import type { Environment } from './config/variables';
+import type { QuestionContext } from './questions';
 
 /** All that the core needs from the program around it: the editor, the command line or a test. */
 export interface Host {
@@ -41,14 +41,18 @@ export interface SecretStore {
 
 /** The questions that the core puts to the user. Several can be open at once. A host leaves out those that it cannot ask. */
 export interface User {
-  confirmCall(prompt: CallPrompt, asking: Asking): Promise<Answer>;
+  confirmCall(prompt: CallPrompt, asking: QuestionContext): Promise<Answer>;
   /** Undefined when the user declines. */
-  askValue?(server: string, variable: string, asking: Asking): Promise<string | undefined>;
+  askValue?(server: string, variable: string, asking: QuestionContext): Promise<string | undefined>;
   /** Whether values stored for one command or URL may go to another. */
-  confirmDestination?(change: DestinationChange, asking: Asking): Promise<boolean>;
+  confirmDestination?(change: DestinationChange, asking: QuestionContext): Promise<boolean>;
   /** The server gets the content as it is, so the host fills in a form's defaults. */
-  elicit?(server: string, request: ElicitRequestParams, asking: Asking): Promise<ElicitResult>;
-  sample?(server: string, request: CreateMessageRequestParams, asking: Asking): Promise<CreateMessageResult>;
+  elicit?(server: string, request: ElicitRequestParams, asking: QuestionContext): Promise<ElicitResult>;
+  sample?(
+    server: string,
+    request: CreateMessageRequestParams,
+    asking: QuestionContext,
+  ): Promise<CreateMessageResult>;
 }
 
 export interface DestinationChange {

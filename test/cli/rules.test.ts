@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { entryFor, git } from '../core/policy/setting';
+import { entryFor, git } from '../core/permissions/setting';
 import { TestHost } from '../support/host';
 import { Project } from '../support/project';
 import { keepRewriting } from '../support/rewriter';

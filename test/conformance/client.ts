@@ -2,7 +2,7 @@
 import '../../scripts/scratch-home';
 import type { Browser } from '../../src/core/auth/grant';
 import { isObject } from '../../src/core/json';
-import { openPatchbay } from '../../src/core/patchbay';
+import { openPatchbay } from '../../src/core/service/core';
 import { defaultsOf, fieldsOf } from '../../src/core/schema/fields';
 import { TestHost } from '../support/host';
 

@@ -4,9 +4,9 @@ import { toClaudeCommand } from '../../src/core/authoring/claude-command';
 import { importLocations, importServers } from '../../src/core/authoring/import';
 import { readServerInput } from '../../src/core/authoring/read-input';
 import { fillTemplate, templates } from '../../src/core/authoring/templates';
-import type { Entry } from '../../src/core/config/entry';
-import { parseConfig } from '../../src/core/config/parse';
-import { homeVariable } from '../../src/core/config/portable-variables';
+import type { Entry } from '../../src/core/config/entries/entry';
+import { parseConfig } from '../../src/core/config/entries/parse';
+import { homeVariable } from '../../src/core/config/entries/portable-variables';
 import { check, fileOf, source, token } from './lint-setting';
 
 const url = 'https://mcp.example.com/mcp';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { callByHand } from '../../src/views/call-by-hand';
+import { callByHand } from '../../src/vscode/features/tool-panel/call-by-hand';
 import { open } from '../support/core';
 import { TestHost } from '../support/host';
 import { linesReceived, verbatim } from '../support/verbatim';

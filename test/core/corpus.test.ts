@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { importServers } from '../../src/core/authoring/import';
-import { applyTextEdits } from '../../src/core/config/edits';
-import { parseConfig } from '../../src/core/config/parse';
+import { applyTextEdits } from '../../src/core/config/jsonc/text';
+import { parseConfig } from '../../src/core/config/entries/parse';
 import { hasSharedData, sharedData } from '../support/shared-data';
 import { check, fileOf, source } from './lint-setting';
 

@@ -3,13 +3,13 @@ import { parse } from 'jsonc-parser';
 import { describe, expect, it } from 'vitest';
 import {
   appendToList,
-  applyTextEdits,
   rawEntry,
   removeFromList,
   removeServer,
   setServer,
   setValue,
-} from '../../src/core/config/edits';
+} from '../../src/core/config/entries/edits';
+import { applyTextEdits } from '../../src/core/config/jsonc/text';
 
 const source = { format: 'mcp-json', pointer: ['mcpServers'] } as const;
 const set = (text: string, name: string, value: Record<string, unknown>) =>

@@ -1,7 +1,7 @@
 import { McpServer as V1Server } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { McpServer as V2Server } from '@modelcontextprotocol/server';
 import { expect, it, vi } from 'vitest';
-import { SearchIndex } from '../../src/core/catalog/search/search-index';
+import { SearchIndex } from '../../src/core/search/search-index';
 import { callText, open } from '../support/core';
 import { TestHost } from '../support/host';
 

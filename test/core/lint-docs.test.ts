@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Validator } from '@cfworker/json-schema';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { entryVocabulary, oauthVocabulary } from '../../src/core/config/fields';
+import { entryVocabulary, oauthVocabulary } from '../../src/core/config/entries/fields';
 import { codes } from '../../src/core/lint/codes';
 import { check, fileOf } from './lint-setting';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { applyTextEdits } from '../../src/core/config/edits';
-import { parseConfig } from '../../src/core/config/parse';
+import { applyTextEdits } from '../../src/core/config/jsonc/text';
+import { parseConfig } from '../../src/core/config/entries/parse';
 import type { Problem } from '../../src/core/lint/problem';
 import { check, source, token } from './lint-setting';
 

@@ -1,10 +1,11 @@
 import { chmodSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { parseConfig } from '../../src/core/config/parse';
-import type { Source } from '../../src/core/config/source';
-import { lint, type LintContext } from '../../src/core/lint/lint';
-import { Machine } from '../../src/core/lint/machine';
+import { parseConfig } from '../../src/core/config/entries/parse';
+import type { Source } from '../../src/core/config/sources/source';
+import { lint } from '../../src/core/lint/lint';
+import { type LintContext } from '../../src/core/lint/context';
+import { MachineProbe } from '../../src/core/lint/machine';
 import type { Problem } from '../../src/core/lint/problem';
 
 /** A project in the test's own home, with a few programs that are found and never run. */
@@ -35,7 +36,7 @@ export function check(text: string, changes: Partial<LintContext> = {}): Problem
     source,
     places: { folder, fileFolder: folder, home: homedir() },
     env: { PATH: join(folder, 'bin'), HOME: homedir(), USERPROFILE: homedir(), SET: 'a-set-value' },
-    machine: new Machine(),
+    machine: new MachineProbe(),
     isStored: () => false,
     loaded: true,
     disabledCodes: [],

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { Machine } from '../../src/core/lint/machine';
+import { MachineProbe } from '../../src/core/lint/machine';
 import { addFile, check, fileOf, folder, source, summary, token } from './lint-setting';
 
 const url = 'https://example.com/mcp';
@@ -162,7 +162,7 @@ describe('the context', () => {
 
   it("looks for a command by the entry's own PATH and folder, until the cache is cleared", () => {
     addFile('sub/keep');
-    const machine = new Machine();
+    const machine = new MachineProbe();
     const text = fileOf({ command: 'late', cwd: 'sub', env: { PATH: 'tools' } });
     const isMissing = () => check(text, { machine }).some(({ code }) => code === 'command.not-found');
     expect(isMissing()).toBe(true);

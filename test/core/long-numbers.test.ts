@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { plainBlocksOf } from '../../src/core/models/parts';
-import { ModelTools } from '../../src/core/models/tools';
+import { plainBlocksOf } from '../../src/core/llm/parts';
+import { ModelTools } from '../../src/core/llm/tools';
 import { open } from '../support/core';
 import { TestHost } from '../support/host';
 import { listen, PlainEndpoint } from '../support/http-server';

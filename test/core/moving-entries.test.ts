@@ -1,15 +1,16 @@
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, it } from 'vitest';
-import { applyTextEdits, removeServer } from '../../src/core/config/edits';
+import { applyTextEdits } from '../../src/core/config/jsonc/text';
+import { removeServer } from '../../src/core/config/entries/edits';
 import {
   asStrictJson,
   type EntryText,
   putEntryText,
   readEntryText,
   takesComments,
-} from '../../src/core/config/entry-text';
-import { parseConfig } from '../../src/core/config/parse';
+} from '../../src/core/config/entries/entry-text';
+import { parseConfig } from '../../src/core/config/entries/parse';
 
 const source = { format: 'mcp-json', pointer: ['mcpServers'] } as const;
 const take = (text: string, name: string) => readEntryText(text, source.pointer, name)!;

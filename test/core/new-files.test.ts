@@ -1,7 +1,7 @@
 import { chmodSync, readdirSync, statSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { editOnDisk, removeCreated } from '../../src/core/config/edit-on-disk';
-import { setValue } from '../../src/core/config/edits';
+import { editOnDisk, removeCreated } from '../../src/core/config/jsonc/edit-on-disk';
+import { setValue } from '../../src/core/config/entries/edits';
 import { Project } from '../support/project';
 
 const write = (path: string) => editOnDisk(path, (text) => setValue(text, ['a'], 1));

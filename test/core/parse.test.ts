@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { applyTextEdits } from '../../src/core/config/edits';
-import { parseConfig, type Span, spanOf } from '../../src/core/config/parse';
+import { applyTextEdits } from '../../src/core/config/jsonc/text';
+import { parseConfig, spanOf } from '../../src/core/config/entries/parse';
+import { type Span } from '../../src/core/config/jsonc/text';
 import { fileOf, source, summary } from './lint-setting';
 
 const parse = (text: string) => parseConfig(text, source);

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { applyTextEdits } from '../../src/core/config/text';
-import { mismatchOf } from '../../src/core/saved/expectation';
-import { addSavedCall, parseSavedCalls } from '../../src/core/saved/file';
-import { runSavedCalls } from '../../src/core/saved/run';
+import { applyTextEdits } from '../../src/core/config/jsonc/text';
+import { mismatchOf } from '../../src/core/saved-calls/expectation';
+import { addSavedCall, parseSavedCalls } from '../../src/core/saved-calls/file';
+import { runSavedCalls } from '../../src/core/saved-calls/run';
 import { TestHost } from '../support/host';
-import { openRuled } from './policy/setting';
+import { openRuled } from './permissions/setting';
 
 describe('the file', () => {
   it('reads the same with a BOM, CRLF, comments and trailing commas', () => {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
-import { SearchIndex, type Searchable } from '../../src/core/catalog/search/search-index';
+import { SearchIndex } from '../../src/core/search/search-index';
+import { type Searchable } from '../../src/core/search/profile';
 
 function tool(id: string, description?: string, inputSchema: object = {}): Searchable {
   const [server = '', name = ''] = id.split('/');

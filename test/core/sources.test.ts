@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import type { Patchbay } from '../../src/core/patchbay';
+import type { Patchbay } from '../../src/core/service/core';
 import { open, until } from '../support/core';
 import { TestHost } from '../support/host';
 import { Project } from '../support/project';

@@ -47,11 +47,7 @@ it('opens switches, watch mode and the history', async () => {
   store(host, 'watch-mode', { [keyOf(host)]: 'src/**' });
   store(host, 'history', { 1: call });
   const { bay, server } = await openWith(host, { command: 'npx' });
-  expect([server.status, bay.watchMode.globOf(server), bay.history.calls]).toEqual([
-    'disabled',
-    'src/**',
-    [call],
-  ]);
+  expect([server.status, server.watchGlob, bay.history.calls]).toEqual(['disabled', 'src/**', [call]]);
 });
 
 it('opens the accepted tools', async () => {

@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest';
 import type { Caller } from '../../src/core/calls/call';
 import type { Host } from '../../src/core/host';
-import { openPatchbay, type Patchbay } from '../../src/core/patchbay';
+import { openPatchbay, type Patchbay } from '../../src/core/service/core';
 
 /** Opens the core, and closes it when the test ends. */
 export async function open(host: Host) {

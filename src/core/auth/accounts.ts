@@ -1,4 +1,4 @@
-import type { RemoteEntry } from '../config/entry';
+import type { RemoteEntry } from '../config/entries/entry';
 import type { SecretStore } from '../host';
 import { fingerprint } from '../json';
 import type { Mask } from '../secrets/mask';

@@ -1,5 +1,5 @@
 import type { AuthProvider, FetchLike } from '@modelcontextprotocol/client';
-import type { OAuthOptions } from '../config/entry';
+import type { OAuthOptions } from '../config/entries/entry';
 import { Failure } from '../connection/failure';
 import type { SecretStore } from '../host';
 import { parseJson } from '../json';

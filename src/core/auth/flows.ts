@@ -7,7 +7,7 @@ import {
   type FetchLike,
   type StoredOAuthClientInformation,
 } from '@modelcontextprotocol/client';
-import type { OAuthOptions } from '../config/entry';
+import type { OAuthOptions } from '../config/entries/entry';
 import { Failure } from '../connection/failure';
 import { messageOf, systemCodeOf } from '../errors';
 import { abortable } from '../events';

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import {
   isSpecType,
   type AuthorizationServerMetadata,
@@ -8,7 +9,6 @@ import {
   type StoredOAuthClientInformation,
   type StoredOAuthTokens,
 } from '@modelcontextprotocol/client';
-import { randomBytes } from 'node:crypto';
 import { UnknownClientError, type Grant } from './grant';
 
 function isServerMetadata(value: unknown): value is AuthorizationServerMetadata {

@@ -1,4 +1,4 @@
-import { type Entry, textsOf } from '../config/entry';
+import { textsOf, type Entry } from '../config/entries/entry';
 import { portableEntry, portableValue } from './portable';
 
 /** Single quotes keep `${NAME}` from the shell, in sh and in PowerShell alike. */

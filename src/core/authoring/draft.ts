@@ -1,12 +1,12 @@
-import { type Entry, textsOf } from '../config/entry';
-import { commentKey } from '../config/entry-text';
-import { gatewayName } from '../config/names';
-import { type ConfigDocument, parseConfig } from '../config/parse';
+import { textsOf, type Entry } from '../config/entries/entry';
+import { commentKey } from '../config/entries/entry-text';
+import { gatewayName } from '../config/entries/names';
+import { parseConfig, type ConfigDocument } from '../config/entries/parse';
 import type { JsonObject } from '../json';
 import { findSecrets } from '../lint/find-secrets';
-import { isPlaceholder } from '../lint/placeholders';
 import { quoted } from '../lint/problem';
-import { type DraftInput, inputsOf, noteOn, remarkOn, withInputsAsVariables } from './inputs';
+import { isPlaceholder } from '../secrets/placeholders';
+import { inputsOf, noteOn, remarkOn, withInputsAsVariables, type DraftInput } from './inputs';
 import { portableValue } from './portable';
 import { suggestName } from './suggest-name';
 

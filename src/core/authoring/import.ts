@@ -1,11 +1,11 @@
 import { posix, win32 } from 'node:path';
-import { childOf, type JsonNode, nodeAt, type Property, valueOf } from '../config/nodes';
-import { findServerMap, isServer, isWrapper, looksLikeEntry, wrapperKey } from '../config/server-map';
-import { describeFault } from '../config/syntax';
-import { endOf, positionOf } from '../config/text';
-import { readTree, SyntaxFault } from '../config/tree';
-import type { Environment } from '../config/variables';
-import { combine, draftFromJson, type Drafts, failure } from './draft';
+import { findServerMap, isServer, isWrapper, looksLikeEntry, wrapperKey } from '../config/entries/server-map';
+import type { Environment } from '../config/entries/variables';
+import { childOf, nodeAt, valueOf, type JsonNode, type Property } from '../config/jsonc/nodes';
+import { describeFault } from '../config/jsonc/syntax';
+import { endOf, positionOf } from '../config/jsonc/text';
+import { readTree, SyntaxFault } from '../config/jsonc/tree';
+import { combine, draftFromJson, failure, type Drafts } from './draft';
 
 export interface ImportLocation {
   client: string;

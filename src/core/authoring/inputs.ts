@@ -1,6 +1,6 @@
-import { type Entry, mapTexts, textsOf } from '../config/entry';
-import { inputVariableName } from '../config/portable-variables';
-import { findVariables, replaceVariables } from '../config/variables';
+import { mapTexts, textsOf, type Entry } from '../config/entries/entry';
+import { inputVariableName } from '../config/entries/portable-variables';
+import { findVariables, replaceVariables } from '../config/entries/variables';
 import { isArray, isObject, type JsonObject } from '../json';
 import { quoted } from '../lint/problem';
 

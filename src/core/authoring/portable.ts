@@ -1,7 +1,7 @@
-import { type Entry, mapTexts } from '../config/entry';
-import { portableForm } from '../config/portable-variables';
-import { transportFor } from '../config/read-type';
-import { replaceVariables } from '../config/variables';
+import { mapTexts, type Entry } from '../config/entries/entry';
+import { portableForm } from '../config/entries/portable-variables';
+import { transportFor } from '../config/entries/read-type';
+import { replaceVariables } from '../config/entries/variables';
 import { isArray, isObject, type JsonObject } from '../json';
 import { inputsOf, withInputsAsVariables } from './inputs';
 

@@ -1,8 +1,8 @@
-import { transportFor } from '../config/read-type';
-import { programOf } from '../config/words';
+import { transportFor } from '../config/entries/read-type';
+import { programOf } from '../config/entries/words';
 import type { JsonObject } from '../json';
 import { quoted } from '../lint/problem';
-import { type Draft, draftFromJson, draftFromValue, type Drafts, failure } from './draft';
+import { draftFromJson, draftFromValue, failure, type Draft, type Drafts } from './draft';
 
 const optionNames = new Map([
   ['-s', '--scope'],

@@ -1,12 +1,10 @@
-import { transportFor } from '../config/read-type';
-import { programOf, splitWords } from '../config/words';
+import { transportFor } from '../config/entries/read-type';
+import { programOf, splitWords } from '../config/entries/words';
 import { quoted } from '../lint/problem';
-import { combine, draftFromValue, type Drafts, failure } from './draft';
+import { combine, draftFromValue, failure, type Drafts } from './draft';
 import { importServers } from './import';
 import { readClaudeAdd } from './read-claude-add';
 import { claudeAddition, splitClaudeCommands } from './split-commands';
-
-export type { Draft, Drafts } from './draft';
 
 /** Far above any list of servers, and still read in a moment at each key. */
 const maxCharacters = 1_000_000;

@@ -1,6 +1,6 @@
-import type { Definition } from '../config/definition';
-import type { Patchbay } from '../patchbay';
-import { type DraftInput, writtenDefault } from './inputs';
+import type { Definition } from '../config/entries/definition';
+import type { Patchbay } from '../service/core';
+import { writtenDefault, type DraftInput } from './inputs';
 
 /**
  * Makes the answers the values of a server's inputs. It resolves with the way to take that back, or with

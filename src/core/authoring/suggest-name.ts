@@ -1,5 +1,5 @@
-import type { Entry, StdioEntry } from '../config/entry';
-import { normaliseName } from '../config/names';
+import type { Entry, StdioEntry } from '../config/entries/entry';
+import { normaliseName } from '../config/entries/names';
 import { packageOf } from '../lint/command-parts';
 
 /** Words that say nothing about which server it is. */

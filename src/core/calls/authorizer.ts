@@ -1,19 +1,20 @@
-import type { Requester } from '../asking';
 import type { ConfigStore } from '../config/store';
 import type { Session } from '../connection/session';
+import type { User } from '../host';
 import { fingerprint } from '../json';
-import type { Policy } from '../policy/policy';
+import type { Policy } from '../permissions/policy';
+import type { Requester } from '../questions';
 import type { ServerManager } from '../servers/manager';
 import type { Server } from '../servers/server';
 import { CallError, type CallPrompt } from './call';
-import { refusal, type Consent } from './consent';
+import { obtainConsent, refusal } from './consent';
 import { useServer } from './use-server';
 
 export interface AuthorizeParts {
   config: Pick<ConfigStore, 'settle'>;
   servers: Pick<ServerManager, 'has' | 'revision' | 'onDidChange'>;
-  policy: Pick<Policy, 'revision' | 'onDidChange'>;
-  consent: Consent;
+  policy: Pick<Policy, 'revision' | 'onDidChange' | 'allowForWindow'>;
+  user: Pick<User, 'confirmCall'>;
 }
 
 export interface GuardedRequest {
@@ -93,7 +94,7 @@ export class Authorizer {
 
   private assess(): CallPrompt {
     const { server } = this.request;
-    const obstacle = this.parts.servers.has(server) ? server.hold?.reason : 'It has been removed.';
+    const obstacle = this.parts.servers.has(server) ? server.block?.reason : 'It has been removed.';
     if (obstacle !== undefined) throw new CallError('refused', `${server.id}: ${obstacle}`);
     return this.request.assess();
   }
@@ -112,8 +113,8 @@ export class Authorizer {
 
   /** Resolves when the user agrees, or as soon as this is no longer the question to ask. */
   private async ask(prompt: CallPrompt): Promise<void> {
-    const { servers, policy, consent } = this.parts;
-    const { subject, requester } = this.request;
+    const { servers, policy, user } = this.parts;
+    const { server, subject, requester } = this.request;
     const terms = termsOf(prompt);
     const outdated = new AbortController();
     const check = (): void => {
@@ -128,7 +129,12 @@ export class Authorizer {
     const listeners = [servers.onDidChange(check), policy.onDidChange(check)];
     const signal = AbortSignal.any([outdated.signal, ...(requester.signal ? [requester.signal] : [])]);
     try {
-      await consent.obtain(subject, prompt, { signal, isExpected: this.isExpected, place: requester.place });
+      const answer = await obtainConsent(user, subject, prompt, {
+        signal,
+        isExpected: this.isExpected,
+        place: requester.place,
+      });
+      if (answer === 'window' && prompt.tool) policy.allowForWindow(server, prompt.tool);
       this.agreed = terms;
     } catch (error) {
       if (error instanceof CallError || !outdated.signal.aborted) throw error;

@@ -1,9 +1,9 @@
-import type { QuestionPlace, Requester } from '../asking';
 import type { CatalogTool } from '../catalog/tool';
 import type { RequestOptions } from '../connection/session';
 import type { JsonObject } from '../json';
-import type { Decision } from '../policy/decision';
-import type { Server } from '../servers/server';
+import type { Decision } from '../permissions/decision';
+import type { QuestionPlace, Requester } from '../questions';
+import type { ServerSnapshot } from '../servers/snapshot';
 
 /** Who makes a call. `user` is a gesture in our own interface, and a command that other code runs is `api`. */
 export type Caller = 'user' | 'cli' | 'model' | 'chat' | 'gateway' | 'api' | 'saved';
@@ -41,7 +41,7 @@ export interface CallRequest extends CallOrigin {
 
 /** What the user is asked to agree to. */
 export interface CallPrompt {
-  server: Server;
+  server: ServerSnapshot;
   /** Undefined when a resource or a prompt is read. */
   tool: CatalogTool | undefined;
   arguments: JsonObject;

@@ -1,12 +1,12 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { fullName } from '../catalog/names';
 import type { CatalogTool } from '../catalog/tool';
-import type { Toolbox } from '../catalog/toolbox';
 import type { ConfigStore } from '../config/store';
 import { abortable } from '../events';
+import type { User } from '../host';
 import type { JsonObject } from '../json';
-import type { Decision } from '../policy/decision';
-import type { Hand, Policy } from '../policy/policy';
+import type { Decision } from '../permissions/decision';
+import type { Policy, UserAction } from '../permissions/policy';
 import { schemaFaults, withoutSkipped } from '../schema/check';
 import type { Mask } from '../secrets/mask';
 import type { ServerManager } from '../servers/manager';
@@ -15,8 +15,9 @@ import { shorten } from '../text';
 import { snapshot } from './arguments';
 import { Authorizer } from './authorizer';
 import { CallError, requesterOf, type Caller, type CallPrompt, type CallRequest } from './call';
-import { refusal, type Consent } from './consent';
+import { refusal } from './consent';
 import type { History } from './history';
+import type { Toolbox } from './toolbox';
 import { toCallError, useServer } from './use-server';
 
 export interface GateParts {
@@ -24,7 +25,7 @@ export interface GateParts {
   servers: ServerManager;
   toolbox: Toolbox;
   policy: Policy;
-  consent: Consent;
+  user: Pick<User, 'confirmCall'>;
   history: History;
   mask: Mask;
 }
@@ -38,7 +39,7 @@ interface CallProgress {
   sentAt?: number;
 }
 
-const hands: Partial<Record<Caller, Hand>> = { user: 'gesture', cli: 'typed' };
+const userActions: Partial<Record<Caller, UserAction>> = { user: 'gesture', cli: 'typed' };
 
 /** The one path of every tool call: resolve the name, decide, check the arguments, ask, send, record. */
 export class Gate {
@@ -78,7 +79,7 @@ export class Gate {
     await this.parts.config.settle();
     const given = snapshot(request.arguments);
     const { server, tool } = await this.resolve(request);
-    if (server.hold) throw new CallError('refused', `${server.id}: ${server.hold.reason}`);
+    if (server.block) throw new CallError('refused', `${server.id}: ${server.block.reason}`);
     const prompt = this.assess(server, tool, withoutSkipped(tool.inputSchema, given), request.caller);
     if (prompt.decision.verdict === 'deny') throw refusal(tool.fullName, prompt.decision);
     checkRunnable(tool, prompt.arguments);
@@ -147,12 +148,12 @@ export class Gate {
   }
 
   private assess(server: Server, tool: CatalogTool, args: JsonObject, caller: Caller): CallPrompt {
-    const decision = this.parts.policy.decide(server, tool, args, hands[caller]);
-    return { server, tool, arguments: args, caller, decision };
+    const decision = this.parts.policy.decide(server, tool, args, userActions[caller]);
+    return { server: server.snapshot, tool, arguments: args, caller, decision };
   }
 }
 
-/** Throws what no answer of the user's could mend, so that they are not asked in vain. */
+/** Throws what no answer of the user's could put right, so that they are not asked in vain. */
 function checkRunnable(tool: CatalogTool, args: JsonObject): void {
   if (tool.definition.execution?.taskSupport === 'required') {
     throw new CallError(

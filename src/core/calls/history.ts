@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { coalesce, Emitter } from '../events';
 import { hasStrings, type JsonObject } from '../json';
-import type { Decision } from '../policy/decision';
-import type { Verdict } from '../policy/rule';
+import type { Decision } from '../permissions/decision';
+import type { Verdict } from '../permissions/rule';
 import type { Mask } from '../secrets/mask';
 import { redact, type JsonPath, type Redacted } from '../secrets/redact';
-import type { StoredMap } from '../stored-map';
+import type { StoredMap } from '../storage/stored-map';
 import { shorten } from '../text';
 import { CallError, type Caller } from './call';
 

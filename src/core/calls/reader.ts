@@ -14,12 +14,12 @@ import type { GateParts } from './gate';
 import { toCallError, useServer } from './use-server';
 
 /** The way to a server's resources, prompts and instructions, under the rules on that whole server. */
-export class Reader {
+export class ResourceReader {
   constructor(private readonly parts: Omit<GateParts, 'toolbox'>) {}
 
   /** Instructions reach a model unasked, so a server that is under an ask rule gives none. */
   instructionsOf(server: Server): string | undefined {
-    return !server.hold && this.parts.policy.decideServer(server).verdict === 'allow'
+    return !server.block && this.parts.policy.decideServer(server).verdict === 'allow'
       ? server.catalog?.instructions
       : undefined;
   }
@@ -88,7 +88,7 @@ export class Reader {
     };
     const assess = (): CallPrompt => {
       decision = policy.decideServer(server);
-      return { server, tool: undefined, arguments: args, caller, decision };
+      return { server: server.snapshot, tool: undefined, arguments: args, caller, decision };
     };
     const guarded = { server, subject: `Reading from ${server.id}`, requester: requesterOf(origin), assess };
     try {

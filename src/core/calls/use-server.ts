@@ -1,7 +1,7 @@
-import type { Requester } from '../asking';
 import { Failure } from '../connection/failure';
 import type { Session } from '../connection/session';
 import { messageOf } from '../errors';
+import type { Requester } from '../questions';
 import type { Mask } from '../secrets/mask';
 import type { Server } from '../servers/server';
 import { CallError } from './call';
@@ -12,7 +12,7 @@ export async function useServer<T>(
   send: (session: Session) => Promise<T>,
   requester: Requester,
 ): Promise<T> {
-  if (server.hold) throw new CallError('refused', `${server.id}: ${server.hold.reason}`);
+  if (server.block) throw new CallError('refused', `${server.id}: ${server.block.reason}`);
   const { connection } = server;
   return await connection.requesters.during(requester, () =>
     connection.use(send, requester.signal).catch((error: unknown) => {

@@ -2,7 +2,8 @@ import { mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { isObject, parseJson } from '../json';
-import { hidden, type Mask } from '../secrets/mask';
+import type { Mask } from '../secrets/mask';
+import { hidden } from '../secrets/redact';
 import { isCatalog, type Catalog } from './catalog';
 import { maskProse } from './mask-prose';
 

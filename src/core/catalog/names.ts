@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { normaliseName } from '../config/names';
+import { normaliseName } from '../config/entries/names';
 import { fingerprint } from '../json';
 
 /** The longest name of a gateway tool. VS Code puts `mcp_patchbay_` before it, and model APIs stop at 64. */

@@ -3,11 +3,11 @@ import type { CallOrigin } from '../calls/call';
 import type { CatalogTool } from '../catalog/tool';
 import { namedTools } from '../gateway/listing';
 import { isObject } from '../json';
-import { offerOf } from '../models/offer';
-import { modelSchemaOf } from '../models/schema';
-import { toolNames } from '../models/tool-names';
-import type { ModelTools } from '../models/tools';
-import type { Patchbay } from '../patchbay';
+import { offerOf } from '../llm/offer';
+import { modelSchemaOf } from '../llm/schema';
+import { toolNames } from '../llm/tool-names';
+import type { ModelTools } from '../llm/tools';
+import type { Patchbay } from '../service/core';
 import type { ToolCall, ToolDefinition } from './messages';
 
 const maxNameLength = 64;

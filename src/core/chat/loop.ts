@@ -1,6 +1,6 @@
 import type { CallToolResult, Progress } from '@modelcontextprotocol/client';
-import type { QuestionPlace } from '../asking';
-import { textBlock, partsOf } from '../models/parts';
+import { partsOf, textBlock } from '../llm/parts';
+import type { QuestionPlace } from '../questions';
 import type { ChatTools } from './chat-tools';
 import { Fitter } from './fit';
 import type { ChatModel, Message, Piece, ToolCall, ToolResult } from './messages';

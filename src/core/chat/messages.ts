@@ -1,5 +1,5 @@
 import { hasStrings, isArray, isObject, type JsonObject } from '../json';
-import type { Part } from '../models/parts';
+import type { Part } from '../llm/parts';
 
 export interface ToolCall {
   type: 'call';

@@ -1,12 +1,12 @@
 import type { Workspace } from '../host';
 import { fingerprint, valueAt, type JsonObject } from '../json';
-import { claudeSettingsOf, restrictionsIn, type ClaudeSettings } from './claude-files';
-import { resolvePrecedence, type Definition } from './definition';
-import { keyOf, type NamedEntry, type SourceFiles } from './file-content';
-import { parseConfig } from './parse';
+import { resolvePrecedence, type Definition } from './entries/definition';
+import { parseConfig } from './entries/parse';
 import { mergeSettings, type Settings } from './settings';
-import type { Source } from './source';
-import { givesServers, isProjectPrivate, settingsSource } from './sources';
+import { claudeSettingsOf, restrictionsIn, type ClaudeSettings } from './sources/claude-files';
+import { keyOf, type NamedEntry, type SourceFiles } from './sources/file-content';
+import type { Source } from './sources/source';
+import { givesServers, isProjectPrivate, settingsSource } from './sources/sources';
 
 /** Everything that the files and settings say, at one moment. */
 export interface Config {

@@ -1,10 +1,11 @@
 import { basename, dirname } from 'node:path';
 import { distinct } from '../json';
-import { parseConfig, type ConfigDocument } from './parse';
-import { wrapperKey } from './server-map';
-import type { Source } from './source';
-import { givesServers, isSamePath } from './sources';
-import type { Config } from './store';
+import type { Config } from './assemble';
+import { parseConfig, type ConfigDocument } from './entries/parse';
+import { wrapperKey } from './entries/server-map';
+import { isSamePath } from './sources/file-paths';
+import type { Source } from './sources/source';
+import { givesServers } from './sources/sources';
 
 /** One map of servers in a file. */
 export interface ConfigPart {

@@ -3,18 +3,16 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Emitter, Queue } from '../events';
 import type { Host, Workspace } from '../host';
 import { fingerprint } from '../json';
-import type { StoredMap } from '../stored-map';
+import type { StoredMap } from '../storage/stored-map';
 import { assembleConfig, dataOf, mayGrant, type Config } from './assemble';
-import { grantsIn } from './claude-files';
-import { GuardedLevel } from './editor-settings';
-import { keyOf, trackSource, type FileContent, type SourceFiles } from './file-content';
-import { isPrivateToUser } from './git';
 import { mergeSettings } from './settings';
-import type { Source } from './source';
-import { listSources, settingsSource } from './sources';
-import { rewriteMilliseconds, type TrackedFile } from './tracked-file';
-
-export type { Config, FileFault } from './assemble';
+import { grantsIn } from './sources/claude-files';
+import { GuardedLevel } from './sources/editor-settings';
+import { keyOf, trackSource, type FileContent, type SourceFiles } from './sources/file-content';
+import { isPrivateToUser } from './sources/git';
+import type { Source } from './sources/source';
+import { listSources, settingsSource } from './sources/sources';
+import { rewriteMilliseconds, type TrackedFile } from './sources/tracked-file';
 
 /** How long a call trusts the watchers before it looks at the files itself. */
 const freshMilliseconds = 250;
@@ -80,7 +78,7 @@ export class ConfigStore {
   }
 
   /** Resolves when a restriction that was just taken out of the editor's settings no longer holds. */
-  async outlastRemoved(): Promise<void> {
+  async waitForRemovals(): Promise<void> {
     const wait = this.expiresAt - performance.now();
     if (wait > rewriteMilliseconds) return;
     await delay(wait + retryMilliseconds);

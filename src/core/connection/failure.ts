@@ -1,4 +1,4 @@
-import type { FieldPath } from '../config/entry';
+import type { FieldPath } from '../config/entries/entry';
 
 /** Something that went wrong with a server, in the user's words: the cause, then the next step. */
 export class Failure extends Error {

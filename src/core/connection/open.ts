@@ -1,8 +1,8 @@
 import { InMemoryTransport, type Transport } from '@modelcontextprotocol/client';
 import type { Accounts } from '../auth/accounts';
 import type { Era } from '../catalog/catalog';
-import type { Entry } from '../config/entry';
-import type { Environment, Places } from '../config/variables';
+import type { Entry } from '../config/entries/entry';
+import type { Environment, Places } from '../config/entries/variables';
 import { messageOf } from '../errors';
 import type { Mask } from '../secrets/mask';
 import type { ClientContext } from './client';

@@ -1,6 +1,6 @@
-import type { Asking, Requester } from '../asking';
 import { Emitter } from '../events';
 import type { User } from '../host';
+import type { QuestionContext, Requester } from '../questions';
 import type { ServerQuestions } from './server-questions';
 
 /**
@@ -62,7 +62,7 @@ export class Requesters {
   private async ask<T>(
     when: 'before the start' | 'while running',
     signal: AbortSignal | undefined,
-    put: (asking: Asking) => Promise<T>,
+    put: (asking: QuestionContext) => Promise<T>,
   ): Promise<T> {
     // Whoever comes while the server waits to start needs the same answer.
     const owners = when === 'before the start' ? this.active : new Set(this.active);

@@ -7,7 +7,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { isObject } from '../json';
 import { isShapeError, lostReply, malformedReply } from './failure';
-import { mendResult } from './mend';
+import { repairResult } from './repair';
 
 export interface Watcher {
   isLegacy(): boolean;
@@ -101,7 +101,7 @@ export class WatchedTransport implements Transport {
       return;
     }
     const legacy = this.watcher.isLegacy();
-    const result = mendResult(method, message.result, legacy, (notice) => this.watcher.onNotice(notice));
+    const result = repairResult(method, message.result, legacy, (notice) => this.watcher.onNotice(notice));
     this.onmessage?.({ ...message, result });
   }
 }

@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { CatalogTool } from '../catalog/tool';
-import { entryKey } from '../config/definition';
-import type { Patchbay } from '../patchbay';
+import { entryKey } from '../config/entries/definition';
 import type { Server } from '../servers/server';
+import type { Patchbay } from '../service/core';
 import { listingOf, namedTools } from './listing';
 
 /** How long a list waits for servers that were never listed. A later `list_changed` brings the slow ones. */

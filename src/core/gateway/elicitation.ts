@@ -1,5 +1,5 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
-import type { OpenQuestion, QuestionPlace } from '../asking';
+import type { OpenQuestion, QuestionPlace } from '../questions';
 import { keepSpaces } from '../text';
 
 /** The longest wait that a timer takes, which is over three weeks. A question has no time limit of its own. */

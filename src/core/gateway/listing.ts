@@ -2,10 +2,10 @@ import type { Tool } from '@modelcontextprotocol/server';
 import { gatewayNames } from '../catalog/names';
 import type { CatalogTool } from '../catalog/tool';
 import { fingerprint } from '../json';
-import { briefingOf } from '../models/briefing';
-import { offerOf } from '../models/offer';
-import { modelSchemaOf } from '../models/schema';
-import type { Patchbay } from '../patchbay';
+import { briefingOf } from '../llm/briefing';
+import { offerOf } from '../llm/offer';
+import { modelSchemaOf } from '../llm/schema';
+import type { Patchbay } from '../service/core';
 
 const definitions = new WeakMap<CatalogTool, { listed: Omit<Tool, 'name'>; version: string }>();
 

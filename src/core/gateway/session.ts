@@ -8,10 +8,10 @@ import {
   type Progress,
   type ServerContext,
 } from '@modelcontextprotocol/server';
-import { gatewayName } from '../config/names';
-import { briefingOf } from '../models/briefing';
-import { errorResult, type ModelTools } from '../models/tools';
-import type { Patchbay } from '../patchbay';
+import { gatewayName } from '../config/entries/names';
+import { briefingOf } from '../llm/briefing';
+import { errorResult, type ModelTools } from '../llm/tools';
+import type { Patchbay } from '../service/core';
 import { oneLine } from '../text';
 import type { Directory } from './directory';
 import { elicitationPlace } from './elicitation';

@@ -1,14 +1,14 @@
-import type { ConfigDocument } from '../config/parse';
-import type { Source } from '../config/source';
-import type { Environment, Places } from '../config/variables';
-import type { Machine } from './machine';
+import type { ConfigDocument } from '../config/entries/parse';
+import type { Environment, Places } from '../config/entries/variables';
+import type { Source } from '../config/sources/source';
+import type { MachineProbe } from './machine';
 import type { Finding } from './problem';
 
 export interface LintContext {
   source: Source;
   places: Places;
   env: Environment;
-  machine: Machine;
+  machine: MachineProbe;
   isStored(server: string, variable: string): boolean;
   /** Whether a Patchbay source names this file. */
   loaded: boolean;

@@ -1,10 +1,10 @@
-import { placesOf } from '../config/definition';
+import { placesOf } from '../config/entries/definition';
 import { partsOf } from '../config/parts';
-import type { Source } from '../config/source';
+import type { Source } from '../config/sources/source';
 import { distinct } from '../json';
-import type { Patchbay } from '../patchbay';
+import type { Patchbay } from '../service/core';
 import { lint } from './lint';
-import type { Machine } from './machine';
+import type { MachineProbe } from './machine';
 import { ruleProblems } from './permissions';
 import type { Problem } from './problem';
 import { runTimeProblems } from './run-time';
@@ -14,7 +14,7 @@ export function lintFile(
   path: string,
   text: string,
   bay: Patchbay,
-  machine: Machine,
+  machine: MachineProbe,
 ): { problem: Problem; source: Source }[] {
   const config = bay.config.current;
   const { home, env } = bay.host;

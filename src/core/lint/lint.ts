@@ -1,6 +1,6 @@
-import type { ConfigDocument } from '../config/parse';
+import type { ConfigDocument } from '../config/entries/parse';
 import type { LintContext, LintedFile } from './context';
-import { type Problem, problemOf } from './problem';
+import { problemOf, type Problem } from './problem';
 import { checkCommand } from './rules/command-not-found';
 import { checkSettingsFile } from './rules/file-settings';
 import { checkUnreadFile } from './rules/file-unread';
@@ -19,8 +19,6 @@ import { checkUnexpanded } from './rules/variable-unexpanded';
 import { checkUnportableVariables } from './rules/variable-unportable';
 import { checkUnsetVariables } from './rules/variable-unset';
 import { LintedServer } from './server';
-
-export type { LintContext } from './context';
 
 const fileRules = [checkSettingsFile, checkUnreadFile, checkCollisions];
 

@@ -21,7 +21,7 @@ class Answers<Answer> {
 }
 
 /** What is on this machine. Answers are kept until `clear()`, since linting runs at each keystroke. */
-export class Machine {
+export class MachineProbe {
   private files = new Answers<FileKind>();
   private readonly commandsByPath = new Map<string, Answers<boolean>>();
 

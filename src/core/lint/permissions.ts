@@ -1,21 +1,21 @@
-import { removeMembers, replaceNode } from '../config/node-edits';
-import { kindOf, nodeAt, type JsonNode } from '../config/nodes';
-import { isSamePath } from '../config/sources';
-import type { Config } from '../config/store';
-import { readTree, SyntaxFault } from '../config/tree';
-import { listTooLarge, rulesOverListLimit } from '../policy/limits';
-import { effectOfBroken, readRule, type Rule } from '../policy/rule';
-import { ruleListsOf, rulesOf, type RuleList } from '../policy/rules';
-import type { Server } from '../servers/server';
+import type { Config } from '../config/assemble';
+import { removeMembers, replaceNode } from '../config/jsonc/node-edits';
+import { kindOf, nodeAt, type JsonNode } from '../config/jsonc/nodes';
+import { readTree, SyntaxFault } from '../config/jsonc/tree';
+import { isSamePath } from '../config/sources/file-paths';
+import { listTooLarge, rulesOverListLimit } from '../permissions/limits';
+import { effectOfBroken, readRule, type Rule } from '../permissions/rule';
+import { ruleListsOf, rulesOf, type RuleList } from '../permissions/rules';
+import type { ServerSnapshot } from '../servers/snapshot';
 import { editFix, problemOf, quoted, type Fix, type Problem } from './problem';
 import { ruleListsIn } from './rule-lists';
+import type { RuleFinding } from './rules/rule-finding';
 import { checkShadowed } from './rules/rule-shadowed';
 import { checkUnmatched, meantByInvalid, spelled, type SpelledServer } from './rules/rule-unmatched';
-import type { RuleFinding } from './rules/rule-finding';
 
 interface Surroundings {
   config: Config;
-  servers: readonly Server[];
+  servers: readonly ServerSnapshot[];
   spelledServers: readonly SpelledServer[];
   /** The rules of this file that are past their list's limit, each as `list text`. */
   overLimit: ReadonlySet<string>;
@@ -28,7 +28,7 @@ export function ruleProblems(
   path: string,
   text: string,
   config: Config,
-  servers: readonly Server[],
+  servers: readonly ServerSnapshot[],
 ): Problem[] {
   const lists = ruleListsIn(path, config);
   const tree = lists.length > 0 ? readTree(text) : undefined;
@@ -79,17 +79,16 @@ function check(
     const message = `A rule is a string, and this is ${kindOf(item)}, so it is not applied.`;
     return { code: 'rule.invalid', severity: 'warning', message };
   }
-  const reading = readRule(item.value, list, file);
-  switch (reading.kind) {
+  const parsed = readRule(item.value, list, file);
+  switch (parsed.kind) {
     case 'foreign':
       return undefined;
     case 'skipped':
-      return { code: 'rule.skipped', severity: 'warning', message: reading.reason };
+      return { code: 'rule.skipped', severity: 'warning', message: parsed.reason };
     case 'invalid': {
-      const isMisspelt = !reading.pattern && !item.value.trim().startsWith('mcp__');
-      const meant = isMisspelt ? meantByInvalid(item.value, around.servers) : reading.meant;
-      const message =
-        meant === undefined ? reading.reason : `${reading.reason} Did you mean ${quoted(meant)}?`;
+      const isMisspelt = !parsed.pattern && !item.value.trim().startsWith('mcp__');
+      const meant = isMisspelt ? meantByInvalid(item.value, around.servers) : parsed.meant;
+      const message = meant === undefined ? parsed.reason : `${parsed.reason} Did you mean ${quoted(meant)}?`;
       return { code: 'rule.invalid', severity: 'warning', message, meant };
     }
     case 'rule': {
@@ -99,7 +98,7 @@ function check(
           severity: 'warning',
           message: `${listTooLarge} ${effectOfBroken(list)}`,
         };
-      const rule = { ...reading.pattern, text: item.value, origin };
+      const rule = { ...parsed.pattern, text: item.value, origin };
       return checkUnmatched(rule, around.spelledServers, around.config) ?? checkShadowed(rule, around.rules);
     }
   }

@@ -1,4 +1,4 @@
-import type { Span, TextEdit } from '../config/text';
+import type { Span, TextEdit } from '../config/jsonc/text';
 import { knownTokens, urlPasswords } from '../secrets/patterns';
 import type { Code } from './codes';
 

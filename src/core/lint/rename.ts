@@ -1,7 +1,7 @@
-import { normaliseName } from '../config/names';
-import type { ConfigDocument, ParsedEntry } from '../config/parse';
-import { replace } from '../config/text';
-import { editFix, type Fix, quoted } from './problem';
+import { normaliseName } from '../config/entries/names';
+import type { ConfigDocument, ParsedEntry } from '../config/entries/parse';
+import { replace } from '../config/jsonc/text';
+import { editFix, quoted, type Fix } from './problem';
 
 /** The fix that gives a server a name which no other in the document has. */
 export function renameFix(document: ConfigDocument, parsed: ParsedEntry, wanted: string): Fix {

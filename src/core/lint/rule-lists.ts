@@ -1,9 +1,9 @@
 import { createScanner, getLocation } from 'jsonc-parser';
-import { isSamePath } from '../config/sources';
-import type { Config } from '../config/store';
-import { endOf, type Span } from '../config/text';
-import type { Verdict } from '../policy/rule';
-import { ruleListsOf, type RuleList } from '../policy/rules';
+import type { Config } from '../config/assemble';
+import { endOf, type Span } from '../config/jsonc/text';
+import { isSamePath } from '../config/sources/file-paths';
+import type { Verdict } from '../permissions/rule';
+import { ruleListsOf, type RuleList } from '../permissions/rules';
 
 /** The rule lists that a file can hold. */
 export function ruleListsIn(path: string, config: Config): RuleList[] {

@@ -1,9 +1,9 @@
-import { entryKey } from '../config/definition';
-import { spanOf, type ConfigDocument, type ParsedEntry } from '../config/parse';
-import type { Source } from '../config/source';
-import { endOf, type Span } from '../config/text';
+import { entryKey } from '../config/entries/definition';
+import { spanOf, type ConfigDocument, type ParsedEntry } from '../config/entries/parse';
+import { endOf, type Span } from '../config/jsonc/text';
+import type { Source } from '../config/sources/source';
 import { fingerprint } from '../json';
-import type { Server } from '../servers/server';
+import type { ServerSnapshot } from '../servers/snapshot';
 import type { Code } from './codes';
 import { problemOf, type Finding, type Problem } from './problem';
 
@@ -22,7 +22,7 @@ export function runTimeProblems(
   source: Source,
   { entries }: ConfigDocument,
   written: readonly Problem[],
-  servers: readonly Server[],
+  servers: readonly ServerSnapshot[],
 ): Problem[] {
   return servers.flatMap((server) => {
     const { definition, failure, notices, name } = server;
@@ -35,7 +35,7 @@ export function runTimeProblems(
 }
 
 function findingsOf(
-  { failure, notices }: Server,
+  { failure, notices }: ServerSnapshot,
   parsed: ParsedEntry,
   written: readonly Problem[],
 ): Finding[] {

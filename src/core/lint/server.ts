@@ -1,15 +1,15 @@
-import type { Entry } from '../config/entry';
-import { replaceInString } from '../config/node-edits';
-import { spanWithin, type StringNode } from '../config/nodes';
-import type { ParsedEntry } from '../config/parse';
-import type { Span } from '../config/text';
+import type { Entry } from '../config/entries/entry';
+import type { ParsedEntry } from '../config/entries/parse';
 import {
   findVariables,
   lookUpVariable,
   replaceVariables,
   type VariableReference,
   type VariableValue,
-} from '../config/variables';
+} from '../config/entries/variables';
+import { replaceInString } from '../config/jsonc/node-edits';
+import { spanWithin, type StringNode } from '../config/jsonc/nodes';
+import type { Span } from '../config/jsonc/text';
 import type { LintedFile } from './context';
 import { editFix, type Finding, type Fix } from './problem';
 

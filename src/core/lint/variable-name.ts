@@ -1,4 +1,4 @@
-import { variableName } from '../config/portable-variables';
+import { variableName } from '../config/entries/portable-variables';
 
 /** The variable to suggest for a value, given the variable, header or flag that holds it. */
 export function suggestVariable(server: string, field: string, label: string): string {

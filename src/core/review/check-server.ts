@@ -1,10 +1,10 @@
 import { maxGatewayName, plainName } from '../catalog/names';
 import { tokensOf, type CatalogTool } from '../catalog/tool';
-import { normaliseName } from '../config/names';
+import { normaliseName } from '../config/entries/names';
 import { isObject } from '../json';
-import { modelSchemaOf, schemaTroubles } from '../models/schema';
+import { modelSchemaOf, schemaTroubles } from '../llm/schema';
 import { resolveSchema } from '../schema/defaults';
-import type { Server } from '../servers/server';
+import type { ServerSnapshot } from '../servers/snapshot';
 import { count, oneLine } from '../text';
 
 interface Check {
@@ -52,11 +52,11 @@ const checks: Check[] = [
 ];
 
 /** A Markdown report of what will trouble a model in the tools that the server last listed. */
-export function reviewServer(server: Server): string {
+export function reviewServer(server: ServerSnapshot): string {
   const title = `# Check of ${code(server.id)}`;
-  const { tools, catalog, hold, failure, notices } = server;
+  const { tools, catalog, block, failure, notices } = server;
   if (!catalog) {
-    const cause = hold?.reason ?? failure?.message;
+    const cause = block?.reason ?? failure?.message;
     const step = cause === undefined ? 'Start it, then check it again.' : code(cause, 1000);
     return `${title}\n\nIts tools have not been listed. ${step}\n`;
   }

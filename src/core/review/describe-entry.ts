@@ -1,10 +1,10 @@
-import { placesOf, type Definition } from '../config/definition';
-import { destinationOf, textsOf, type Entry } from '../config/entry';
-import { normaliseName } from '../config/names';
-import { findVariables } from '../config/variables';
-import type { Patchbay } from '../patchbay';
-import { reaches } from '../policy/reach';
-import { labelOf } from '../policy/rules';
+import { placesOf, type Definition } from '../config/entries/definition';
+import { destinationOf, textsOf, type Entry } from '../config/entries/entry';
+import { normaliseName } from '../config/entries/names';
+import { findVariables } from '../config/entries/variables';
+import { reaches } from '../permissions/reach';
+import { labelOf } from '../permissions/rules';
+import type { Patchbay } from '../service/core';
 import { entryChanges } from './entry-changes';
 import { originOf } from './variable-origin';
 

@@ -1,8 +1,9 @@
-import type { Entry } from '../config/entry';
+import type { Entry } from '../config/entries/entry';
 import { fingerprint, isArray, isObject, valueAt, type JsonObject } from '../json';
-import type { Approval } from '../policy/approvals';
+import type { Approval } from '../permissions/approvals';
 import { secretFingerprints } from '../secrets/fingerprints';
-import { hidden, literalSecrets, Mask, maskEntry } from '../secrets/mask';
+import { literalSecrets, Mask, maskEntry } from '../secrets/mask';
+import { hidden } from '../secrets/redact';
 
 /** How much of what is the same stands on each side of a change in a long value. */
 const contextLength = 40;

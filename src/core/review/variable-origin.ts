@@ -1,6 +1,6 @@
-import { placesOf, type Definition } from '../config/definition';
-import { lookUpVariable, type VariableReference } from '../config/variables';
-import type { Patchbay } from '../patchbay';
+import { placesOf, type Definition } from '../config/entries/definition';
+import { lookUpVariable, type VariableReference } from '../config/entries/variables';
+import type { Patchbay } from '../service/core';
 
 const origins = {
   place: 'is filled in by Patchbay',

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { fullName } from '../catalog/names';
-import { normaliseName } from '../config/names';
+import { normaliseName } from '../config/entries/names';
 import type { JsonObject } from '../json';
 import { pythonStarter } from './python';
 import { jsonFile, type SetupStep } from './starter';

@@ -1,7 +1,7 @@
-import { textsOf, type Entry, type FieldPath } from '../config/entry';
-import { findVariables, type VariableReference } from '../config/variables';
-import { isPlaceholder } from '../lint/placeholders';
+import { textsOf, type Entry, type FieldPath } from '../config/entries/entry';
+import { findVariables, type VariableReference } from '../config/entries/variables';
 import { isSecretName, isStockPassword, knownTokens, namesPlainFact, urlPasswords } from './patterns';
+import { isPlaceholder } from './placeholders';
 
 /** A text of an entry, with what says something about its meaning. */
 export interface LabelledText {

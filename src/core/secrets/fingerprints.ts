@@ -1,4 +1,4 @@
-import type { Entry } from '../config/entry';
+import type { Entry } from '../config/entries/entry';
 import { fingerprint } from '../json';
 import { findEntrySecrets } from './find';
 

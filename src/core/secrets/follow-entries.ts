@@ -1,4 +1,4 @@
-import { entryKey, type Definition } from '../config/definition';
+import { entryKey, type Definition } from '../config/entries/definition';
 import { fingerprint } from '../json';
 import { belongsTo, isBoundTo, variablesIn, type Owner, type StoredValue } from './stored-value';
 

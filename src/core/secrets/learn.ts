@@ -1,9 +1,10 @@
-import { entryKey, type Definition } from '../config/definition';
-import { textsOf, type Entry, type FieldPath } from '../config/entry';
-import { findVariables, type Environment } from '../config/variables';
+import { entryKey, type Definition } from '../config/entries/definition';
+import { textsOf, type Entry, type FieldPath } from '../config/entries/entry';
+import { findVariables, type Environment } from '../config/entries/variables';
 import { couldBeSecret, findEntrySecrets, findSecretsIn, looksGenerated } from './find';
-import { hidden, type Mask } from './mask';
+import type { Mask } from './mask';
 import { isSecretName, namesPlainFact } from './patterns';
+import { hidden } from './redact';
 
 type Owner = Pick<Definition, 'source' | 'name'>;
 

@@ -1,12 +1,10 @@
-import { mapTexts, type Entry, type FieldPath } from '../config/entry';
+import { mapTexts, type Entry, type FieldPath } from '../config/entries/entry';
 import { isObject } from '../json';
-import { isPlaceholder } from '../lint/placeholders';
 import { findEntrySecrets, findJsonSecrets, findShapedSecrets, type Secret } from './find';
 import { isStockPassword } from './patterns';
+import { isPlaceholder } from './placeholders';
 import { hidden, redact } from './redact';
 import { spellingsOf } from './spellings';
-
-export { hidden };
 
 /** A shorter value would also match ordinary words and numbers. */
 const minSecretLength = 4;

@@ -1,5 +1,5 @@
 import { unescape as decodePercent } from 'node:querystring';
-import { normaliseName } from '../config/names';
+import { normaliseName } from '../config/entries/names';
 import { parseJson } from '../json';
 
 const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);

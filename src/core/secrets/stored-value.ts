@@ -1,7 +1,7 @@
-import { entryKey, type Definition } from '../config/definition';
-import { destinationOf, mapTexts, textsOf, type Entry } from '../config/entry';
-import type { Scope } from '../config/source';
-import { findVariables } from '../config/variables';
+import { entryKey, type Definition } from '../config/entries/definition';
+import { destinationOf, mapTexts, textsOf, type Entry } from '../config/entries/entry';
+import { findVariables } from '../config/entries/variables';
+import type { Scope } from '../config/sources/source';
 import { fingerprint, hasStrings, isArray } from '../json';
 
 /** What is known of a stored value. The value itself is in the secret store, under `secretKey`. */

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { entryKey, type Definition } from '../config/definition';
-import { destinationOf, type Entry } from '../config/entry';
+import { entryKey, type Definition } from '../config/entries/definition';
+import { destinationOf, type Entry } from '../config/entries/entry';
 import { Emitter, Queue } from '../events';
 import type { Host, SecretStore } from '../host';
 import { fingerprint } from '../json';
-import type { StoredMap } from '../stored-map';
+import type { StoredMap } from '../storage/stored-map';
 import { findMoves, isUnused, observed, reassigned } from './follow-entries';
 import { maskEntry } from './mask';
 import {
@@ -17,8 +17,6 @@ import {
   type StoredValue,
 } from './stored-value';
 import { ValueIndex } from './value-index';
-
-export { isStoredValue, type StoredValue } from './stored-value';
 
 function bindingTo(
   entry: Entry,

@@ -1,4 +1,4 @@
-import { StoredMap } from '../stored-map';
+import { StoredMap } from '../storage/stored-map';
 import { isStoredValue, type StoredValue } from './stored-value';
 
 /** The records of stored values: this workspace's, and those of the User scope, which all windows share. */

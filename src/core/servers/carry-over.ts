@@ -1,6 +1,6 @@
-import type { Definition } from '../config/definition';
-import type { Source } from '../config/source';
-import type { Patchbay } from '../patchbay';
+import type { Definition } from '../config/entries/definition';
+import type { Source } from '../config/sources/source';
+import type { Patchbay } from '../service/core';
 
 /** Gives an entry that is about to move to another file what the user has stored about it. An Undo loses none of it. */
 export async function carryOver(

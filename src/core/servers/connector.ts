@@ -1,9 +1,9 @@
 import { Accounts } from '../auth/accounts';
 import type { Authorization } from '../auth/authorization';
-import { placesOf, type Definition } from '../config/definition';
-import type { Entry } from '../config/entry';
+import { placesOf, type Definition } from '../config/entries/definition';
+import type { Entry } from '../config/entries/entry';
+import type { Places } from '../config/entries/variables';
 import type { ConfigStore } from '../config/store';
-import type { Places } from '../config/variables';
 import type { ClientContext } from '../connection/client';
 import type { Attempt } from '../connection/connection';
 import { Failure } from '../connection/failure';

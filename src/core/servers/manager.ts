@@ -2,20 +2,21 @@ import pLimit from 'p-limit';
 import type { CatalogCache } from '../catalog/cache';
 import { serverPrefixes, withFolder } from '../catalog/names';
 import type { CatalogTool } from '../catalog/tool';
-import { entryKey, placesOf, type Definition } from '../config/definition';
-import { gatewayName, serverNameFault } from '../config/names';
+import { placesOf, type Definition } from '../config/entries/definition';
+import { gatewayName, serverNameFault } from '../config/entries/names';
 import type { ConfigStore } from '../config/store';
 import { Failure } from '../connection/failure';
 import { Emitter, type Disposable } from '../events';
 import type { Host } from '../host';
 import { fingerprint, isObject } from '../json';
-import type { Approvals } from '../policy/approvals';
+import { logged } from '../log';
+import type { Approvals } from '../permissions/approvals';
 import type { Mask } from '../secrets/mask';
-import type { StoredMap } from '../stored-map';
+import type { StoredMap } from '../storage/stored-map';
+import { blockReasonOf } from './block-reason';
 import type { Connector } from './connector';
-import { holdOf } from './hold';
 import { catalogOfHandlers, type InProcessServer } from './in-process';
-import { Server, type ServerContext } from './server';
+import { Server, serverKeyOf, type ServerContext } from './server';
 
 export interface ManagerParts {
   host: Host;
@@ -23,16 +24,14 @@ export interface ManagerParts {
   approvals: Approvals;
   /** The user's choice of enabled or disabled, by entry. */
   switches: StoredMap<boolean>;
+  /** The glob of each server in watch mode, by entry. */
+  watchGlobs: StoredMap<string>;
   cache: CatalogCache;
   connector: Connector;
   mask: Mask;
 }
 
 const listedAtOnce = 3;
-
-function keyOf(origin: Definition | InProcessServer): string {
-  return 'source' in origin ? entryKey(origin) : JSON.stringify(['in-process', origin.name]);
-}
 
 /** Keeps one `Server` for each winning entry and each in-process server, in step with the configuration. */
 export class ServerManager {
@@ -44,15 +43,14 @@ export class ServerManager {
   private readonly listed = new Emitter<Server>();
   readonly onDidList = this.listed.event;
   private readonly invalidated = new Emitter<Server>();
-  /** Its entry was changed, its approval revoked, or it may no longer run. What was granted to it must end. */
+  /** It was removed, its entry was changed, its approval revoked, or it may no longer run. What was granted to it must end. */
   readonly onDidInvalidate = this.invalidated.event;
 
   private byKey = new Map<string, Server>();
   private readonly inProcess = new Map<string, InProcessServer>();
   /** Servers that were in use when their entry changed, and start again as soon as they may. */
   private readonly interrupted = new WeakSet<Server>();
-  /** Servers that had an approval of ours at the last look. */
-  private readonly approved = new WeakSet<Server>();
+
   private readonly pending = new Set<Promise<unknown>>();
   private readonly leaving = new Map<string, Promise<void>>();
   private readonly limitListing = pLimit(listedAtOnce);
@@ -66,7 +64,7 @@ export class ServerManager {
       retryDelay: parts.host.retryDelay ?? 1000,
       idleStopMilliseconds: () => parts.config.current.settings.idleStopMinutes * 60_000,
       open: async (server, attempt, events) => {
-        await this.leaving.get(keyOf(server.origin));
+        await this.leaving.get(server.key);
         if (this.closed || !this.has(server)) throw new Failure('It has been removed.');
         return parts.connector.open(server, attempt, events);
       },
@@ -84,11 +82,16 @@ export class ServerManager {
   }
 
   has(server: Server): boolean {
-    return this.byKey.get(keyOf(server.origin)) === server;
+    return this.byKey.get(server.key) === server;
   }
 
+  /** By its id, its prefix or its key. */
   find(id: string): Server | undefined {
-    return this.all.find((server) => server.id === id) ?? this.all.find((server) => server.prefix === id);
+    return (
+      this.byKey.get(id) ??
+      this.all.find((server) => server.id === id) ??
+      this.all.find((server) => server.prefix === id)
+    );
   }
 
   get(id: string): Server {
@@ -121,8 +124,8 @@ export class ServerManager {
     const origins = [...this.inProcess.values(), ...definitions];
     this.byKey = new Map(
       origins.map((origin) => [
-        keyOf(origin),
-        before.get(keyOf(origin)) ?? new Server('', origin, this.context),
+        serverKeyOf(origin),
+        before.get(serverKeyOf(origin)) ?? new Server('', origin, this.context),
       ]),
     );
 
@@ -130,9 +133,9 @@ export class ServerManager {
     const invalidated: Server[] = [];
     const ids = new Map<string, Server>();
     for (const origin of origins) {
-      const server = this.byKey.get(keyOf(origin));
+      const server = this.byKey.get(serverKeyOf(origin));
       if (!server) continue;
-      const { isChanged, isInvalidated } = this.follow(server, origin, !before.has(keyOf(origin)));
+      const { isChanged, isInvalidated } = this.follow(server, origin, !before.has(serverKeyOf(origin)));
       if (isChanged) touched.add(server);
       if (isInvalidated) invalidated.push(server);
       let id = origin.name;
@@ -147,43 +150,50 @@ export class ServerManager {
     for (const [key, server] of before) {
       if (this.byKey.has(key)) continue;
       this.leaving.set(key, server.connection.stop());
+      invalidated.push(server);
       touched.add(server);
     }
     for (const server of invalidated) this.invalidated.fire(server);
     for (const server of touched) this.announce(server);
     for (const server of touched) {
-      if (!server.hold && this.interrupted.delete(server))
-        server.connection.restart(true).catch(() => undefined);
+      if (!server.block && this.interrupted.delete(server))
+        server.connection.restart(true).catch(logged(`${server.id} did not start again`));
     }
   }
 
   /** Connects, or connects again. Rejects with the reason when it cannot. */
   async start(server: Server): Promise<void> {
     await this.parts.config.settle();
-    if (server.hold) throw new Failure(server.hold.reason);
+    if (server.block) throw new Failure(server.block.reason);
     await server.connection.restart(true);
   }
 
   async setEnabled(server: Server, enabled: boolean): Promise<void> {
-    if (enabled && server.hold?.kind === 'disabled-elsewhere') throw new Failure(server.hold.reason);
+    if (enabled && server.block?.kind === 'disabled-elsewhere') throw new Failure(server.block.reason);
     const isAsWritten = enabled !== (server.definition?.entry?.disabled ?? false);
-    const saved = this.parts.switches.set(keyOf(server.origin), isAsWritten ? undefined : enabled);
+    const saved = this.parts.switches.set(server.key, isAsWritten ? undefined : enabled);
     this.reconcile();
     await Promise.all([saved, enabled ? undefined : server.connection.stop()]);
   }
 
+  async setWatchGlob(definition: Definition, glob: string | undefined): Promise<void> {
+    const saved = this.parts.watchGlobs.set(serverKeyOf(definition), glob);
+    this.reconcile();
+    await saved;
+  }
+
   copySwitch(from: Definition, to: Definition): Promise<void> {
-    return this.parts.switches.copy(keyOf(from), keyOf(to));
+    return this.parts.switches.copy(serverKeyOf(from), serverKeyOf(to));
   }
 
   /** Approves the entries as the user saw them, and lists their tools. One that has changed since stays pending. */
   async approve(definitions: readonly Definition[]): Promise<void> {
     await Promise.all(definitions.map((definition) => this.parts.approvals.approve(definition)));
     this.reconcile();
-    const servers = definitions.flatMap((definition) => this.byKey.get(keyOf(definition)) ?? []);
+    const servers = definitions.flatMap((definition) => this.byKey.get(serverKeyOf(definition)) ?? []);
     await Promise.allSettled(
       servers.map((server) =>
-        this.limitListing(() => (server.hold ? undefined : server.connection.visit(true))),
+        this.limitListing(() => (server.block ? undefined : server.connection.visit(true))),
       ),
     );
   }
@@ -193,7 +203,7 @@ export class ServerManager {
     await this.parts.config.settle();
     await this.settled();
     const isDue = (server: Server): boolean =>
-      !server.catalog && !server.hold && !server.failure && isWanted(server);
+      !server.catalog && !server.block && !server.failure && isWanted(server);
     const list = (server: Server): Promise<void> | undefined =>
       isDue(server) ? server.connection.visit(false) : undefined;
     await Promise.allSettled(this.all.filter(isDue).map((server) => this.limitListing(list, server)));
@@ -215,7 +225,7 @@ export class ServerManager {
     if (origin.tools) server.setCatalog(catalogOfHandlers(origin.tools));
 
     this.inProcess.set(name, origin);
-    this.byKey.set(keyOf(origin), server);
+    this.byKey.set(serverKeyOf(origin), server);
     this.interrupted.add(server);
     this.reconcile();
     return {
@@ -242,21 +252,23 @@ export class ServerManager {
     origin: Definition | InProcessServer,
     isNew: boolean,
   ): { isChanged: boolean; isInvalidated: boolean } {
-    const { config, approvals, switches } = this.parts;
-    const earlier = { origin: server.origin, entry: server.definition?.entry, hold: server.hold };
-    const switchedOn = switches.get(keyOf(origin));
+    const { config, approvals, switches, watchGlobs } = this.parts;
+    const { key, connection, snapshot: earlier, origin: earlierOrigin } = server;
     server.origin = origin;
-    server.hold = holdOf(
-      server.definition,
+    const { definition } = server;
+    const block = blockReasonOf(
+      definition,
       config.current,
       approvals,
-      switchedOn,
-      switches.lossOf(keyOf(origin)),
+      switches.get(key),
+      switches.lossOf(key),
     );
-
-    const { definition, connection, hold } = server;
-    const edited = earlier.origin !== origin && fingerprint(earlier.entry) !== fingerprint(definition?.entry);
-    if (edited || hold) {
+    if (block?.reason !== earlier.block?.reason) server.block = block;
+    server.hasApproval = definition !== undefined && approvals.earlier(definition) !== undefined;
+    server.watchGlob = watchGlobs.get(key);
+    const edited =
+      earlierOrigin !== origin && fingerprint(earlier.definition?.entry) !== fingerprint(definition?.entry);
+    if (edited || block) {
       const isOff = server.status === 'disabled';
       if (isOff) this.interrupted.delete(server);
       else if (connection.isWanted) this.interrupted.add(server);
@@ -269,12 +281,10 @@ export class ServerManager {
       this.track(this.readCatalog(server, definition));
     }
     // A revoked server goes on running where Claude Code's settings approve it too.
-    const isApproved = definition !== undefined && approvals.earlier(definition) !== undefined;
-    const isRevoked = this.approved.delete(server) && !isApproved;
-    if (isApproved) this.approved.add(server);
+    const isRevoked = earlier.hasApproval && !server.hasApproval;
     return {
-      isChanged: isNew || earlier.origin !== origin || earlier.hold?.reason !== hold?.reason,
-      isInvalidated: edited || isRevoked || hold !== undefined,
+      isChanged: isNew || server.snapshot !== earlier,
+      isInvalidated: edited || isRevoked || block !== undefined,
     };
   }
 

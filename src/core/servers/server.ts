@@ -2,7 +2,7 @@ import type { Authorization } from '../auth/authorization';
 import type { Catalog } from '../catalog/catalog';
 import { maskProse } from '../catalog/mask-prose';
 import { nameTools, type CatalogTool } from '../catalog/tool';
-import { entryKey, type Definition } from '../config/definition';
+import { entryKey, type Definition } from '../config/entries/definition';
 import { Connection, type Attempt } from '../connection/connection';
 import { Failure } from '../connection/failure';
 import { ServerLog } from '../connection/log';
@@ -10,8 +10,9 @@ import type { Session, SessionEvents } from '../connection/session';
 import { messageOf } from '../errors';
 import { Queue } from '../events';
 import type { Mask } from '../secrets/mask';
-import type { Hold } from './hold';
+import type { BlockReason } from './block-reason';
 import type { InProcessServer } from './in-process';
+import type { ServerSnapshot, Status } from './snapshot';
 
 export interface ServerContext {
   mask: Mask;
@@ -23,10 +24,7 @@ export interface ServerContext {
   onListed(server: Server, catalog: Catalog): void;
 }
 
-export type Status =
-  'pending-approval' | 'disabled' | 'disconnected' | 'connecting' | 'connected' | 'needs-auth' | 'error';
-
-const statusOfHold: Record<Hold['kind'], Status> = {
+const statusOfBlock: Record<BlockReason['kind'], Status> = {
   invalid: 'error',
   disabled: 'disabled',
   'disabled-elsewhere': 'disabled',
@@ -38,25 +36,37 @@ const statusOfHold: Record<Hold['kind'], Status> = {
 
 const maxNotices = 5;
 
+/** It is also the key of what is stored about the server, so it must never change. */
+export function serverKeyOf(origin: Definition | InProcessServer): string {
+  return 'source' in origin ? entryKey(origin) : JSON.stringify(['in-process', origin.name]);
+}
+
+function hasSameValues<T extends object>(a: T, b: T): boolean {
+  for (const key in a) if (a[key] !== b[key]) return false;
+  return true;
+}
+
 /** One server: where it is defined, whether it may run, its connection, and what it offers. */
-export class Server {
-  hold: Hold | undefined;
+export class Server implements ServerSnapshot {
+  readonly key: string;
+  prefix = '';
+  block: BlockReason | undefined;
+  hasApproval = false;
+  watchGlob: string | undefined;
   catalog: Catalog | undefined;
   tools: CatalogTool[] = [];
-  /** What is wrong with a server that works all the same. */
-  notices: string[] = [];
+  notices: readonly string[] = [];
   authorization: Authorization | undefined;
   readonly log: ServerLog;
   readonly connection: Connection;
-  /** The server part of its tools' full names. */
-  prefix = '';
+  private lastSnapshot: ServerSnapshot | undefined;
 
-  /** `id` is the name, with the folder's added where another folder has a server of that name. */
   constructor(
     public id: string,
     public origin: Definition | InProcessServer,
     private readonly context: ServerContext,
   ) {
+    this.key = serverKeyOf(origin);
     this.log = new ServerLog(context.mask);
     this.connection = new Connection({
       retryDelay: context.retryDelay,
@@ -75,13 +85,20 @@ export class Server {
     return this.origin.name;
   }
 
-  /** Undefined for an in-process server. */
   get definition(): Definition | undefined {
     return 'source' in this.origin ? this.origin : undefined;
   }
 
-  get mask(): Mask {
-    return this.context.mask;
+  get isInUse(): boolean {
+    return this.connection.isWanted;
+  }
+
+  get isReconnecting(): boolean {
+    return this.connection.state.kind === 'waiting';
+  }
+
+  get isSignedIn(): boolean | undefined {
+    return this.authorization?.isSignedIn;
   }
 
   get failure(): Failure | undefined {
@@ -89,10 +106,21 @@ export class Server {
   }
 
   get status(): Status {
-    if (this.hold) return statusOfHold[this.hold.kind];
+    if (this.block) return statusOfBlock[this.block.kind];
     const { state } = this.connection;
     if (state.kind === 'failed') return state.failure.needs === 'sign-in' ? 'needs-auth' : 'error';
     return state.kind === 'idle' ? 'disconnected' : state.kind === 'waiting' ? 'connecting' : state.kind;
+  }
+
+  get snapshot(): ServerSnapshot {
+    const { key, id, name, prefix, definition, status, block, failure, notices, catalog, tools } = this;
+    const { isInUse, isReconnecting, isSignedIn, hasApproval, watchGlob, lastSnapshot } = this;
+    const now = {
+      ...{ key, id, name, prefix, definition, status, block, failure, notices, catalog, tools },
+      ...{ isInUse, isReconnecting, isSignedIn, hasApproval, watchGlob },
+    };
+    if (lastSnapshot && hasSameValues(now, lastSnapshot)) return lastSnapshot;
+    return (this.lastSnapshot = Object.freeze(now));
   }
 
   rename(id: string, prefix: string): void {
@@ -108,8 +136,8 @@ export class Server {
   }
 
   private async open(attempt: Attempt): Promise<Session> {
-    // The last line of defence: whoever asks, a held server does not start.
-    if (this.hold) throw new Failure(this.hold.reason);
+    // The last line of defence: whoever asks, a blocked server does not start.
+    if (this.block) throw new Failure(this.block.reason);
     this.notices = [];
     this.log.append('patchbay', 'Starting.');
     const listings = new Queue();
@@ -136,7 +164,7 @@ export class Server {
     const listed = await session.list({ signal });
     // Some servers repeat their connection string in a description, and descriptions go to models.
     const owner = this.definition && entryKey(this.definition);
-    const catalog = maskProse(listed, (text) => this.mask.applyToProse(text, owner));
+    const catalog = maskProse(listed, (text) => this.context.mask.applyToProse(text, owner));
     const { state } = this.connection;
     const isCurrent =
       state.kind === 'connected'
@@ -148,14 +176,14 @@ export class Server {
   }
 
   private notice(text: string): void {
-    const notice = this.mask.apply(text);
+    const notice = this.context.mask.apply(text);
     if (this.notices.length >= maxNotices || this.notices.includes(notice)) return;
-    this.notices.push(notice);
+    this.notices = [...this.notices, notice];
     this.log.append('patchbay', notice);
     this.context.onChange(this);
   }
 
   private masked(error: unknown): Failure {
-    return new Failure(this.mask.apply(messageOf(error)), error instanceof Failure ? error : {});
+    return new Failure(this.context.mask.apply(messageOf(error)), error instanceof Failure ? error : {});
   }
 }

@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import { tokensOf } from '../catalog/tool';
-import type { Source } from '../config/source';
-import type { Patchbay } from '../patchbay';
+import type { Source } from '../config/sources/source';
+import type { Policy } from '../permissions/policy';
 import { count } from '../text';
-import type { Hold } from './hold';
-import type { Server, Status } from './server';
+import type { BlockReason } from './block-reason';
+import type { ServerSnapshot, Status } from './snapshot';
 
-const holdLabels: Record<Hold['kind'], string> = {
+const blockLabels: Record<BlockReason['kind'], string> = {
   invalid: 'invalid entry',
   disabled: 'disabled',
   'disabled-elsewhere': 'disabled in Claude Code',
@@ -24,14 +24,14 @@ const statusLabels: Partial<Record<Status, string>> = {
 };
 
 /** A server's state in a word or two. */
-export function stateOf({ hold, status, connection }: Server): string {
-  if (hold) return holdLabels[hold.kind];
-  return connection.state.kind === 'waiting' ? 'reconnecting' : (statusLabels[status] ?? 'failed');
+export function stateOf({ block, status, isReconnecting }: ServerSnapshot): string {
+  if (block) return blockLabels[block.kind];
+  return isReconnecting ? 'reconnecting' : (statusLabels[status] ?? 'failed');
 }
 
 /** Why it cannot be used just now, if that is so. */
-export function troubleOf({ hold, failure }: Server): string | undefined {
-  return hold?.reason ?? failure?.message;
+export function troubleOf({ block, failure }: ServerSnapshot): string | undefined {
+  return block?.reason ?? failure?.message;
 }
 
 /** The tilde marks it as an estimate. */
@@ -40,8 +40,8 @@ export function tokensLabel(tokens: number): string {
 }
 
 /** State, tools and cost, such as "idle · 12 of 13 tools · ~1.4k tokens". Denied tools cost nothing. */
-export function summaryOf(server: Server, { policy }: Pick<Patchbay, 'policy'>): string {
-  if (!server.catalog || server.hold) return stateOf(server);
+export function summaryOf(server: ServerSnapshot, { policy }: { policy: Policy }): string {
+  if (!server.catalog || server.block) return stateOf(server);
   const offered = server.tools.filter((tool) => !policy.isHidden(server, tool));
   const tools = `${offered.length < server.tools.length ? `${offered.length} of ` : ''}${count(server.tools.length, 'tool')}`;
   return [stateOf(server), tools, ...(offered.length > 0 ? [tokensLabel(tokensOf(offered))] : [])].join(

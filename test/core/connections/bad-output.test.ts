@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import type { Patchbay } from '../../../src/core/patchbay';
+import type { Patchbay } from '../../../src/core/service/core';
 import { callText, until } from '../../support/core';
 import { eventually, namesOf, openHttp, openPlain, toolNamed } from './setting';
 

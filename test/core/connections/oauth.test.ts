@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import type { Patchbay } from '../../../src/core/patchbay';
+import type { Patchbay } from '../../../src/core/service/core';
 import { callText, open } from '../../support/core';
 import { AuthorizationServer, startOAuthServer, TestBrowser } from '../../support/oauth-server';
 import { failureOf, openWith, serve, trustingHost } from './setting';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import type { Patchbay } from '../../../src/core/patchbay';
+import type { Patchbay } from '../../../src/core/service/core';
 import { open } from '../../support/core';
 import { TestHost } from '../../support/host';
 import { listen, PlainEndpoint, type Handler } from '../../support/http-server';

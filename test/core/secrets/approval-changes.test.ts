@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { entryKey } from '../../../src/core/config/definition';
+import { entryKey } from '../../../src/core/config/entries/definition';
 import { fingerprint } from '../../../src/core/json';
 import { describeEntries } from '../../../src/core/review/describe-entry';
 import { open } from '../../support/core';

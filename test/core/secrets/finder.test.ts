@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { parseConfig } from '../../../src/core/config/parse';
+import { parseConfig } from '../../../src/core/config/entries/parse';
 import { literalSecrets, maskEntry } from '../../../src/core/secrets/mask';
 import { check, fileOf, source } from '../lint-setting';
 

@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { History, isPastCall } from '../../../src/core/calls/history';
 import { ServerLog } from '../../../src/core/connection/log';
 import { Mask } from '../../../src/core/secrets/mask';
-import { StoredMap } from '../../../src/core/stored-map';
+import { StoredMap } from '../../../src/core/storage/stored-map';
 import { callText } from '../../support/core';
 import { eventually, openPlain, trustingHost } from '../connections/setting';
 import { storedText } from './setting';

@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
-import { sourceFor } from '../../../src/core/config/sources';
-import { entryKey } from '../../../src/core/config/definition';
+import { sourceFor } from '../../../src/core/config/sources/sources';
+import { entryKey } from '../../../src/core/config/entries/definition';
 import type { DestinationChange } from '../../../src/core/host';
 import { fingerprint } from '../../../src/core/json';
-import type { Patchbay } from '../../../src/core/patchbay';
+import type { Patchbay } from '../../../src/core/service/core';
 import { carryOver } from '../../../src/core/servers/carry-over';
 import { callText, open } from '../../support/core';
 import type { TestHost } from '../../support/host';

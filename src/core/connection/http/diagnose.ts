@@ -1,5 +1,5 @@
 import { SdkError, SdkErrorCode, SdkHttpError, SseError, type FetchLike } from '@modelcontextprotocol/client';
-import type { RemoteEntry } from '../../config/entry';
+import type { RemoteEntry } from '../../config/entries/entry';
 import { messageOf, systemCodeOf } from '../../errors';
 import { oneLine } from '../../text';
 import { Failure, isShapeError } from '../failure';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
-import type { Environment } from '../../config/variables';
+import type { Environment } from '../../config/entries/variables';
 import { abortable } from '../../events';
 import { isObject, parseJson } from '../../json';
 import { Failure } from '../failure';

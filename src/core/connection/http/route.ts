@@ -5,7 +5,7 @@ import {
   type FetchLike,
 } from '@modelcontextprotocol/client';
 import type { Authorization } from '../../auth/authorization';
-import type { RemoteEntry } from '../../config/entry';
+import type { RemoteEntry } from '../../config/entries/entry';
 import { abortable } from '../../events';
 import { Failure } from '../failure';
 import type { Link, Route } from '../link';

@@ -2,7 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import spawn from 'cross-spawn';
-import type { Environment } from '../../config/variables';
+import type { Environment } from '../../config/entries/variables';
 import type { ProcessLedger } from './ledger';
 import { endProcessTree, markVariable, signalProcess, type ProcessTree } from './process-tree';
 

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import type { StdioEntry } from '../../config/entry';
-import type { Environment } from '../../config/variables';
+import type { StdioEntry } from '../../config/entries/entry';
+import type { Environment } from '../../config/entries/variables';
 import { messageOf } from '../../errors';
 import { Failure } from '../failure';
 import type { Route } from '../link';

@@ -1,5 +1,5 @@
-import type { StdioEntry } from '../../config/entry';
-import { spanOf } from '../../config/parse';
+import type { StdioEntry } from '../../config/entries/entry';
+import { spanOf } from '../../config/entries/parse';
 import { workingFolder } from '../command-parts';
 import { quoted } from '../problem';
 import type { LintedServer } from '../server';

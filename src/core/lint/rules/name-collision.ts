@@ -1,4 +1,4 @@
-import { normaliseName } from '../../config/names';
+import { normaliseName } from '../../config/entries/names';
 import type { LintedFile } from '../context';
 import { quoted } from '../problem';
 import { renameFix } from '../rename';

@@ -1,4 +1,4 @@
-import { gatewayName } from '../../config/names';
+import { gatewayName } from '../../config/entries/names';
 import { renameFix } from '../rename';
 import type { LintedServer } from '../server';
 

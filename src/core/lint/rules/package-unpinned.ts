@@ -1,4 +1,4 @@
-import { spanOf } from '../../config/parse';
+import { spanOf } from '../../config/entries/parse';
 import { packageOf } from '../command-parts';
 import type { LintedServer } from '../server';
 

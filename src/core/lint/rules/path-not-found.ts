@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import type { FieldPath, StdioEntry } from '../../config/entry';
-import { spanOf } from '../../config/parse';
+import type { FieldPath, StdioEntry } from '../../config/entries/entry';
+import { spanOf } from '../../config/entries/parse';
 import { packageOf, programCall, workingFolder } from '../command-parts';
 import { quoted } from '../problem';
 import type { LintedServer } from '../server';

@@ -1,6 +1,6 @@
-import { homeVariable, projectVariable } from '../../config/portable-variables';
+import { homeVariable, projectVariable } from '../../config/entries/portable-variables';
 import type { Fix } from '../problem';
-import { type LintedServer, rewrite, type Value } from '../server';
+import { rewrite, type LintedServer, type Value } from '../server';
 
 const homeFolder =
   /(?<=^|=)(?:[A-Za-z]:[\\/]+Users[\\/]+|\/(?:mnt\/[a-z]\/)?Users\/|\/home\/)(?!(?:Shared|Public|linuxbrew|node|vscode)(?:[\\/]|$))[^\\/:$%]+(?=[\\/]|$)/;

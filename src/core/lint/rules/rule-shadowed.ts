@@ -1,6 +1,6 @@
-import type { Rule } from '../../policy/rule';
-import { verdicts } from '../../policy/rules';
-import { compileWildcard } from '../../policy/wildcard';
+import type { Rule } from '../../permissions/rule';
+import { verdicts } from '../../permissions/rules';
+import { compileWildcard } from '../../permissions/wildcard';
 import { quoted } from '../problem';
 import type { RuleFinding } from './rule-finding';
 

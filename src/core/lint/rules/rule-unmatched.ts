@@ -1,11 +1,11 @@
 import { fullName } from '../../catalog/names';
-import { fold, nearest } from '../../config/spelling';
-import type { Config } from '../../config/store';
+import type { Config } from '../../config/assemble';
+import { fold, nearest } from '../../config/entries/spelling';
 import { lazy } from '../../lazy';
-import { reaches } from '../../policy/reach';
-import type { Rule } from '../../policy/rule';
-import { ServerSpellings, type ToolSpellings } from '../../policy/rule-names';
-import type { Server } from '../../servers/server';
+import { reaches } from '../../permissions/reach';
+import type { Rule } from '../../permissions/rule';
+import { ServerSpellings, type ToolSpellings } from '../../permissions/rule-names';
+import type { ServerSnapshot } from '../../servers/snapshot';
 import { quoted } from '../problem';
 import type { RuleFinding } from './rule-finding';
 
@@ -16,12 +16,12 @@ const claudeServers = /^(?:ide$|plugin_|claude[_-]|computer-use$|workspace$)/i;
 
 /** A server with the names that rules can give it and its tools, worked out once for a whole file. */
 export interface SpelledServer {
-  server: Server;
+  server: ServerSnapshot;
   spellings: ServerSpellings;
   tools: () => ToolSpellings[];
 }
 
-export function spelled(server: Server): SpelledServer {
+export function spelled(server: ServerSnapshot): SpelledServer {
   const spellings = new ServerSpellings(server);
   return { server, spellings, tools: lazy(() => server.tools.map((tool) => spellings.ofTool(tool))) };
 }
@@ -33,7 +33,7 @@ export function checkUnmatched(
 ): RuleFinding | undefined {
   const [start, serverPart = '', ...rest] = rule.names.split('__');
   if (start !== 'mcp') return undefined;
-  const serversWhere = (holds: (each: SpelledServer) => boolean): Server[] =>
+  const serversWhere = (holds: (each: SpelledServer) => boolean): ServerSnapshot[] =>
     known.filter(holds).map(({ server }) => server);
   const onServer = { list: rule.list, names: `mcp__${serverPart}` };
   const named = serversWhere(({ spellings }) => spellings.coverageOf(onServer) === 'server');
@@ -86,14 +86,14 @@ export function checkUnmatched(
 }
 
 /** The rule that a text without a proper `mcp__` stands for, such as `github__search` or `mcp_github`. */
-export function meantByInvalid(text: string, servers: readonly Server[]): string | undefined {
+export function meantByInvalid(text: string, servers: readonly ServerSnapshot[]): string | undefined {
   const [names = ''] = text.split('(');
   const meant = spelledAlike(names, servers);
   return meant && meant + text.slice(names.length);
 }
 
 /** The server or tool whose name differs in its separators and letter case alone. */
-function spelledAlike(names: string, servers: readonly Server[]): string | undefined {
+function spelledAlike(names: string, servers: readonly ServerSnapshot[]): string | undefined {
   const bare = (name: string): string => fold(name.replace(/[:./]/g, '')).replace(/^mcp/, '');
   return servers
     .flatMap(({ prefix, tools }) => [

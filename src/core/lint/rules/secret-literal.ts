@@ -1,4 +1,4 @@
-import { replaceInString } from '../../config/node-edits';
+import { replaceInString } from '../../config/jsonc/node-edits';
 import type { Secret } from '../../secrets/find';
 import { findSecrets } from '../find-secrets';
 import { editFix, type Fix } from '../problem';

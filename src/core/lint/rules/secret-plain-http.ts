@@ -1,6 +1,6 @@
-import type { RemoteEntry } from '../../config/entry';
+import type { RemoteEntry } from '../../config/entries/entry';
 import { isSecretName } from '../../secrets/patterns';
-import { type LintedServer, rewrite } from '../server';
+import { rewrite, type LintedServer } from '../server';
 
 const plainScheme = /^\s*(http|ws):\/\//i;
 const thisMachine = /^(?:(?:.+\.)?localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;

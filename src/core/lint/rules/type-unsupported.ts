@@ -1,4 +1,4 @@
-import { spanOf } from '../../config/parse';
+import { spanOf } from '../../config/entries/parse';
 import type { LintedServer } from '../server';
 
 export function checkTransport(server: LintedServer): void {

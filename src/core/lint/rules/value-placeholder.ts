@@ -1,6 +1,6 @@
-import { replaceVariables } from '../../config/variables';
-import { isPlaceholder } from '../placeholders';
-import { type LintedServer, rewrite } from '../server';
+import { replaceVariables } from '../../config/entries/variables';
+import { isPlaceholder } from '../../secrets/placeholders';
+import { rewrite, type LintedServer } from '../server';
 import { suggestVariable } from '../variable-name';
 
 export function checkPlaceholders(server: LintedServer): void {

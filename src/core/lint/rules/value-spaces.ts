@@ -1,5 +1,5 @@
-import type { StringNode } from '../../config/nodes';
-import { replace } from '../../config/text';
+import type { StringNode } from '../../config/jsonc/nodes';
+import { replace } from '../../config/jsonc/text';
 import { editFix } from '../problem';
 import type { LintedServer } from '../server';
 

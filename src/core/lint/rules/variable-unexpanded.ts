@@ -1,6 +1,6 @@
-import { homeVariable } from '../../config/portable-variables';
-import { programOf } from '../../config/words';
-import { type LintedServer, rewrite, type Value } from '../server';
+import { homeVariable } from '../../config/entries/portable-variables';
+import { programOf } from '../../config/entries/words';
+import { rewrite, type LintedServer, type Value } from '../server';
 
 const suspect = /[$%~]/;
 const shellForm =

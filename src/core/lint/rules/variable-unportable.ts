@@ -1,7 +1,7 @@
-import { portableForm } from '../../config/portable-variables';
-import type { VariableReference } from '../../config/variables';
-import { type Fix, quoted } from '../problem';
-import { type LintedServer, rewrite } from '../server';
+import { portableForm } from '../../config/entries/portable-variables';
+import type { VariableReference } from '../../config/entries/variables';
+import { quoted, type Fix } from '../problem';
+import { rewrite, type LintedServer } from '../server';
 
 export function checkUnportableVariables(server: LintedServer): void {
   if (!server.file.portable) return;

@@ -1,0 +1,79 @@
+import { closest, distance } from 'fastest-levenshtein';
+import type { CatalogTool } from '../catalog/tool';
+import type { Policy } from '../permissions/policy';
+import type { SearchIndex } from '../search/search-index';
+import type { ServerManager } from '../servers/manager';
+
+const selectPrefix = /^\s*select:/i;
+
+/** The names that a `select:` query asks for, and undefined for any other query. */
+export function selectedNames(query: string): string[] | undefined {
+  if (!selectPrefix.test(query)) return undefined;
+  const names = query.replace(selectPrefix, '').split(',');
+  return names.map((name) => name.trim()).filter((name) => name !== '');
+}
+
+function shortNames({ server, name, prefix }: CatalogTool): string[] {
+  return [name, `${server}/${name}`, `${prefix}_${name}`, `${prefix}__${name}`];
+}
+
+/** The tools that are on offer: those of every usable server, less the denied ones. */
+export class Toolbox {
+  private cached: { revision: string; tools: CatalogTool[] } | undefined;
+  private index: { tools: CatalogTool[]; built: Promise<SearchIndex<CatalogTool>> } | undefined;
+
+  constructor(
+    private readonly servers: ServerManager,
+    private readonly policy: Policy,
+  ) {}
+
+  /** The same array for as long as the same tools are on offer. */
+  get offered(): CatalogTool[] {
+    const revision = `${this.servers.revision}.${this.policy.revision}`;
+    if (this.cached?.revision === revision) return this.cached.tools;
+    const before = this.cached?.tools;
+    const now = this.servers.all
+      .filter((server) => !server.block)
+      .flatMap((server) => server.tools.filter((tool) => !this.policy.isHidden(server, tool)));
+    const tools =
+      before?.length === now.length && now.every((tool, index) => tool === before[index]) ? before : now;
+    this.cached = { revision, tools };
+    return tools;
+  }
+
+  /** What is on offer once every usable server that had no catalogue has been listed. */
+  async complete(): Promise<CatalogTool[]> {
+    await this.servers.listUnlisted((server) => !this.policy.deniesServer(server));
+    return this.offered;
+  }
+
+  /** Best first. `select:a,b` fetches tools by name, however many. */
+  async search(query: string, limit: number): Promise<CatalogTool[]> {
+    const tools = await this.complete();
+    const names = selectedNames(query);
+    if (names) return [...new Set(names.flatMap((name) => this.named(name)))];
+    // The index is built when it is first needed, so any number of changes in a row cost one rebuild.
+    if (this.index?.tools !== tools)
+      this.index = {
+        tools,
+        built: import('../search/search-index').then(({ SearchIndex }) => SearchIndex.build(tools)),
+      };
+    return (await this.index.built).search(query, limit);
+  }
+
+  /** The tools that a full or short name stands for. */
+  named(name: string): CatalogTool[] {
+    const exact = this.offered.filter((tool) => tool.fullName === name);
+    return exact.length > 0 ? exact : this.offered.filter((tool) => shortNames(tool).includes(name));
+  }
+
+  /** Full names that the caller may have meant. */
+  async suggest(name: string): Promise<string[]> {
+    const wanted = name.slice(0, 200);
+    const found = await this.search(wanted.replace(/^mcp__/, '').replaceAll('_', ' '), 4);
+    const names = this.offered.map((tool) => tool.fullName);
+    const nearest =
+      names.length > 0 ? [closest(wanted, names)].filter((near) => distance(wanted, near) <= 4) : [];
+    return [...new Set([...nearest, ...found.map((tool) => tool.fullName)])];
+  }
+}

@@ -1,0 +1,43 @@
+import { dirname } from 'node:path';
+import type { Source } from '../sources/source';
+import type { Entry } from './entry';
+import type { Places } from './variables';
+
+/** A named entry of one source. */
+export interface Definition {
+  name: string;
+  source: Source;
+  /** Undefined when it cannot be loaded, and then `fault` says why. */
+  entry: Entry | undefined;
+  fault?: string;
+  /** The entries of the same name that lose to this one. */
+  hides: Definition[];
+}
+
+/** Names an entry in what is stored about it. It survives edits of the entry, and must never change. */
+export function entryKey({ source, name }: Pick<Definition, 'source' | 'name'>): string {
+  return JSON.stringify([source.path, source.format === 'claude-state' ? (source.folder ?? '') : '', name]);
+}
+
+export function placesOf(source: Source, folders: readonly string[], home: string): Places {
+  return { folder: source.folder ?? folders[0] ?? home, home, fileFolder: dirname(source.path) };
+}
+
+/**
+ * The entries that win, given all of them highest first. Two folders do not compete for a name, and an
+ * entry that cannot load gives way to one that can, as it does in Claude Code.
+ */
+export function resolvePrecedence(all: readonly Omit<Definition, 'hides'>[]): Definition[] {
+  const byName = new Map<string, Definition[]>(all.map(({ name }) => [name, []]));
+  for (const found of all.toSorted((a, b) => Number(!a.entry) - Number(!b.entry))) {
+    const definition = { ...found, hides: [] };
+    const { folder, path, format } = found.source;
+    const winners = byName.get(found.name) ?? [];
+    const winner = winners.find(
+      ({ source }) => source.folder === undefined || folder === undefined || source.folder === folder,
+    );
+    if (!winner) winners.push(definition);
+    else if (winner.source.path !== path || format !== 'mcp-json') winner.hides.push(definition);
+  }
+  return [...byName.values()].flat();
+}

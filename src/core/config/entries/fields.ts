@@ -1,0 +1,122 @@
+import { editFix, quoted } from '../../lint/problem';
+import { renameKey } from '../jsonc/node-edits';
+import type { ObjectNode, Property } from '../jsonc/nodes';
+import type { ParseContext } from './parse-context';
+import { isRemark } from './server-map';
+import { fold, nearest } from './spelling';
+
+/** The keys that one kind of object can have. */
+export interface Vocabulary {
+  fields: readonly string[];
+  /** Other clients' names for a field, folded. */
+  aliases: ReadonlyMap<string, string>;
+}
+
+export const stdioFields = ['command', 'args', 'env', 'cwd', 'envFile'];
+export const remoteFields = ['url', 'headers', 'headersHelper', 'oauth'];
+
+export const entryVocabulary: Vocabulary = {
+  fields: ['type', ...stdioFields, ...remoteFields, 'timeout', 'alwaysLoad', 'disabled'],
+  aliases: new Map([
+    ['serverurl', 'url'],
+    ['httpurl', 'url'],
+    ['transport', 'type'],
+    ['transporttype', 'type'],
+    ['cmd', 'command'],
+    ['arguments', 'args'],
+    ['environment', 'env'],
+    ['workingdirectory', 'cwd'],
+  ]),
+};
+
+export const oauthVocabulary: Vocabulary = {
+  fields: ['clientId', 'callbackPort', 'authServerMetadataUrl', 'scopes'],
+  aliases: new Map([['scope', 'scopes']]),
+};
+
+/** Keys that only describe a server, so nobody expects an effect. */
+const labels = new Set(
+  'description name title note notes version gallery icon homepage documentation docs category tags'.split(
+    ' ',
+  ),
+);
+
+const useRules = 'Use permission rules instead.';
+
+/** Keys from which their writer expects an effect that only another client gives. */
+const foreignKeys = new Map([
+  ['autoApprove', useRules],
+  ['alwaysAllow', useRules],
+  ['trust', useRules],
+  ['tools', useRules],
+  ['allowedTools', useRules],
+  ['disabledTools', useRules],
+  ['includeTools', useRules],
+  ['excludeTools', useRules],
+  ['enabled', 'Turn the server off in the server list instead.'],
+  ['clientSecret', 'A client secret never belongs in this file.'],
+]);
+
+export interface Fields {
+  /** By their portable names. */
+  found: Map<string, Property>;
+  /** The keys that seem to be slips, by the field that each was meant to be. */
+  slips: Map<string, Property>;
+}
+
+/** Sorts an object's keys. Slips are left to the caller, who knows whether the entry can do without them. */
+export function readFields(node: ObjectNode, { fields, aliases }: Vocabulary, context: ParseContext): Fields {
+  const found = new Map<string, Property>();
+  const slips = new Map<string, Property>();
+  const others: Property[] = [];
+  for (const property of context.propertiesOf(node)) {
+    const { value: key } = property.key;
+    if (fields.includes(key)) found.set(key, property);
+    else if (!labels.has(key)) others.push(property);
+  }
+  for (const property of others) {
+    const { value: key } = property.key;
+    if (isRemark(key)) continue;
+    const folded = fold(key);
+    const spelt = aliases.get(folded) ?? fields.find((field) => fold(field) === folded);
+    const near = spelt ?? (foreignKeys.has(key) ? undefined : nearest(key, fields));
+    if (near === undefined || found.has(near) || slips.has(near)) reportUnused(node, property, context);
+    else if (spelt === undefined) slips.set(near, property);
+    else {
+      found.set(spelt, property);
+      const message = `Claude Code does not know ${quoted(key)}. Write "${spelt}".`;
+      context.unportable('key.misspelt', property.key, message, () => [
+        editFix(`Change to "${spelt}"`, [renameKey(property, spelt)]),
+      ]);
+    }
+  }
+  return { found, slips };
+}
+
+export function reportSlips({ slips }: Fields, context: ParseContext, needed?: string): void {
+  for (const [field, property] of slips) {
+    context.report({
+      code: 'key.misspelt',
+      severity: field === needed ? 'error' : 'warning',
+      message: `${quoted(property.key.value)} is not a known key. Did you mean "${field}"?`,
+      at: property.key,
+      fixes: () => [editFix(`Change to "${field}"`, [renameKey(property, field)])],
+    });
+  }
+}
+
+function reportUnused(parent: ObjectNode, property: Property, context: ParseContext): void {
+  const { key, value } = property;
+  const advice = foreignKeys.get(key.value);
+  const asksNothing =
+    (value.type === 'array' && value.members.length === 0) ||
+    (key.value === 'enabled' && value.type === 'literal' && value.value === true);
+  if (advice !== undefined && asksNothing) return;
+  context.report({
+    code: advice === undefined ? 'key.unknown' : 'key.ignored',
+    severity: advice === undefined ? 'hint' : key.value === 'clientSecret' ? 'warning' : 'information',
+    message: `${quoted(key.value)} has no effect, here or in Claude Code. ${advice ?? 'It can be removed.'}`,
+    at: key,
+    fixes: context.removal(parent, property),
+  });
+}

@@ -1,0 +1,97 @@
+import { fingerprint, isObject, stringsOf, valueAt, type JsonObject } from '../../json';
+import { permissionModes, type SettingsLevel } from '../settings';
+import { parseSettingsFile } from './claude-files';
+import { rewriteMilliseconds, type TrackedFile } from './tracked-file';
+
+/** How long after a file's change the editor may still hand over what it read in the middle of that change. */
+const editorLagMilliseconds = 30_000;
+
+const prefix = 'patchbay.';
+
+/** A reader of our settings in one of the editor's files, by name without `patchbay.`. */
+export function editorSettingsReader(
+  pointer: readonly string[],
+): (content: Buffer) => JsonObject | undefined {
+  let hadOurs = false;
+  return (content) => {
+    try {
+      const data = parseSettingsFile(content);
+      if (data === undefined) return undefined;
+      const settings = valueAt(data, pointer);
+      const ours = Object.entries(isObject(settings) ? settings : {}).flatMap(([key, value]) => {
+        if (key === 'patchbay' && isObject(value)) return Object.entries(value);
+        return key.startsWith(prefix) ? [[key.slice(prefix.length), value] as const] : [];
+      });
+      hadOurs = ours.length > 0;
+      return Object.fromEntries(ours);
+    } catch (error) {
+      // A mistake among other extensions' settings is none of our business.
+      if (hadOurs || content.includes('patchbay')) throw error;
+      return undefined;
+    }
+  };
+}
+
+/** `values`, made as strict as `other` is. */
+function withRestrictions(values: JsonObject, other: JsonObject): JsonObject {
+  const result = { ...values };
+  for (const name of ['askTools', 'disallowedTools']) {
+    const rules = new Set(stringsOf(values[name]));
+    const missing = stringsOf(other[name]).filter((rule) => !rules.has(rule));
+    if (missing.length > 0) result[name] = [...rules, ...missing];
+  }
+  if (isObject(other.exposedTools))
+    result.exposedTools = {
+      ...other.exposedTools,
+      ...(isObject(values.exposedTools) && values.exposedTools),
+    };
+  const strictness = ({ permissionMode }: JsonObject): number =>
+    Math.max(
+      0,
+      permissionModes.findIndex((mode) => mode === permissionMode),
+    );
+  if (strictness(other) > strictness(values)) result.permissionMode = other.permissionMode;
+  for (const name of ['strictConfig', 'confirmChangedTools']) if (other[name] === true) result[name] = true;
+  return result;
+}
+
+/**
+ * One level of the editor's settings. The editor reads an empty file as "no settings", and takes what it can
+ * from a truncated one. So around a change of the file, its last good restrictions hold beside the editor's.
+ */
+export class GuardedLevel {
+  /** When the result of `guard` will differ though nothing else changes, on the clock of `performance.now()`. */
+  expiresAt = Infinity;
+  private handed: JsonObject = {};
+  private guarded: JsonObject = {};
+  /** What the editor handed over earlier, for a level whose file is out of our sight. */
+  private fading: { values: JsonObject; until: number }[] = [];
+
+  guard(level: SettingsLevel, file: TrackedFile<{ data?: JsonObject }> | undefined): SettingsLevel {
+    const now = performance.now();
+    const lagsUntil =
+      file?.fault === undefined ? (file?.changedAt ?? -Infinity) + editorLagMilliseconds : Infinity;
+    const written = now < lagsUntil ? file?.value?.data : undefined;
+    this.fading = this.fading.filter(({ until }) => now < until);
+    if (!written && level.mayBeElsewhere && fingerprint(this.handed) !== fingerprint(level.values))
+      this.fading.push({ values: this.handed, until: now + rewriteMilliseconds });
+    this.handed = level.values;
+
+    const earlier = written ? [{ values: written, until: lagsUntil }] : this.fading;
+    let { values } = level;
+    this.expiresAt = Infinity;
+    for (const { values: other, until } of earlier) {
+      const stricter = withRestrictions(values, other);
+      // Losing an entry would stop its server, or uncover another of the same name that it disables.
+      for (const name of ['servers', 'configFiles']) {
+        if (other[name] !== undefined && fingerprint(other[name]) === fingerprint(this.guarded[name]))
+          stricter[name] = other[name];
+      }
+      if (fingerprint(stricter) !== fingerprint(level.values))
+        this.expiresAt = Math.min(this.expiresAt, until);
+      values = stricter;
+    }
+    this.guarded = values;
+    return { ...level, values };
+  }
+}

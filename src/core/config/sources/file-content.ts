@@ -1,0 +1,46 @@
+import type { JsonObject } from '../../json';
+import { parseConfig, type ParsedEntry } from '../entries/parse';
+import { claudeStateReader, holdsNoValue, parseSettingsFile } from './claude-files';
+import { editorSettingsReader } from './editor-settings';
+import type { Source } from './source';
+import { TrackedFile } from './tracked-file';
+import { parseWorkspaceRules } from './workspace-rules';
+
+export type NamedEntry = Pick<ParsedEntry, 'name' | 'entry' | 'fault'>;
+
+/** What is kept of a source's file: the entries of a `.mcp.json`, or the data of any other. */
+export interface FileContent {
+  entries?: NamedEntry[];
+  data?: JsonObject;
+}
+
+/** The sources' files, by `keyOf`. */
+export type SourceFiles = Map<string, TrackedFile<FileContent>>;
+
+/** `patchbay.configFiles` can name any file, so one path can be read in two formats. */
+export function keyOf({ format, path }: Source): string {
+  return `${format}:${path}`;
+}
+
+function readEntries(content: Buffer, source: Source): FileContent | undefined {
+  const text = content.toString('utf8');
+  if (holdsNoValue(text)) return undefined;
+  const { broken, fault, entries } = parseConfig(text, source);
+  if (broken) throw new Error(fault);
+  return { entries: entries.map(({ name, entry, fault }) => ({ name, entry, fault })) };
+}
+
+export function trackSource(source: Source): TrackedFile<FileContent> {
+  const { format, path, pointer } = source;
+  if (format === 'mcp-json') return new TrackedFile(path, (content) => readEntries(content, source));
+  const readData = {
+    'claude-state': claudeStateReader(),
+    'claude-settings': parseSettingsFile,
+    'editor-settings': editorSettingsReader(pointer.slice(0, -1)),
+    'workspace-rules': parseWorkspaceRules,
+  }[format];
+  return new TrackedFile(path, (content) => {
+    const data = readData(content);
+    return data && { data };
+  });
+}

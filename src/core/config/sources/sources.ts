@@ -1,0 +1,138 @@
+import { join, resolve, sep } from 'node:path';
+import type { Host, Workspace } from '../../host';
+import { distinct, stringsOf } from '../../json';
+import type { Settings, SettingsLevel } from '../settings';
+import { isInside } from './file-paths';
+import { gitRootOf, projectOf } from './project';
+import type { Source } from './source';
+import { workspaceRulesPath } from './workspace-rules';
+
+type Machine = Pick<Host, 'home' | 'env'>;
+export type WritableScope = 'local' | 'project' | 'user';
+
+const pointer = ['mcpServers'];
+
+function claudeStatePath({ home, env }: Machine): string {
+  return join(env.CLAUDE_CONFIG_DIR || home, '.claude.json');
+}
+
+export function userSettingsPath({ home, env }: Machine): string {
+  return join(env.CLAUDE_CONFIG_DIR || join(home, '.claude'), 'settings.json');
+}
+
+export function localSettingsPath(folder: string): string {
+  return join(folder, '.claude', 'settings.local.json');
+}
+
+export function sharedSettingsPath(folder: string): string {
+  return join(folder, '.claude', 'settings.json');
+}
+
+/** The keys that lead to a project's servers in `.claude.json`, which writes paths with forward slashes. */
+function projectPointer(project: string): string[] {
+  const key = project.replaceAll(sep, '/').replace(/^[a-z]:/, (drive) => drive.toUpperCase());
+  return ['projects', key, ...pointer];
+}
+
+/** In strict mode only what the user named gives servers. */
+export function givesServers({ scope, format, inheritedFrom }: Source, { strictConfig }: Settings): boolean {
+  if (format === 'workspace-rules' || inheritedFrom !== undefined) return false;
+  return !strictConfig || scope === 'explicit';
+}
+
+/** Where Claude Code reads the servers of a scope. */
+export function sourceFor(scope: WritableScope, folder: string, machine: Machine): Source {
+  if (scope === 'project') {
+    return { format: 'mcp-json', scope, path: join(folder, '.mcp.json'), pointer, folder, shared: true };
+  }
+  const state = { format: 'claude-state', scope, path: claudeStatePath(machine), shared: false } as const;
+  if (scope === 'user') return { ...state, pointer };
+  return { ...state, pointer: projectPointer(gitRootOf(folder) ?? folder), folder };
+}
+
+export function settingsSource({ path, pointer, folder, shared }: SettingsLevel): Source {
+  return {
+    format: 'editor-settings',
+    scope: 'explicit',
+    path,
+    pointer: [...pointer, 'patchbay.servers'],
+    folder,
+    shared,
+  };
+}
+
+function namedFiles(level: SettingsLevel, { folders }: Workspace, { home }: Machine): Source[] {
+  return stringsOf(level.values.configFiles).map((written) => {
+    const path = resolve(
+      level.folder ?? folders[0] ?? home,
+      written.replace(/^~(?=[\\/])/, () => home),
+    );
+    // A file in the workspace comes with the repository, even when the user's own settings name it.
+    const folder = folders.find((candidate) => isInside(candidate, path)) ?? level.folder;
+    return {
+      format: 'mcp-json',
+      scope: 'explicit',
+      path,
+      pointer,
+      folder,
+      shared: level.shared || folder !== undefined,
+    };
+  });
+}
+
+/** The two settings files in the `.claude` folder of `owner`, as the workspace folder `folder` reads them. */
+function settingsFiles(owner: string, folder: string): { local: Source; project: Source } {
+  const file = { format: 'claude-settings', pointer, folder, shared: true } as const;
+  return {
+    local: { ...file, scope: 'local', path: localSettingsPath(owner) },
+    project: { ...file, scope: 'project', path: sharedSettingsPath(owner) },
+  };
+}
+
+/** A workspace folder's own sources, and then those of its project: up to the git root, and in the main checkout. */
+function folderSources(folder: string, machine: Machine): Source[] {
+  const { root, parents, main } = projectOf(folder, machine.home);
+  const own = settingsFiles(folder, folder);
+  const state = sourceFor('local', folder, machine);
+  const stateOf = (project: string): Source => ({ ...state, pointer: projectPointer(project) });
+  const inherited = (source: Source, inheritedFrom: string): Source => ({ ...source, inheritedFrom });
+  const sources = [
+    state,
+    ...(main === root ? [] : [stateOf(main)]),
+    own.local,
+    sourceFor('project', folder, machine),
+    own.project,
+    ...[folder, ...parents].flatMap((owner) =>
+      [stateOf(owner), ...Object.values(settingsFiles(owner, folder))].map((source) =>
+        inherited(source, owner),
+      ),
+    ),
+    inherited(settingsFiles(main, folder).local, root),
+  ];
+  return distinct(sources, ({ path, pointer }) => [path, pointer]);
+}
+
+/** Whether inherited settings are in the place where the user keeps their own for the whole project. */
+export function isProjectPrivate({ path, folder }: Source, { home }: Pick<Host, 'home'>): boolean {
+  if (folder === undefined) return false;
+  const { root, main } = projectOf(folder, home);
+  return [root, main].map(localSettingsPath).includes(path);
+}
+
+/** Every source, highest first. A `settings.local.json` is listed as shared: only git can say otherwise. */
+export function listSources(workspace: Workspace, machine: Machine & Pick<Host, 'storage'>): Source[] {
+  const levels = workspace.settings.toReversed();
+  const userSettings = userSettingsPath(machine);
+  const rulesPath = workspaceRulesPath(machine);
+  const sources: Source[] = [
+    ...levels.map(settingsSource),
+    ...levels.flatMap((level) => namedFiles(level, workspace, machine)),
+    ...workspace.folders.flatMap((folder) => folderSources(folder, machine)),
+    sourceFor('user', machine.home, machine),
+    { format: 'claude-settings', scope: 'user', path: userSettings, pointer, shared: false },
+  ];
+  if (rulesPath !== undefined)
+    sources.push({ format: 'workspace-rules', scope: 'user', path: rulesPath, pointer, shared: false });
+  // With the home folder open, its `.claude/settings.json` is the user's file and not a project's.
+  return sources.filter((source) => source.path !== userSettings || source.scope === 'user');
+}

@@ -1,0 +1,119 @@
+import { statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { messageOf, systemCodeOf } from '../../errors';
+
+const maxBytes = 256 * 1024 * 1024;
+
+/** How long a file must stay empty or missing before that is taken as meant, and not as a step of a rewrite. */
+export const rewriteMilliseconds = 2000;
+/** The same for a file that is missing from the start. Most never existed, and the first call waits this out. */
+const firstLookMilliseconds = 250;
+
+interface FileStatus {
+  stamp: string;
+  /** When the file last changed, or its folder if it is missing. In milliseconds since 1970. */
+  time: number;
+  fault?: string;
+}
+
+type Outcome<T> =
+  { kind: 'content'; value: T } | { kind: 'broken'; fault: string } | { kind: 'empty' | 'missing' };
+
+/** A file's last good content, which outlasts the moments when it is broken, empty or missing. */
+export class TrackedFile<T> {
+  /** Undefined until it has parsed once, and again once it has stayed empty or missing. */
+  value: T | undefined;
+  /** Why it cannot be read just now. */
+  fault: string | undefined;
+  /** When it last changed, on the clock of `performance.now()`. */
+  changedAt = -Infinity;
+  /** Whether it may be half written with no earlier content to go by, so that a decision should wait for it. */
+  isAwaited = false;
+  private doubtedSince: number | undefined;
+  private stamp = '';
+  private status: FileStatus | undefined;
+
+  /** `parse` gives undefined for content that holds no value, and throws the reason when it is unusable. */
+  constructor(
+    readonly path: string,
+    private readonly parse: (content: Buffer) => T | undefined,
+  ) {}
+
+  get isStale(): boolean {
+    return this.stamp !== this.inspect().stamp;
+  }
+
+  /** Whether it may be in the middle of a rewrite. Only another `read` ends the doubt. */
+  get isInDoubt(): boolean {
+    return this.doubtedSince !== undefined;
+  }
+
+  /** Resolves with whether the value or the fault differs from before. */
+  async read(): Promise<boolean> {
+    const before = JSON.stringify([this.value, this.fault]);
+    const isFirst = this.status === undefined;
+    const outcome = await this.load();
+    const now = performance.now();
+    // Taken after the content, so that it shows a change which the content has caught.
+    const status = this.inspect();
+    if (isFirst) this.changedAt = now - Math.max(0, Date.now() - status.time);
+    else if (status.stamp !== this.status?.stamp || status.time !== this.status.time) this.changedAt = now;
+    this.status = status;
+
+    const doubted = now - (this.doubtedSince ?? now);
+    const isInDoubt = this.mayBeHalfWritten(outcome, now - this.changedAt, doubted, isFirst);
+    this.doubtedSince = isInDoubt ? (this.doubtedSince ?? now) : undefined;
+    if (outcome.kind === 'broken') this.fault = outcome.fault;
+    else if (!isInDoubt) {
+      this.value = outcome.kind === 'content' ? outcome.value : undefined;
+      this.fault = undefined;
+    } else if (outcome.kind === 'empty' && this.value === undefined) this.fault = 'It is being written.';
+    this.isAwaited = isInDoubt && this.value === undefined && doubted < rewriteMilliseconds;
+    return JSON.stringify([this.value, this.fault]) !== before;
+  }
+
+  /** `quiet` is the time since it changed, and `doubted` the time since the doubt began. */
+  private mayBeHalfWritten({ kind }: Outcome<T>, quiet: number, doubted: number, isFirst: boolean): boolean {
+    if (kind === 'content') return false;
+    if (kind !== 'missing') return quiet < rewriteMilliseconds;
+    const existed = this.value !== undefined || this.fault !== undefined;
+    if (!existed && !isFirst && !this.isInDoubt) return false;
+    const patience = existed ? rewriteMilliseconds : firstLookMilliseconds;
+    // Other files can keep its folder busy for ever.
+    return quiet < patience && doubted < 3 * patience;
+  }
+
+  private async load(): Promise<Outcome<T>> {
+    const { stamp, fault } = this.inspect();
+    this.stamp = stamp;
+    if (fault !== undefined) return { kind: 'broken', fault };
+    if (stamp === 'missing') return { kind: 'missing' };
+    try {
+      const value = this.parse(await readFile(this.path));
+      return value === undefined ? { kind: 'empty' } : { kind: 'content', value };
+    } catch (error) {
+      return systemCodeOf(error) === 'ENOENT'
+        ? { kind: 'missing' }
+        : { kind: 'broken', fault: messageOf(error) };
+    }
+  }
+
+  private inspect(): FileStatus {
+    try {
+      const stats = statSync(this.path, { throwIfNoEntry: false });
+      if (!stats)
+        return {
+          stamp: 'missing',
+          time: statSync(dirname(this.path), { throwIfNoEntry: false })?.mtimeMs ?? 0,
+        };
+      const status = { stamp: `${stats.ino}:${stats.size}:${stats.ctimeMs}`, time: stats.mtimeMs };
+      if (!stats.isFile()) return { ...status, fault: 'It is not a file.' };
+      return stats.size > maxBytes ? { ...status, fault: 'It is larger than 256 MB.' } : status;
+    } catch (error) {
+      return systemCodeOf(error) === 'ENOTDIR'
+        ? { stamp: 'missing', time: 0 }
+        : { stamp: 'unreadable', time: 0, fault: messageOf(error) };
+    }
+  }
+}

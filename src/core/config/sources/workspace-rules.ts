@@ -1,0 +1,37 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { systemCodeOf } from '../../errors';
+import type { Host } from '../../host';
+import type { JsonObject } from '../../json';
+import { parseSettingsFile } from './claude-files';
+
+export const workspaceRulesVersion = 1;
+
+/** The user's private rules for one workspace. Unlike Claude Code's files, it can hold rules on arguments. */
+export function workspaceRulesPath({ storage }: Pick<Host, 'storage'>): string | undefined {
+  return storage && join(storage.workspace, 'rules.json');
+}
+
+export const workspaceRulesLabel = 'your rules for this workspace';
+
+/** Leaves a file that exists as it is. */
+export async function createWorkspaceRules(path: string): Promise<void> {
+  const text = JSON.stringify(
+    { version: workspaceRulesVersion, permissions: { allow: [], ask: [], deny: [] } },
+    null,
+    2,
+  );
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(path, `${text}\n`, { flag: 'wx', mode: 0o600 }).catch((error: unknown) => {
+    if (systemCodeOf(error) !== 'EEXIST') throw error;
+  });
+}
+
+/** Undefined for a file that holds no value. Throws for one that this release cannot read. */
+export function parseWorkspaceRules(content: Buffer): JsonObject | undefined {
+  const data = parseSettingsFile(content);
+  if (data === undefined) return undefined;
+  if ((data.version ?? workspaceRulesVersion) !== workspaceRulesVersion)
+    throw new Error(`Its "version" is not ${workspaceRulesVersion}. Update Patchbay, or correct the file.`);
+  return { permissions: data.permissions };
+}

@@ -1,0 +1,52 @@
+import type { CatalogTool } from '../catalog/tool';
+import type { Patchbay } from '../service/core';
+import { count, oneLine } from '../text';
+import { knownServers, obstaclesOf, rosterLegend, rosterOf } from './roster';
+
+const overviewBudget = 4000;
+const maxMissesExplained = 5;
+
+/** A tool's own schema, since as text it has no API to please. */
+export function schemaText({ inputSchema }: CatalogTool): string {
+  return JSON.stringify({ ...inputSchema, $schema: undefined });
+}
+
+/** The answer to an empty query. */
+export function overviewOf(bay: Patchbay): string {
+  const { offered } = bay.toolbox;
+  const offering = new Set(offered.map(({ serverId }) => serverId));
+  const servers = knownServers(bay).filter(
+    ({ id, block, failure }) => offering.has(id) || (!block && !failure),
+  );
+  const heading =
+    servers.length > 0
+      ? `${count(offered.length, 'tool')} on ${count(servers.length, 'server')}. ${rosterLegend} Get a tool's schema with the query "select:name".`
+      : 'No MCP server is ready. The user can add or enable one in the MCP view.';
+  return [heading, ...rosterOf(servers, offered, overviewBudget), ...obstacleLines(bay)].join('\n');
+}
+
+/** The answer to any other query. `misses` are the names after `select:` that stand for no tool. */
+export async function findingsOf(bay: Patchbay, tools: CatalogTool[], misses: string[]): Promise<string> {
+  const lines = tools.flatMap((tool) => [
+    `## ${tool.fullName}`,
+    ...(tool.description?.trim() ? [tool.description.trim()] : []),
+    `Arguments: ${schemaText(tool)}`,
+  ]);
+  if (tools.length > 0) lines.unshift('Run one with patchbay_callTool, under its full name.');
+  for (const name of misses.slice(0, maxMissesExplained)) {
+    const near = await bay.toolbox.suggest(name);
+    const step = near.length > 0 ? ` Did you mean ${near.join(', ')}?` : '';
+    lines.push(`No tool "${oneLine(name, 200)}" is on offer.${step}`);
+  }
+  if (misses.length > maxMissesExplained)
+    lines.push(`Nor are ${misses.length - maxMissesExplained} more of those names.`);
+  if (tools.length === 0)
+    lines.push('No tool matches. Try other words, or an empty query to list the servers and their tools.');
+  return [...lines, ...obstacleLines(bay)].join('\n');
+}
+
+/** Search nearly always finds something, so the model is told each time where the right tool may be waiting. */
+function obstacleLines(bay: Patchbay): string[] {
+  const obstacles = obstaclesOf(bay);
+  return obstacles.length > 0 ? ['', 'These servers need the user, in the MCP view:', ...obstacles] : [];
+}

@@ -1,0 +1,68 @@
+import { fullName } from '../catalog/names';
+import { estimateTokens } from '../catalog/tokens';
+import type { CatalogTool } from '../catalog/tool';
+import type { Server } from '../servers/server';
+import type { Patchbay } from '../service/core';
+import { oneLine, shorten } from '../text';
+
+const maxNameLength = 100;
+
+/** The servers that a model may know of. */
+export function knownServers({ servers, policy }: Patchbay): Server[] {
+  return servers.all.filter((server) => server.status !== 'disabled' && !policy.deniesServer(server));
+}
+
+/** A server's name for a model: the form that full names hold, which also keeps it a single word. */
+export function labelOf({ prefix }: Server): string {
+  return shorten(prefix, maxNameLength);
+}
+
+/**
+ * A line for each server, with as many of its tools' names as `budget` tokens buy. The servers take turns,
+ * so that a large one cannot crowd out the others.
+ */
+export function rosterOf(
+  servers: readonly Server[],
+  tools: readonly CatalogTool[],
+  budget: number,
+): string[] {
+  const rows = new Map<string, { server: Server; names: string[]; shown: number }>(
+    servers.map((server) => [server.id, { server, names: [], shown: 0 }]),
+  );
+  for (const tool of tools) rows.get(tool.serverId)?.names.push(tool.fullName);
+
+  let left = budget;
+  for (let open = [...rows.values()]; open.length > 0;) {
+    open = open.filter((row) => {
+      const name = row.names[row.shown];
+      const cost = name === undefined ? Infinity : estimateTokens(`, ${shortName(row.server, name)}`);
+      if (cost > left) return false;
+      left -= cost;
+      row.shown++;
+      return true;
+    });
+  }
+  return [...rows.values()].map(({ server, names, shown }) => {
+    const listed = names.slice(0, shown).map((name) => shortName(server, name));
+    if (shown < names.length) listed.push(`+${names.length - shown}`);
+    return listed.length > 0 ? `${labelOf(server)}: ${listed.join(', ')}` : labelOf(server);
+  });
+}
+
+export const rosterLegend = "A tool's full name is mcp__<server>__<tool>, and +N counts tools not named.";
+
+function shortName({ prefix }: Server, name: string): string {
+  return shorten(name.slice(fullName(prefix, '').length), maxNameLength);
+}
+
+/** A line for each server that needs the user before it can be used. */
+export function obstaclesOf(bay: Patchbay): string[] {
+  return knownServers(bay).flatMap((server) => {
+    const label = labelOf(server);
+    if (server.status === 'pending-approval') return `${label}: waiting for the user's approval.`;
+    if (server.status === 'needs-auth') return `${label}: waiting for the user to sign in.`;
+    // The fault of an entry can quote it, and a repository's entry has not been approved.
+    if (server.block) return `${label}: its entry cannot be used.`;
+    return server.failure ? `${label}: failed. ${oneLine(server.failure.message, 200)}` : [];
+  });
+}

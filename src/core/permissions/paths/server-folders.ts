@@ -1,0 +1,77 @@
+import { placesOf } from '../../config/entries/definition';
+import type { StdioEntry } from '../../config/entries/entry';
+import {
+  findVariables,
+  lookUpVariable,
+  replaceVariables,
+  type Environment,
+} from '../../config/entries/variables';
+import type { Workspace } from '../../host';
+import { isSecretName } from '../../secrets/patterns';
+import type { ServerSnapshot } from '../../servers/snapshot';
+import { absolute, fromNative, slashed, volumeOf } from './paths';
+
+/** Where a server may start a relative path, beside its workspace folder. Those that are no folders are passed over. */
+export interface OwnFolders {
+  /** Its working folder and its arguments. An allow rule must hold from each. */
+  likely: string[];
+  /** Its environment, pieces of its arguments, and its other roots. Only ask and deny rules try these. */
+  possible: string[];
+  /** A variable that may name a folder has no value that we can see. */
+  hasUnknown: boolean;
+}
+
+export interface ServerPlaces {
+  /** The workspace folder that the server belongs to. */
+  serverFolder: string;
+  home: string;
+  ownFolders?: OwnFolders;
+  /** Whether the server's environment may have a variable of this name. */
+  mayBeSet?: (name: string) => boolean;
+}
+
+function environmentTest(entry: StdioEntry, env: Environment, isWindows: boolean): (name: string) => boolean {
+  if (entry.envFile !== undefined) return () => true;
+  const fold = (name: string): string => (isWindows ? name.toUpperCase() : name);
+  // As in `docker run -e name=value`.
+  const assigned = entry.args.flatMap((text) => text.match(/(?<![\w-])\w+(?==)/g) ?? []);
+  const names = new Set([...Object.keys(env), ...Object.keys(entry.env), ...assigned].map(fold));
+  return (name) => names.has(fold(name));
+}
+
+export function serverPlaces(
+  { definition }: Pick<ServerSnapshot, 'definition'>,
+  { folders, trusted }: Pick<Workspace, 'folders' | 'trusted'>,
+  { home, env }: { home: string; env: Environment },
+): ServerPlaces {
+  const serverFolder = definition?.source.folder ?? folders[0] ?? home;
+  const roots = definition?.source.folder === undefined ? folders.map(fromNative) : [];
+  if (definition?.entry?.type !== 'stdio')
+    return { serverFolder, home, ownFolders: { likely: [], possible: roots, hasUnknown: false } };
+
+  const { entry, source } = definition;
+  // In an untrusted workspace a server starts in the home folder.
+  const places = { ...placesOf(source, folders, home), ...(!trusted && { folder: home }) };
+  const expand = (text: string): string =>
+    replaceVariables(text, (variable) => lookUpVariable(variable, { places, env, remote: false })?.value);
+  const [written = '', ...args] = [entry.cwd ?? '.', ...entry.args].map(expand);
+  const cwd = absolute(slashed(written), places.folder, home);
+  const resolved = (texts: string[]): string[] => [
+    ...new Set(texts.map((text) => absolute(slashed(text), cwd, home))),
+  ];
+  // As in `--mount src=/data,dst=/data`, `-v /data:/data` and `sh -c "serve data"`.
+  const withPieces = (text: string): string[] => [text, ...text.split(/[\s=,;"']|(?<!\b[A-Za-z]):/)];
+  return {
+    serverFolder,
+    home,
+    mayBeSet: environmentTest(entry, env, volumeOf(serverFolder) !== ''),
+    ownFolders: {
+      likely: resolved(['.', ...args.map((text) => text.replace(/^--?[\w-]+(?:=|$)/, ''))]),
+      possible: resolved([
+        ...roots,
+        ...[...args, ...Object.values(entry.env).map(expand)].flatMap(withPieces),
+      ]),
+      hasUnknown: [written, ...args].flatMap(findVariables).some(({ name }) => !isSecretName(name)),
+    },
+  };
+}

@@ -1,0 +1,41 @@
+import { fullName } from '../catalog/names';
+import type { CatalogTool } from '../catalog/tool';
+import type { Source } from '../config/sources/source';
+import type { ServerSnapshot } from '../servers/snapshot';
+import type { Rule, RuleOrigin } from './rule';
+import { ServerSpellings } from './rule-names';
+import type { Exposure } from './rules';
+import { compileWildcard } from './wildcard';
+
+/** A folder's setting covers that folder's servers and the user's own. A setting of no folder covers all. */
+function coversFolder({ folder }: RuleOrigin, source: Source | undefined): boolean {
+  return folder === undefined || source?.folder === undefined || source.folder === folder;
+}
+
+/** Whether a list of exposed tools is for this server, under any name that it has or could have had. */
+export function isAbout(
+  { server: named, origin }: Exposure,
+  server: ServerSnapshot,
+  spellings = new ServerSpellings(server),
+): boolean {
+  return coversFolder(origin, server.definition?.source) && spellings.all.includes(named);
+}
+
+/** A test of whether the list has a tool: by its name, or by its full name as it is or as the list's key has it. */
+export function compileExposure({ server, globs }: Exposure): (tool: CatalogTool) => boolean {
+  const tests = globs.map(compileWildcard);
+  return (tool) => {
+    const underKey = fullName(server, tool.fullName.slice(fullName(tool.prefix, '').length));
+    return tests.some((fits) => fits(tool.name) || fits(tool.fullName) || fits(underKey));
+  };
+}
+
+/** Any rule may restrict any server. A repository's allow rule reaches only that repository's servers. */
+export function reaches({ list, origin }: Rule, source: Source | undefined): boolean {
+  if (list !== 'allow') return true;
+  if (!coversFolder(origin, source)) return false;
+  return (
+    !origin.shared ||
+    (source?.shared === true && (origin.folder === undefined || source.folder !== undefined))
+  );
+}

@@ -1,0 +1,100 @@
+import { basename, relative } from 'node:path';
+import type { Config } from '../config/assemble';
+import type { Source } from '../config/sources/source';
+import { workspaceRulesLabel } from '../config/sources/workspace-rules';
+import { distinct, isObject, stringsOf } from '../json';
+import type { Decision } from './decision';
+import { readRule, type Rule, type RuleOrigin, type Verdict } from './rule';
+
+export const verdicts = ['deny', 'ask', 'allow'] as const;
+
+export const ruleSettings: Record<Verdict, string> = {
+  allow: 'allowedTools',
+  ask: 'askTools',
+  deny: 'disallowedTools',
+};
+
+/** One level's `patchbay.exposedTools` for one server. */
+export interface Exposure {
+  server: string;
+  globs: string[];
+  origin: RuleOrigin;
+}
+
+/** A short name for a source's file. */
+export function labelOf(
+  { path, folder, format }: Pick<Source, 'path' | 'folder'> & Partial<Source>,
+  folders: readonly string[],
+): string {
+  if (format === 'workspace-rules') return workspaceRulesLabel;
+  const way = folder === undefined ? '..' : relative(folder, path);
+  if (way.startsWith('..')) return path;
+  return (folders.length > 1 ? `${basename(folder ?? '')}/${way}` : way).replaceAll('\\', '/');
+}
+
+/** A place for rules, with the rules that were last read there. */
+export interface RuleList {
+  list: Verdict;
+  file: 'claude' | 'patchbay';
+  origin: RuleOrigin;
+  texts: string[];
+}
+
+/** The lists of Claude Code's settings files, of the workspace's rules and of our settings: deny, then ask, then allow. */
+export function ruleListsOf({ claude, workspaceRules, workspace }: Config): RuleList[] {
+  const files = [
+    ...claude.filter(({ source }) => source.format === 'claude-settings'),
+    ...(workspaceRules ? [workspaceRules] : []),
+  ];
+  const inFiles = (list: Verdict): RuleList[] =>
+    files.map(({ source, ...lists }) => {
+      const { path, shared, format, inheritedFrom } = source;
+      const label = labelOf(source, workspace.folders);
+      // An allow rule's folder says whose servers it reaches. Another's only says where its relative paths start.
+      const folder = list === 'allow' ? source.folder : (inheritedFrom ?? source.folder);
+      const origin = { label, path, pointer: ['permissions', list], folder, shared };
+      return { list, file: format === 'claude-settings' ? 'claude' : 'patchbay', origin, texts: lists[list] };
+    });
+  return verdicts.flatMap((list) => [
+    // Two workspace folders of one project inherit the same files.
+    ...distinct(inFiles(list), ({ origin }) => [origin.path, origin.folder]),
+    ...workspace.settings.map(({ values, pointer, ...level }): RuleList => {
+      const origin = { ...level, pointer: [...pointer, `patchbay.${ruleSettings[list]}`] };
+      return { list, file: 'patchbay', origin, texts: stringsOf(values[ruleSettings[list]]) };
+    }),
+  ]);
+}
+
+export function rulesOf({ list, file, origin, texts }: RuleList): Rule[] {
+  return texts.flatMap((text) => {
+    const parsed = readRule(text, list, file);
+    return 'pattern' in parsed && parsed.pattern ? [{ ...parsed.pattern, text, origin }] : [];
+  });
+}
+
+export function collectRules(config: Config): Rule[] {
+  return ruleListsOf(config).flatMap(rulesOf);
+}
+
+/** A file that never parsed may hold a deny rule or a switch that we cannot see. */
+export function unreadableRules({ faults, workspace }: Config): Decision | undefined {
+  const fault = faults.find(({ source, hasLastGood }) => source.format !== 'mcp-json' && !hasLastGood);
+  if (!fault) return undefined;
+  const label = labelOf(fault.source, workspace.folders);
+  return {
+    verdict: 'ask',
+    cause: 'unreadable-rules',
+    reason: `The rules in ${label} cannot be read, so every call asks until that is fixed. ${fault.reason}`,
+    origin: { ...fault.source, label, pointer: [] },
+  };
+}
+
+export function collectExposures({ workspace }: Config): Exposure[] {
+  return workspace.settings.flatMap(({ values: { exposedTools }, pointer, ...level }) =>
+    Object.entries(isObject(exposedTools) ? exposedTools : {}).map(([server, globs]) => ({
+      server,
+      globs: stringsOf(globs),
+      origin: { ...level, pointer: [...pointer, 'patchbay.exposedTools'] },
+    })),
+  );
+}

@@ -1,0 +1,111 @@
+import type { CatalogTool } from '../catalog/tool';
+import type { Definition } from '../config/entries/definition';
+import type { JsonObject } from '../json';
+import { lazy } from '../lazy';
+import type { ServerSnapshot } from '../servers/snapshot';
+import { CallValues } from './call-values';
+import { compileCallTest, type CallTest } from './condition';
+import type { ServerPlaces } from './paths/server-folders';
+import { compileExposure, isAbout, reaches } from './reach';
+import type { Rule } from './rule';
+import { ServerSpellings, type Coverage } from './rule-names';
+import type { Exposure } from './rules';
+
+interface ServerRule {
+  rule: Rule;
+  coverage: Coverage;
+  /** Compiled at the first call that needs it. */
+  test?: CallTest;
+}
+
+interface ToolRules {
+  /** Deny first, then ask, then allow. */
+  rules: ServerRule[];
+  /** The first rule that has no condition. */
+  unconditional: Rule | undefined;
+  hiddenBy: Exposure | undefined;
+}
+
+/** The rules that can concern one server. They are sorted out once, so a call pays only for those on its own tool. */
+export class ServerRules {
+  /** It is out of date when either of these has changed. */
+  readonly prefix: string;
+  readonly definition: Definition | undefined;
+  readonly onWholeServer: Rule | undefined;
+  private readonly spellings: ServerSpellings;
+  private readonly rules: ServerRule[] = [];
+  private readonly exposures: { exposure: Exposure; exposes: (tool: CatalogTool) => boolean }[];
+  private readonly byTool = new WeakMap<CatalogTool, ToolRules>();
+  private readonly places: () => ServerPlaces;
+
+  constructor(
+    server: ServerSnapshot,
+    rules: readonly Rule[],
+    exposures: readonly Exposure[],
+    findPlaces: () => ServerPlaces,
+  ) {
+    this.prefix = server.prefix;
+    this.definition = server.definition;
+    this.places = lazy(findPlaces);
+    this.spellings = new ServerSpellings(server);
+    for (const rule of rules) {
+      const coverage = reaches(rule, this.definition?.source) ? this.spellings.coverageOf(rule) : undefined;
+      if (coverage) this.rules.push({ rule, coverage });
+    }
+    this.onWholeServer = this.rules.find(
+      ({ rule, coverage }) => coverage === 'server' && !rule.condition,
+    )?.rule;
+    this.exposures = exposures
+      .filter((exposure) => isAbout(exposure, server, this.spellings))
+      .map((exposure) => ({ exposure, exposes: compileExposure(exposure) }));
+  }
+
+  on(tool: CatalogTool): ToolRules {
+    let found = this.byTool.get(tool);
+    if (!found) {
+      const spellings = this.spellings.ofTool(tool);
+      const rules = this.rules.filter(({ coverage }) => coverage === 'server' || coverage(spellings));
+      found = {
+        rules,
+        unconditional: rules.find(({ rule }) => !rule.condition)?.rule,
+        hiddenBy: this.exposures.find(({ exposes }) => !exposes(tool))?.exposure,
+      };
+      this.byTool.set(tool, found);
+    }
+    return found;
+  }
+
+  /** The first rule that matches the call. Without arguments, rules on arguments are left aside. */
+  deciding(tool: CatalogTool, args: JsonObject | undefined): Rule | undefined {
+    const { rules, unconditional } = this.on(tool);
+    if (args === undefined || rules[0]?.rule === unconditional) return unconditional;
+    const call = new CallValues(args, tool.inputSchema, this.places());
+    for (const found of rules) if ((found.test ??= this.compile(found))(call)) return found.rule;
+    return undefined;
+  }
+
+  /** Whether a deny rule, an ask rule or a list of exposed tools covers any of the server, listed or not. */
+  restricts(tools: readonly CatalogTool[]): boolean {
+    const starts = this.spellings.all.map((name) => `mcp__${name}__`);
+    const namesIt = ({ rule, coverage }: ServerRule): boolean =>
+      rule.list !== 'allow' &&
+      (coverage === 'server' || starts.some((start) => rule.names.startsWith(start)));
+    return (
+      this.exposures.length > 0 ||
+      this.rules.some(namesIt) ||
+      tools.some((tool) => this.on(tool).rules.some(({ rule }) => rule.list !== 'allow'))
+    );
+  }
+
+  private compile({ rule: { condition, list, names, origin }, coverage }: ServerRule): CallTest {
+    if (!condition) return () => true;
+    const places = this.places();
+    const ruleFolder = origin.folder ?? places.serverFolder;
+    return compileCallTest(
+      condition,
+      list,
+      { ...places, ruleFolder },
+      coverage === 'server' || names.includes('*'),
+    );
+  }
+}

@@ -1,0 +1,120 @@
+import { CallError, type CallPrompt, type CallRequest } from '../calls/call';
+import { messageOf } from '../errors';
+import { abortable } from '../events';
+import type { Patchbay } from '../service/core';
+import { shorten } from '../text';
+import { mismatchOf } from './expectation';
+import type { SavedCall } from './file';
+
+export type Outcome =
+  | { kind: 'passed'; milliseconds: number }
+  | { kind: 'failed'; milliseconds: number; message: string; expected: string; actual: string }
+  | { kind: 'errored'; message: string }
+  | { kind: 'skipped' };
+
+export interface RunOptions<C> {
+  signal?: AbortSignal;
+  /**
+   * Asked once, about all the calls that would ask. False skips the whole run. A list agrees to those
+   * prompts alone, and leaves each of the others to its own call.
+   */
+  confirmRun(prompts: CallPrompt[]): Promise<boolean | CallPrompt[]>;
+  onStart?(call: C): void;
+  /** Once for every call, in their order. */
+  onOutcome(call: C, outcome: Outcome): void;
+}
+
+/** What is known of a call before the run: why it cannot be made, or what it would ask. */
+interface Forecast {
+  fault?: string;
+  prompt?: CallPrompt;
+}
+
+const maxActualLength = 100_000;
+
+/** Runs calls one after another. They can come with a repository, so they pass the gate like a model's. */
+export async function runSavedCalls<C extends SavedCall & { fault?: string }>(
+  bay: Patchbay,
+  calls: readonly C[],
+  options: RunOptions<C>,
+): Promise<void> {
+  const { signal } = options;
+  const steps: (Forecast & { call: C })[] = [];
+  for (const call of calls)
+    steps.push({ call, ...(signal?.aborted ? {} : await forecast(bay, call, signal)) });
+  const agreed = await agreementOn(
+    steps.flatMap(({ prompt }) => prompt ?? []),
+    options,
+  );
+
+  for (const { call, fault, prompt } of steps) {
+    if (!agreed || signal?.aborted) {
+      options.onOutcome(call, { kind: 'skipped' });
+      continue;
+    }
+    options.onStart?.(call);
+    // The answer holds for the tool and the reason that were shown, and either can change during the run.
+    const isAgreed = ({ tool, decision }: CallPrompt): boolean =>
+      prompt !== undefined &&
+      agreed.has(prompt) &&
+      prompt.tool === tool &&
+      prompt.decision.reason === decision.reason;
+    const outcome: Outcome =
+      fault === undefined
+        ? await run(bay, call, { ...requestOf(call, signal), isAgreed })
+        : { kind: 'errored', message: fault };
+    options.onOutcome(call, outcome);
+  }
+}
+
+function requestOf(call: SavedCall, signal: AbortSignal | undefined): CallRequest {
+  // As text, which tells the gate that its numbers are as they were written.
+  return { name: call.tool, arguments: JSON.stringify(call.arguments), caller: 'saved', signal };
+}
+
+async function forecast(
+  { gate }: Patchbay,
+  call: SavedCall & { fault?: string },
+  signal: AbortSignal | undefined,
+): Promise<Forecast> {
+  if (call.fault !== undefined) return { fault: call.fault };
+  try {
+    const prompt = await gate.preview(requestOf(call, signal));
+    return prompt.decision.verdict === 'ask' ? { prompt } : {};
+  } catch (error) {
+    // Any other obstacle is left for the call to meet: the history records it, or an earlier call removes it.
+    return error instanceof CallError && error.kind === 'connection' ? { fault: error.message } : {};
+  }
+}
+
+/** Undefined when the run is off. */
+async function agreementOn<C>(
+  prompts: CallPrompt[],
+  options: RunOptions<C>,
+): Promise<Set<CallPrompt> | undefined> {
+  const { signal } = options;
+  if (prompts.length === 0 || signal?.aborted) return new Set();
+  const answer = await abortable(options.confirmRun(prompts), signal).catch((error: unknown) => {
+    if (signal?.aborted) return false;
+    throw error;
+  });
+  return answer === false ? undefined : new Set(answer === true ? prompts : answer);
+}
+
+async function run({ gate, mask }: Patchbay, call: SavedCall, request: CallRequest): Promise<Outcome> {
+  const start = performance.now();
+  try {
+    const result = await gate.call(request);
+    const milliseconds = performance.now() - start;
+    const mismatch = mismatchOf(result, call.expect);
+    if (!mismatch) return { kind: 'passed', milliseconds };
+    return {
+      kind: 'failed',
+      milliseconds,
+      ...mismatch,
+      actual: shorten(mask.apply(mismatch.actual), maxActualLength),
+    };
+  } catch (error) {
+    return request.signal?.aborted ? { kind: 'skipped' } : { kind: 'errored', message: messageOf(error) };
+  }
+}

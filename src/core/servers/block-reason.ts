@@ -1,0 +1,76 @@
+import type { Config } from '../config/assemble';
+import type { Definition } from '../config/entries/definition';
+import type { Approvals } from '../permissions/approvals';
+
+/** Why a server may not start. */
+export interface BlockReason {
+  /** `disabled` is our own switch; `disabled-elsewhere` is one in Claude Code's files, which we never change. */
+  kind:
+    | 'invalid'
+    | 'disabled'
+    | 'disabled-elsewhere'
+    | 'not-configured'
+    | 'unsupported'
+    | 'untrusted'
+    | 'unapproved';
+  reason: string;
+}
+
+const disabled: BlockReason = { kind: 'disabled', reason: 'It is disabled. Enable it in the MCP view.' };
+
+function blockedBySwitch(isOn: boolean, switchLoss: string | undefined): BlockReason | undefined {
+  if (!isOn) return disabled;
+  if (switchLoss === undefined) return undefined;
+  const reason = `It stays off until you enable it, since Patchbay cannot tell whether you disabled it. ${switchLoss}`;
+  return { kind: 'disabled', reason };
+}
+
+/**
+ * An in-process server has no definition. `switchedOn` is the user's last choice in our interface, if any,
+ * and `switchLoss` says why such a choice may have been lost.
+ */
+export function blockReasonOf(
+  definition: Definition | undefined,
+  config: Config,
+  approvals: Approvals,
+  switchedOn: boolean | undefined,
+  switchLoss?: string,
+): BlockReason | undefined {
+  if (!definition) return blockedBySwitch(switchedOn ?? true, switchLoss);
+  const { name, entry, source, fault } = definition;
+  if (!entry) return { kind: 'invalid', reason: fault ?? 'Its entry cannot be loaded.' };
+
+  for (const { source: file, rejected, switchedOff } of config.claude) {
+    if (file.folder !== undefined && source.folder !== undefined && file.folder !== source.folder) continue;
+    const isRejected = source.scope === 'project' && rejected.includes(name);
+    if (!isRejected && !switchedOff.includes(name)) continue;
+    const key = isRejected ? 'disabledMcpjsonServers' : 'disabledMcpServers';
+    return {
+      kind: 'disabled-elsewhere',
+      reason: `It is listed under "${key}" in ${file.path}. Remove it there to use it.`,
+    };
+  }
+  const switched = blockedBySwitch(switchedOn ?? !entry.disabled, switchLoss);
+  if (switched) return switched;
+
+  if (entry.type !== 'stdio' && entry.url === '')
+    return { kind: 'not-configured', reason: 'Its "url" is empty. Fill it in.' };
+  if (entry.type === 'ws') {
+    return {
+      kind: 'unsupported',
+      reason: 'It uses WebSocket, which Patchbay does not connect. Use its HTTP address if it has one.',
+    };
+  }
+  if (!source.shared) return undefined;
+  if (!config.workspace.trusted) {
+    return {
+      kind: 'untrusted',
+      reason: 'It comes with this workspace, which is not trusted. Trust the workspace, then approve it.',
+    };
+  }
+  if (approvals.covers(definition, config)) return undefined;
+  const cause = approvals.earlier(definition)
+    ? 'Its entry changed since it was approved'
+    : 'It comes with the repository and is not approved yet';
+  return { kind: 'unapproved', reason: `${cause}. Review and approve it.` };
+}

@@ -1,0 +1,92 @@
+import { existsSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import * as vscode from 'vscode';
+import { sourceFor } from '../../../core/config/sources/sources';
+import { scaffoldServer } from '../../../core/scaffold/scaffold';
+import type { SetupStep } from '../../../core/scaffold/starter';
+import type { Workbench } from '../../services';
+import { answered } from '../../ui/cancellation';
+import { tell } from '../../ui/notifications';
+import { startServer } from '../servers/life-cycle';
+import { askServerName } from './add-server';
+import { confirmReplacing, definitionsOf, writeServers } from './write-servers';
+
+const title = 'New Server';
+const languages = [
+  { label: 'TypeScript', description: 'Needs Node.js and npm', language: 'typescript' },
+  { label: 'Python', description: 'Needs Python 3.10 or later', language: 'python' },
+] as const;
+
+/** Runs a step as a task, so that the user sees its output. */
+async function runStep(
+  { command, args }: SetupStep,
+  cwd: string,
+  folder: vscode.WorkspaceFolder,
+): Promise<void> {
+  const line = [command, ...args].join(' ');
+  const task = new vscode.Task(
+    { type: 'shell' },
+    folder,
+    line,
+    'patchbay',
+    new vscode.ShellExecution(command, args, { cwd }),
+  );
+  let listener: vscode.Disposable | undefined;
+  const ended = new Promise((resolve) => {
+    listener = vscode.tasks.onDidEndTaskProcess(
+      ({ execution, exitCode }) => execution.task.name === line && resolve(exitCode),
+    );
+  });
+  try {
+    await vscode.tasks.executeTask(task);
+    if ((await ended) !== 0)
+      throw new Error(
+        `"${line}" failed. The terminal says why. Run it again in ${cwd}, then start the server.`,
+      );
+  } finally {
+    listener?.dispose();
+  }
+}
+
+export async function newServer(workbench: Workbench): Promise<void> {
+  const { bay, files } = workbench;
+  const [only, another] = vscode.workspace.workspaceFolders ?? [];
+  if (!only) throw new Error('A new server is written into the workspace. Open a folder first.');
+  const folder = another ? await answered(vscode.window.showWorkspaceFolderPick()) : only;
+  const root = folder.uri.fsPath;
+  const { language } = await answered(
+    vscode.window.showQuickPick(languages, { title, placeHolder: 'Pick a language' }),
+  );
+  const name = await askServerName(title, 'notes', (typed) => {
+    if (!/^[A-Za-z][\w-]*$/.test(typed)) return 'Use letters, digits, "-" and "_", and start with a letter.';
+    if (bay.servers.find(typed)) return `There is a server "${typed}" already.`;
+    return existsSync(join(root, 'servers', typed)) ? `servers/${typed} exists already.` : undefined;
+  });
+
+  const scaffold = scaffoldServer(language, name, `servers/${name}`, process.platform);
+  const source = sourceFor('project', root, bay.host);
+  const entries = new Map([[name, scaffold.entry]]);
+  await files.requireSaved(source.path);
+  await confirmReplacing(entries, source, workbench);
+  for (const [file, text] of Object.entries(scaffold.files)) {
+    await mkdir(dirname(join(root, file)), { recursive: true });
+    await writeFile(join(root, file), text, { flag: 'wx' });
+  }
+  for (const definition of definitionsOf(entries, source)) {
+    await bay.approvals.approve(definition);
+    await bay.servers.setWatchGlob(definition, scaffold.watchGlob);
+  }
+  await vscode.commands.executeCommand('patchbay.servers.focus');
+  await writeServers(entries, source, workbench);
+  await files.show(join(root, scaffold.main), undefined, { preserveFocus: true });
+  tell(
+    `${name} is in servers/${name}, with saved calls as its tests. It restarts whenever you save its code.`,
+    {
+      async 'Install Dependencies and Start'() {
+        for (const step of scaffold.setup) await runStep(step, join(root, 'servers', name), folder);
+        await startServer(bay.servers.get(name), workbench);
+      },
+    },
+  );
+}

@@ -1,0 +1,44 @@
+import { basename } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import * as vscode from 'vscode';
+import { isSamePath } from '../../../core/config/sources/file-paths';
+import type { Source } from '../../../core/config/sources/source';
+import { sourceFor, type WritableScope } from '../../../core/config/sources/sources';
+import type { Workbench } from '../../services';
+import { answered } from '../../ui/cancellation';
+import { plain } from '../../ui/plain';
+
+const scopes: { scope: WritableScope; label: string; detail: string }[] = [
+  { scope: 'project', label: 'Project', detail: 'For everyone who uses this project, in .mcp.json' },
+  { scope: 'local', label: 'Local', detail: 'For you in this project, in your .claude.json' },
+  { scope: 'user', label: 'User', detail: 'For you in every project, in your .claude.json' },
+];
+
+/** Asks for one of the places that Claude Code reads servers from. */
+export async function pickScope(
+  title: string,
+  { bay }: Workbench,
+  { first, except }: { first?: WritableScope; except?: Source } = {},
+): Promise<Source> {
+  const { folders } = bay.config.current.workspace;
+  const items = scopes
+    .toSorted((a, b) => Number(b.scope === first) - Number(a.scope === first))
+    .flatMap(({ scope, label, detail }) =>
+      (scope === 'user' ? [bay.host.home] : folders).map((folder) => ({
+        label,
+        detail,
+        description: scope !== 'user' && folders.length > 1 ? plain(basename(folder)) : undefined,
+        source: sourceFor(scope, folder, bay.host),
+      })),
+    )
+    // Two folders of one git repository share their local scope.
+    .filter(
+      ({ source }) =>
+        !except ||
+        !isSamePath(source.path, except.path) ||
+        !isDeepStrictEqual(source.pointer, except.pointer),
+    );
+  if (items.length === 0) throw new Error('The other scopes belong to a project. Open a folder first.');
+  const options = { title: plain(title), placeHolder: 'Who is it for?', ignoreFocusOut: true };
+  return (await answered(vscode.window.showQuickPick(items, options))).source;
+}

@@ -1,0 +1,67 @@
+import type * as vscode from 'vscode';
+import { annotationLabels, type CatalogTool } from '../../../core/catalog/tool';
+import { summaryOf, troubleOf } from '../../../core/servers/summary';
+import type { Patchbay } from '../../../core/service/core';
+import { count, oneLine } from '../../../core/text';
+import { literal } from '../../ui/plain';
+import { allPrompts } from '../resources-and-prompts/prompts';
+
+const maxListed = 100;
+const maxFound = 10;
+
+const cell = (text: string | undefined, length = 120): string => literal(oneLine(text ?? '', length));
+
+function item(name: string, ...details: (string | undefined)[]): string {
+  const shown = details.flatMap((detail) => (detail ? cell(detail, 300) : []));
+  return `- **${cell(name)}**${shown.length > 0 ? `: ${shown.join(' · ')}` : ''}`;
+}
+
+export function showStatus(bay: Patchbay, stream: vscode.ChatResponseStream): void {
+  const { all } = bay.servers;
+  if (all.length === 0) {
+    stream.markdown('No MCP server is configured.');
+    stream.button({ title: 'Add Server…', command: 'patchbay.addServer' });
+    return;
+  }
+  stream.markdown(all.map((server) => item(server.id, summaryOf(server, bay), troubleOf(server))).join('\n'));
+  if (all.some(({ block }) => block?.kind === 'unapproved'))
+    stream.button({ title: 'Approve Servers…', command: 'patchbay.approveServers' });
+}
+
+export async function showTools(
+  query: string,
+  bay: Patchbay,
+  stream: vscode.ChatResponseStream,
+): Promise<void> {
+  const tools = await (query ? bay.toolbox.search(query, maxFound) : bay.toolbox.complete());
+  if (tools.length === 0) {
+    stream.markdown(
+      query
+        ? 'No tool matches that.'
+        : 'No tool is on offer. `/status` shows what each server is waiting for.',
+    );
+    return;
+  }
+  const line = (tool: CatalogTool): string =>
+    item(tool.fullName, oneLine(tool.description ?? '', 120), annotationLabels(tool).join(', '));
+  stream.markdown(tools.slice(0, maxListed).map(line).join('\n'));
+  if (tools.length > maxListed)
+    stream.markdown(
+      `\n\nAnd ${count(tools.length - maxListed, 'more tool')}. Add words after \`/tools\` to search.`,
+    );
+}
+
+export function showPrompts(bay: Patchbay, stream: vscode.ChatResponseStream): void {
+  const lines = allPrompts(bay).map(({ server, prompt }) =>
+    item(
+      `${server.id}/${prompt.name}`,
+      prompt.description,
+      prompt.arguments?.map(({ name }) => `${name}=…`).join(' '),
+    ),
+  );
+  stream.markdown(
+    lines.length > 0
+      ? `Name one after \`/prompt\`:\n\n${lines.slice(0, maxListed).join('\n')}`
+      : 'No server offers a prompt.',
+  );
+}

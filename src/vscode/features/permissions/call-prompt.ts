@@ -1,0 +1,53 @@
+import { callerLabels, type Answer, type CallPrompt } from '../../../core/calls/call';
+import { annotationLabels, isDestructive } from '../../../core/catalog/tool';
+import { canBeAllowed } from '../../../core/permissions/decision';
+import type { QuestionContext } from '../../../core/questions';
+import { oneLine } from '../../../core/text';
+import type { Workbench } from '../../services';
+import type { Choice } from '../../ui/questions/question';
+import { allowAlways } from './always-allow';
+
+/** The question before a call. Nothing in it is masked: a mask could cover the very part that the user would object to. */
+export async function confirmCall(
+  prompt: CallPrompt,
+  asking: QuestionContext,
+  { bay, dialogs, rules, changes }: Pick<Workbench, 'bay' | 'dialogs' | 'rules' | 'changes'>,
+): Promise<Answer> {
+  const { server, tool, arguments: args, caller, decision } = prompt;
+  const isDangerous = tool !== undefined && isDestructive(tool);
+  const warning = isDangerous ? ' It is destructive.' : '';
+  const serverId = oneLine(server.id, 200);
+  const labels = tool ? annotationLabels(tool) : [];
+  const hasChanged = tool !== undefined && bay.policy.hasChanged(server, tool);
+  const lasting: Choice<Answer>[] = [
+    { label: 'Allow in This Window', choose: () => 'window' },
+    {
+      label: 'Always Allow…',
+      choose: async (signal) => ((await allowAlways(prompt, rules, signal)) ? 'once' : undefined),
+    },
+  ];
+  const detail = [
+    `Called by: ${callerLabels[caller]}`,
+    labels.length > 0 && `Its server calls it: ${labels.join(', ')}`,
+    `Why you are asked: ${oneLine(decision.reason, 400)}`,
+    hasChanged && decision.cause !== 'changed' && 'The tool has also changed since you accepted it.',
+    Object.keys(args).length === 0 && 'It has no arguments.',
+  ];
+  const answer = await dialogs.put<Answer>(
+    {
+      title: tool ? `Run ${oneLine(tool.name, 200)} on ${serverId}?${warning}` : `Read from ${serverId}?`,
+      detail: detail.filter(Boolean).join('\n'),
+      quote: Object.keys(args).length > 0 ? JSON.stringify(args, null, 2) : undefined,
+      // An allow rule does not beat an ask rule, so it is offered only where it would end the questions.
+      choices: [
+        { label: 'Allow Once', choose: () => 'once' },
+        ...(tool && canBeAllowed(decision) ? lasting : []),
+      ],
+      refusal: { label: 'Refuse' },
+      link: hasChanged ? { label: 'Show Tool Changes', open: () => changes.show(server, [tool]) } : undefined,
+      isDangerous,
+    },
+    asking,
+  );
+  return answer ?? 'refuse';
+}

@@ -1,0 +1,69 @@
+import * as vscode from 'vscode';
+import { setValue } from '../../../core/config/entries/edits';
+import { compileExposure, isAbout } from '../../../core/permissions/reach';
+import { collectExposures, type Exposure } from '../../../core/permissions/rules';
+import type { Server } from '../../../core/servers/server';
+import type { Workbench } from '../../services';
+import { answered } from '../../ui/cancellation';
+import { plain } from '../../ui/plain';
+
+interface Place extends vscode.QuickPickItem {
+  path: string;
+  pointer: string[];
+  written: Exposure | undefined;
+}
+
+/** The one level of settings that has a list for the server, or else the user's choice. */
+async function pickPlace(server: Server, title: string, { bay }: Workbench): Promise<Place> {
+  const config = bay.config.current;
+  const lists = collectExposures(config).filter((exposure) => isAbout(exposure, server));
+  const folder = server.definition?.source.folder;
+  const places = config.workspace.settings
+    .filter((level) => level.folder === undefined || folder === undefined || level.folder === folder)
+    .map((level): Place => {
+      const written = lists.find(({ origin }) => origin.path === level.path);
+      const key = written?.server ?? (level.folder === undefined ? server.id : server.name);
+      return {
+        label: plain(`In ${level.label}`),
+        description: written && 'Has a list. A tool must be in every list.',
+        path: level.path,
+        pointer: [...level.pointer, 'patchbay.exposedTools', key],
+        written,
+      };
+    });
+  const only = lists.length === 1 ? places.find(({ written }) => written) : undefined;
+  return (
+    only ??
+    answered(
+      vscode.window.showQuickPick(places.toReversed(), { title, placeHolder: 'Where to keep the list' }),
+    )
+  );
+}
+
+export async function exposeTools(server: Server, workbench: Workbench): Promise<void> {
+  const title = plain(`Expose Only These Tools of ${server.id}`);
+  const { path, pointer, written } = await pickPlace(server, title, workbench);
+  const exposes = written && compileExposure(written);
+  const items = server.tools.map((tool) => ({
+    label: plain(tool.name),
+    description: plain(tool.description ?? '', 120),
+    picked: exposes?.(tool) ?? true,
+    name: tool.name,
+  }));
+  const placeHolder = 'All others, and any new ones, count as denied';
+  const picked = await answered(
+    vscode.window.showQuickPick(items, { title, placeHolder, canPickMany: true }),
+  );
+
+  const these = {
+    label: 'Only These',
+    description: 'New tools count as denied',
+    names: picked.map(({ name }) => name),
+  };
+  const all = { label: 'All Tools, New Ones Too', description: 'Keeps no list', names: undefined };
+  const { names } =
+    picked.length < items.length
+      ? these
+      : await answered(vscode.window.showQuickPick([these, all], { title }));
+  await workbench.files.change(path, (text) => setValue(text, pointer, names));
+}

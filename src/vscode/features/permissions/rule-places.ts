@@ -1,0 +1,118 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setValue } from '../../../core/config/entries/edits';
+import { editOnDisk, readText } from '../../../core/config/jsonc/edit-on-disk';
+import { insert } from '../../../core/config/jsonc/text';
+import { grantsIn, parseSettingsFile } from '../../../core/config/sources/claude-files';
+import { isPrivateToUser } from '../../../core/config/sources/git';
+import { projectOf } from '../../../core/config/sources/project';
+import { localSettingsPath, sharedSettingsPath } from '../../../core/config/sources/sources';
+import {
+  createWorkspaceRules,
+  parseWorkspaceRules,
+  workspaceRulesLabel,
+  workspaceRulesPath,
+  workspaceRulesVersion,
+} from '../../../core/config/sources/workspace-rules';
+import { messageOf } from '../../../core/errors';
+import type { Verdict } from '../../../core/permissions/rule';
+import { labelOf, ruleSettings } from '../../../core/permissions/rules';
+import type { ServerSnapshot } from '../../../core/servers/snapshot';
+import type { Patchbay } from '../../../core/service/core';
+
+/** A file that a new rule can go into. */
+export interface RulePlace {
+  kind: 'workspace' | 'project' | 'team' | 'user';
+  label: string;
+  /** Where and for whom a rule there holds. */
+  reach: string;
+  path: string;
+  pointerOf(list: Verdict): string[];
+  /** Rejects when the rule must not go there, and may resolve with a warning for the user. */
+  prepare?(list: Verdict): Promise<string | undefined>;
+}
+
+const inPermissions = (list: Verdict): string[] => ['permissions', list];
+
+/** Has git ignore the file. Resolves with the reason where that cannot be done. */
+async function keepFromGit(path: string, folder: string): Promise<string | undefined> {
+  if (await isPrivateToUser(path, folder)) return undefined;
+  // Once git ignores the file it counts as the user's own, along with whatever it came with.
+  if (grantsIn(parseSettingsFile(Buffer.from(await readText(path)))))
+    return `${path} holds servers, approvals or allow rules, and git does not ignore it.`;
+  // A `.gitignore` that also names itself leaves nothing for the user to commit.
+  const ignoreFile = join(dirname(path), '.gitignore');
+  if (!existsSync(ignoreFile))
+    await editOnDisk(ignoreFile, () => [insert(0, '/.gitignore\n/settings.local.json\n')]);
+  return (await isPrivateToUser(path, folder)) ? undefined : `git tracks ${path}, or does not ignore it.`;
+}
+
+function workspacePlace(path: string): RulePlace {
+  return {
+    kind: 'workspace',
+    label: workspaceRulesLabel,
+    reach: 'in this workspace',
+    path,
+    pointerOf: inPermissions,
+    async prepare() {
+      await createWorkspaceRules(path);
+      try {
+        parseWorkspaceRules(Buffer.from(await readText(path)));
+      } catch (error) {
+        throw new Error(`${path} was not changed, since it cannot be read. ${messageOf(error)}`);
+      }
+      // The user may have emptied it.
+      await editOnDisk(path, (text) => setValue(text, ['version'], workspaceRulesVersion));
+      return undefined;
+    },
+  };
+}
+
+function projectPlace(path: string, folder: string): RulePlace {
+  return {
+    kind: 'project',
+    label: `${labelOf({ path, folder }, [folder])}, which Claude Code reads too`,
+    reach: 'in this project',
+    path,
+    pointerOf: inPermissions,
+    async prepare(list) {
+      const obstacle = await keepFromGit(path, folder);
+      if (obstacle === undefined) return undefined;
+      // A restriction holds whoever owns the file, and does no harm if it is shared.
+      if (list !== 'allow') return `The rule is saved, but could be committed: ${obstacle}`;
+      throw new Error(`${obstacle} Read it and keep it out of git, or allow the tool in this workspace.`);
+    },
+  };
+}
+
+/** The places for a rule on this server, narrowest first. */
+export function rulePlaces(
+  { definition }: ServerSnapshot,
+  { config, host }: Patchbay,
+  userSettings: string,
+): RulePlace[] {
+  const { folders, trusted } = config.current.workspace;
+  const folder = definition?.source.folder ?? folders[0];
+  const places: RulePlace[] = [];
+  const privatePath = workspaceRulesPath(host);
+  if (privatePath !== undefined) places.push(workspacePlace(privatePath));
+  if (folder !== undefined && trusted) {
+    const { main } = projectOf(folder, host.home);
+    if (existsSync(join(main, '.git'))) places.push(projectPlace(localSettingsPath(main), folder));
+    places.push({
+      kind: 'team',
+      label: '.claude/settings.json, which Claude Code reads too',
+      reach: 'in this project, for the whole team',
+      path: sharedSettingsPath(folder),
+      pointerOf: inPermissions,
+    });
+  }
+  places.push({
+    kind: 'user',
+    label: 'your user settings',
+    reach: 'in every workspace',
+    path: userSettings,
+    pointerOf: (list) => [`patchbay.${ruleSettings[list]}`],
+  });
+  return places;
+}

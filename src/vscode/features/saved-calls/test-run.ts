@@ -1,0 +1,77 @@
+import * as vscode from 'vscode';
+import type { CallPrompt } from '../../../core/calls/call';
+import { isDestructive } from '../../../core/catalog/tool';
+import type { Span } from '../../../core/config/jsonc/text';
+import type { SavedCall } from '../../../core/saved-calls/file';
+import { runSavedCalls, type Outcome } from '../../../core/saved-calls/run';
+import { count } from '../../../core/text';
+import type { Workbench } from '../../services';
+import { signalOf } from '../../ui/cancellation';
+
+export type TestCall = SavedCall & { span: Span; fault?: string; item: vscode.TestItem };
+
+/** A model can start a test run too, and the editor does not say who did, so the question waits. */
+async function confirmRun(
+  prompts: CallPrompt[],
+  signal: AbortSignal,
+  { dialogs, bay, changes }: Workbench,
+): Promise<boolean> {
+  const lines = prompts.map(
+    ({ tool, arguments: args, decision }) =>
+      `${tool?.fullName ?? ''}${tool && isDestructive(tool) ? ' (destructive)' : ''} ${JSON.stringify(args)}\n  ${decision.reason}`,
+  );
+  const changed = prompts.flatMap(({ server, tool }) =>
+    tool && bay.policy.hasChanged(server, tool) ? { server, tool } : [],
+  );
+  const showChanges = async (): Promise<void> => {
+    for (const server of new Set(changed.map((found) => found.server)))
+      await changes.show(server, [
+        ...new Set(changed.flatMap((found) => (found.server === server ? found.tool : []))),
+      ]);
+  };
+  const answer = await dialogs.put(
+    {
+      title: `Run ${count(prompts.length, 'saved call')} that no rule allows?`,
+      detail: 'One answer holds for the whole test run.',
+      quote: lines.join('\n'),
+      choices: [{ label: 'Run', choose: () => true }],
+      refusal: { label: 'Refuse' },
+      link: changed.length > 0 ? { label: 'Show Tool Changes', open: showChanges } : undefined,
+      isDangerous: prompts.some(({ tool }) => tool && isDestructive(tool)),
+    },
+    { signal },
+  );
+  return answer === true;
+}
+
+function report(run: vscode.TestRun, item: vscode.TestItem, outcome: Outcome): void {
+  const placed = (message: vscode.TestMessage): vscode.TestMessage =>
+    Object.assign(message, {
+      location: item.uri && item.range && new vscode.Location(item.uri, item.range.start),
+    });
+  if (outcome.kind === 'passed') run.passed(item, outcome.milliseconds);
+  else if (outcome.kind === 'skipped') run.skipped(item);
+  else if (outcome.kind === 'errored') run.errored(item, placed(new vscode.TestMessage(outcome.message)));
+  else
+    run.failed(
+      item,
+      placed(vscode.TestMessage.diff(outcome.message, outcome.expected, outcome.actual)),
+      outcome.milliseconds,
+    );
+}
+
+/** Runs saved calls, and tells the editor's test run how each one ended. */
+export async function runAsTests(
+  run: vscode.TestRun,
+  calls: readonly TestCall[],
+  workbench: Workbench,
+): Promise<void> {
+  for (const { item } of calls) run.enqueued(item);
+  const signal = signalOf(run.token);
+  await runSavedCalls(workbench.bay, calls, {
+    signal,
+    confirmRun: (prompts) => confirmRun(prompts, signal, workbench),
+    onStart: ({ item }) => run.started(item),
+    onOutcome: ({ item }, outcome) => report(run, item, outcome),
+  });
+}

@@ -1,0 +1,115 @@
+import * as vscode from 'vscode';
+import type { Entry } from '../../../core/config/entries/entry';
+import type { Owner, StoredValue } from '../../../core/secrets/stored-value';
+import type { StoredValues } from '../../../core/secrets/stored-values';
+import type { Server } from '../../../core/servers/server';
+import type { Workbench } from '../../services';
+import { answered } from '../../ui/cancellation';
+import { variablesOf } from '../../ui/commands/applicability';
+import { registerCommands } from '../../ui/commands/register';
+import { tell, tellError } from '../../ui/notifications';
+import { definitionOf, registerOnServer } from '../../ui/pickers/pick-server';
+import { askValue } from '../../ui/pickers/value-prompts';
+import { plain } from '../../ui/plain';
+import { startServer } from '../servers/life-cycle';
+
+/** Rejects with a `CancellationError` when the user gives no value. Replacing a value can be undone. */
+export async function askAndStore(
+  owner: Owner,
+  entry: Entry,
+  variable: string,
+  values: StoredValues,
+  afterChange: () => unknown = () => undefined,
+): Promise<void> {
+  const value = await answered(askValue(owner.name, variable));
+  const earlier = values.find(owner, variable);
+  if (value.trim() === '') {
+    if (earlier) tell(`Nothing was typed, so ${variable} keeps its stored value.`);
+    throw new vscode.CancellationError();
+  }
+  const undo = earlier && (await values.restorerOf(earlier));
+  await values.store(owner, entry, variable, value);
+  if (undo) tell(`Replaced the stored value of ${variable}.`, { Undo: () => undo().then(afterChange) });
+  await afterChange();
+}
+
+async function setValue(server: Server, workbench: Workbench): Promise<void> {
+  const { values } = workbench.bay;
+  const definition = definitionOf(server);
+  const items = variablesOf(server).map((variable) => ({
+    label: plain(variable),
+    description: values.find(definition, variable) && 'stored',
+    variable,
+  }));
+  const [only, another] = items;
+  const { variable } =
+    only && !another
+      ? only
+      : await answered(vscode.window.showQuickPick(items, { placeHolder: 'Pick a variable' }));
+  const restart = (): unknown => server.connection.isWanted && startServer(server, workbench);
+  if (definition.entry) await askAndStore(definition, definition.entry, variable, values, restart);
+}
+
+interface ValueItem extends vscode.QuickPickItem {
+  stored: StoredValue;
+}
+
+function itemOf(stored: StoredValue, values: StoredValues): ValueItem {
+  const notes = [stored.isGlobal && 'all workspaces', !values.hasEntry(stored) && 'its entry is gone'];
+  return {
+    label: plain(stored.variable),
+    description: plain([stored.server, ...notes].filter(Boolean).join(' · ')),
+    detail: plain(`Given to ${stored.destination}`),
+    buttons: [{ iconPath: new vscode.ThemeIcon('copy'), tooltip: 'Copy Value' }],
+    stored,
+  };
+}
+
+async function copyValue(stored: StoredValue, values: StoredValues): Promise<void> {
+  const value = await values.read(stored);
+  if (value === undefined)
+    throw new Error(`The editor's secret storage no longer has ${stored.variable}. Set it again.`);
+  await vscode.env.clipboard.writeText(value);
+  tell(`${stored.variable} of ${stored.server} is copied. Mind where you paste it.`);
+}
+
+/** Copying is a button of the item, because another extension can accept an item by a command, but cannot press that. */
+function pickValuesToClear(values: StoredValues): Promise<StoredValue[]> {
+  const picker = vscode.window.createQuickPick<ValueItem>();
+  picker.title = 'Stored Values';
+  picker.placeholder = 'Tick the values to clear, or copy one with its button';
+  picker.canSelectMany = true;
+  picker.matchOnDescription = true;
+  picker.items = values.list().map((stored) => itemOf(stored, values));
+  return new Promise<StoredValue[]>((resolve) => {
+    picker.onDidTriggerItemButton(({ item }) => {
+      copyValue(item.stored, values).catch(tellError);
+      picker.hide();
+    });
+    picker.onDidAccept(() => resolve(picker.selectedItems.map(({ stored }) => stored)));
+    picker.onDidHide(() => resolve([]));
+    picker.show();
+  }).finally(() => picker.dispose());
+}
+
+async function clearValues({ bay: { values } }: Workbench): Promise<void> {
+  await values.settled();
+  if (values.list().length === 0) {
+    tell('No value is stored for this workspace.');
+    return;
+  }
+  const picked = await pickValuesToClear(values);
+  if (picked.length === 0) return;
+  const undos = await Promise.all(picked.map((stored) => values.restorerOf(stored)));
+  for (const stored of picked) await values.clear(stored);
+  tell(`Cleared ${picked.map(({ variable }) => variable).join(', ')}.`, {
+    Undo: () => Promise.all(undos.map((undo) => undo())),
+  });
+}
+
+export function registerStoredValues(workbench: Workbench): vscode.Disposable {
+  return vscode.Disposable.from(
+    registerOnServer(workbench, { setValue: (server) => setValue(server, workbench) }),
+    registerCommands({ clearValues: () => clearValues(workbench) }),
+  );
+}

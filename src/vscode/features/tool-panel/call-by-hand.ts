@@ -1,0 +1,72 @@
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import { fillingOf, type Filling } from '../../../core/calls/altered';
+import { CallError } from '../../../core/calls/call';
+import { estimateTokens } from '../../../core/catalog/tokens';
+import type { CatalogTool } from '../../../core/catalog/tool';
+import type { RequestOptions } from '../../../core/connection/session';
+import { messageOf } from '../../../core/errors';
+import type { JsonObject } from '../../../core/json';
+import { withoutSkipped } from '../../../core/schema/check';
+import type { Patchbay } from '../../../core/service/core';
+import type { ToPanel } from '../../../webview/messages';
+
+export type Ending = Extract<ToPanel, { type: 'result' | 'failed' }>;
+
+const sampleLength = 200_000;
+
+/** Counting all of a huge result would hold up the extension host, so its start stands for the rest. */
+function tokensIn({ content, structuredContent }: CallToolResult): number {
+  const texts = content.map((block) =>
+    block.type === 'text'
+      ? block.text
+      : block.type === 'resource' && 'text' in block.resource
+        ? block.resource.text
+        : '',
+  );
+  const text = texts.join('') || JSON.stringify(structuredContent ?? '');
+  return Math.round(estimateTokens(text.slice(0, sampleLength)) * Math.max(1, text.length / sampleLength));
+}
+
+/** Makes a call that the user started in our own interface, and tells how it ended. */
+export async function callByHand(
+  bay: Patchbay,
+  tool: CatalogTool,
+  args: JsonObject,
+  options: RequestOptions,
+): Promise<Ending> {
+  try {
+    refuseSkipped(tool, args);
+    let start = performance.now();
+    const onSend = (): void => void (start = performance.now());
+    // As text, since each number was checked against what the user typed.
+    const request = { ...options, name: tool.fullName, arguments: JSON.stringify(args), onSend };
+    const result = await bay.gate.call({ ...request, caller: 'user' });
+    const milliseconds = performance.now() - start;
+    return {
+      type: 'result',
+      result,
+      milliseconds,
+      bytes: Buffer.byteLength(JSON.stringify(result)),
+      tokens: tokensIn(result),
+      sent: args,
+    };
+  } catch (error) {
+    const kind = error instanceof CallError && error.kind !== 'unknown' ? error.kind : 'connection';
+    return { type: 'failed', kind, message: messageOf(error), sent: args };
+  }
+}
+
+/** The gate would leave such a null out, and the form would show an argument that was not sent. */
+function refuseSkipped({ inputSchema }: CatalogTool, args: JsonObject): void {
+  const kept = withoutSkipped(inputSchema, args);
+  const skipped = Object.keys(args).find((name) => !Object.hasOwn(kept, name));
+  if (skipped !== undefined)
+    throw new CallError('arguments', `The tool does not take null for "${skipped}". Leave it out.`);
+}
+
+/** The arguments of the user's last call of a tool, as far as the history has them. */
+export function lastArguments({ history }: Patchbay, fullName: string): Required<Filling> | undefined {
+  const last = history.calls.find(({ name, caller }) => name === fullName && caller === 'user');
+  const filling = last && fillingOf(last);
+  return filling && Object.keys(filling.arguments).length > 0 ? filling : undefined;
+}

@@ -1,0 +1,76 @@
+import { textsOf } from '../../../core/config/entries/entry';
+import { findVariables } from '../../../core/config/entries/variables';
+import type { Server } from '../../../core/servers/server';
+import type { Workbench } from '../../services';
+
+type Test = (server: Server, workbench: Workbench) => boolean;
+
+/** The variables of a server's entry that can be given a stored value. */
+export function variablesOf({ definition }: Server): string[] {
+  const variables = definition?.entry
+    ? textsOf(definition.entry).flatMap(({ text }) => findVariables(text))
+    : [];
+  return [...new Set(variables.filter(({ form }) => form !== 'editor').map(({ name }) => name))];
+}
+
+const isUp: Test = ({ status }) => status === 'connected' || status === 'connecting';
+const isWritten: Test = ({ definition }) => definition !== undefined;
+const isLoadable: Test = ({ definition }) => definition?.entry !== undefined;
+const hasTools: Test = ({ tools }) => tools.length > 0;
+const hasChanges: Test = (server, { bay }) =>
+  server.tools.some((tool) => bay.policy.hasChanged(server, tool));
+const hasResources: Test = ({ block, catalog }) =>
+  !block && !!catalog && catalog.resources.length + catalog.templates.length > 0;
+const hasPrompts: Test = ({ block, catalog }) => !block && !!catalog?.prompts.length;
+
+/** The servers that each command applies to. Menus, lenses, pickers and the palette all go by this. */
+export const onServer = {
+  approveServers: ({ block }) => block?.kind === 'unapproved' || block?.kind === 'untrusted',
+  revokeApproval: ({ definition }, { bay }) =>
+    !!definition?.source.shared && !!bay.approvals.earlier(definition),
+  startServer: (server, workbench) => !server.block && !isUp(server, workbench),
+  stopServer: isUp,
+  restartServer: ({ status }) => status === 'connected',
+  enableServer: ({ block }) => block?.kind === 'disabled',
+  disableServer: ({ status, block }) => status !== 'disabled' && block?.kind !== 'invalid',
+  signIn: ({ status }) => status === 'needs-auth',
+  // Whether it is signed in is known only once it has connected.
+  signOut: ({ authorization, definition, block }) =>
+    authorization?.isSignedIn ??
+    (!block && definition?.entry !== undefined && definition.entry.type !== 'stdio'),
+  showLog: ({ block }) => !block,
+  openEntry: isWritten,
+  checkServer: ({ block }) => !block,
+  watchServer: (server) =>
+    !server.block && server.definition?.entry?.type === 'stdio' && server.watchGlob === undefined,
+  unwatchServer: (server) => server.watchGlob !== undefined,
+  exposeTools: hasTools,
+  showChanges: hasChanges,
+  acceptChanges: hasChanges,
+  moveServer: isLoadable,
+  copyClaudeCommand: isLoadable,
+  setValue: (server) => variablesOf(server).length > 0,
+  removeServer: isWritten,
+  stopEditorCopies: (server, { copies }) => copies.hasCopy(server),
+} satisfies Record<string, Test>;
+
+export const toolCommands = ['openTool', 'explainPermission', 'allowTool', 'askTool', 'denyTool'];
+
+/** Commands on what a server offers. */
+export const withinServer: Record<string, Test> = {
+  ...Object.fromEntries(toolCommands.map((name) => [name, hasTools])),
+  openResource: hasResources,
+  attachResource: hasResources,
+  previewPrompt: hasPrompts,
+  sendPrompt: hasPrompts,
+};
+
+export function commandsFor(
+  servers: readonly Server[],
+  workbench: Workbench,
+  tests: Record<string, Test> = onServer,
+): string[] {
+  return Object.entries(tests).flatMap(([name, test]) =>
+    servers.some((server) => test(server, workbench)) ? name : [],
+  );
+}
