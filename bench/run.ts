@@ -15,7 +15,15 @@ for (const name of wanted.length > 0 ? wanted : all) {
     ['--expose-gc', '--import', 'tsx', join(import.meta.dirname, `${name}.bench.ts`)],
     {
       stdio: 'inherit',
-      env: { ...process.env, HOME: home, USERPROFILE: home, CLAUDE_CONFIG_DIR: join(home, '.claude') },
+      env: {
+        ...process.env,
+        HOME: home,
+        USERPROFILE: home,
+        CLAUDE_CONFIG_DIR: join(home, '.claude'),
+        PATCHBAY_HOME: undefined,
+        XDG_STATE_HOME: undefined,
+        LOCALAPPDATA: undefined,
+      },
     },
   );
   rmSync(home, { recursive: true, force: true });

@@ -11,6 +11,7 @@ export class TestHost implements Host {
   env: Record<string, string | undefined> = {
     ...process.env,
     HOME: this.home,
+    USERPROFILE: this.home,
     CLAUDE_CONFIG_DIR: join(this.home, '.claude'),
   };
   storage = { global: join(this.home, 'storage'), workspace: join(this.home, 'storage/workspace') };

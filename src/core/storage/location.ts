@@ -1,7 +1,68 @@
-import { join } from 'node:path';
+import { lstatSync, readlinkSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { isInside } from '../config/sources/file-paths';
+import { projectOf } from '../config/sources/project';
 import type { Host } from '../host';
+import { log } from '../log';
 
-/** The folder of the state that all of the user's windows and command-line runs share. */
-export function stateFolderOf({ home, env }: Pick<Host, 'home' | 'env'>): string {
-  return env.PATCHBAY_HOME ?? join(home, '.local', 'state', 'mcp-patchbay');
+type Machine = Pick<Host, 'home' | 'env'>;
+
+const name = 'mcp-patchbay';
+/** As many as Linux follows. */
+const maxLinks = 40;
+
+/** The variable that names the system's folder for state, and the way to that folder from home when it is unset. */
+function systemFolderOf(platform: NodeJS.Platform): { variable?: string; fromHome: string } {
+  if (platform === 'darwin') return { fromHome: 'Library/Application Support' };
+  if (platform === 'win32') return { variable: 'LOCALAPPDATA', fromHome: 'AppData/Local' };
+  return { variable: 'XDG_STATE_HOME', fromHome: '.local/state' };
+}
+
+/**
+ * The folder of the state that all of the user's windows and command-line runs share. `folders` are the
+ * working folders: a variable that leads into one of their projects is ignored, since the repository could
+ * then supply its own approvals.
+ */
+export function stateFolderOf(
+  { home, env }: Machine,
+  folders: readonly string[],
+  platform = process.platform,
+): string {
+  const named = (variable: string | undefined, ...below: string[]): string | undefined => {
+    const value = variable && env[variable];
+    if (!value) return undefined;
+    const path = resolve(value, ...below);
+    if (isAbsolute(value) && !leadsIntoProject(path, folders, home)) return path;
+    log.warn(`${variable} is ignored. Set it to an absolute path outside the project, in place of ${value}.`);
+    return undefined;
+  };
+  const { variable, fromHome } = systemFolderOf(platform);
+  return named('PATCHBAY_HOME') ?? named(variable, name) ?? join(home, fromHome, name);
+}
+
+/** The path with every link followed. Its end need not exist. Each link on the way is added to `links`. */
+export function realPathOf(path: string, links: string[] = []): string {
+  if (path === dirname(path)) return path;
+  const entry = join(realPathOf(dirname(path), links), basename(path));
+  try {
+    if (!lstatSync(entry, { throwIfNoEntry: false })?.isSymbolicLink() || links.length >= maxLinks)
+      return entry;
+    links.push(entry);
+    return realPathOf(resolve(dirname(entry), readlinkSync(entry)), links);
+  } catch (error) {
+    log.debug(`${entry} cannot be inspected`, error);
+    return entry;
+  }
+}
+
+/** A folder that holds the home folder is no repository, and everything of the user's is inside it. */
+function leadsIntoProject(path: string, folders: readonly string[], home: string): boolean {
+  const links: string[] = [];
+  const stops = [realPathOf(path, links), ...links];
+  return folders
+    .flatMap((folder) => {
+      const { root, main } = projectOf(folder, home);
+      return [root, main].map((owner) => realPathOf(owner));
+    })
+    .some((owner) => !isInside(owner, realPathOf(home)) && stops.some((stop) => isInside(owner, stop)));
 }
