@@ -1,21 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { build } from 'esbuild';
 import { beforeAll, onTestFinished } from 'vitest';
+import { bundleCli } from '../../scripts/bundles.mjs';
 import type { TestHost } from '../support/host';
-import { root } from '../support/project';
 
 export const bundle = join(process.env.HOME!, 'cli.cjs');
 
 beforeAll(async () => {
-  await build({
-    entryPoints: [join(root, 'src/cli/main.ts')],
-    outfile: bundle,
-    bundle: true,
-    platform: 'node',
-    mainFields: ['module', 'main'],
-  });
+  await bundleCli(process.env.HOME!);
 });
 
 /** Starts a program in the host's project, with the host's home, in a process group of its own. */

@@ -1,7 +1,8 @@
-import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Browser, Locator, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { bundleWebview } from '../../scripts/bundles.mjs';
 import type { FromPanel, PanelTool, ToPanel } from '../../src/webview/messages';
 import { panelPage } from '../../src/webview/page';
 import { launchChromium } from '../support/chromium';
@@ -136,17 +137,9 @@ export function usePanel(): PanelPage {
 }
 
 async function pageFiles(): Promise<Map<string, { body: string; contentType: string }>> {
-  const { outputFiles } = await build({
-    entryPoints: [fileURLToPath(new URL('../../src/webview/main.tsx', import.meta.url))],
-    outfile: 'webview.js',
-    write: false,
-    bundle: true,
-    minify: true,
-    format: 'iife',
-    jsx: 'automatic',
-    define: { 'process.env.NODE_ENV': '"production"' },
-  });
-  const output = (extension: string) => outputFiles.find(({ path }) => path.endsWith(extension))?.text ?? '';
+  const folder = join(process.env.HOME!, 'dist');
+  await bundleWebview(folder);
+  const output = (extension: string) => readFileSync(join(folder, `webview${extension}`), 'utf8');
   const script = `${origin}/webview.js`;
   const style = `${origin}/webview.css`;
   const html = panelPage({ script, style, cspSource: origin, nonce: 'bm9uY2U' });

@@ -1,0 +1,82 @@
+// How the three programs are bundled. The build and the tests both come here.
+import { chmodSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import * as esbuild from 'esbuild';
+import { build } from 'rolldown';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const source = join(root, 'src', sep);
+
+const common = {
+  cwd: root,
+  treeshake: {
+    // Our modules do nothing by being imported. So an index file that re-exports a module does not make
+    // its importers load it. Packages speak for themselves, through `sideEffects` in their manifests.
+    moduleSideEffects: (id) => (id.startsWith(source) ? false : undefined),
+  },
+  // Rolldown only warns of a package that it cannot find, though the bundle would fail when it runs.
+  onLog: (level, log, report) => report(log.code === 'UNRESOLVED_IMPORT' ? 'error' : level, log),
+  checks: { pluginTimings: false },
+};
+
+const forNode = {
+  ...common,
+  platform: 'node',
+  transform: { target: 'node20' },
+  // jsonc-parser's `main` is a UMD file whose own imports a bundler cannot follow.
+  resolve: { mainFields: ['module', 'main'] },
+};
+
+const outputTo = (dir, debug) => ({ dir, strict: true, minify: !debug, sourcemap: debug, comments: debug });
+
+/** Activation reads extension.cjs alone. What only `import()` reaches goes into other files. */
+export function bundleExtension(dir, { debug = false } = {}) {
+  return build({
+    ...forNode,
+    input: 'src/extension.ts',
+    external: ['vscode'],
+    // Lets the other files take shared code from extension.cjs, which would otherwise be split into many.
+    preserveEntrySignatures: 'allow-extension',
+    output: {
+      ...outputTo(dir, debug),
+      format: 'cjs',
+      dynamicImportInCjs: false,
+      entryFileNames: 'extension.cjs',
+      chunkFileNames: '[name]-[hash].cjs',
+    },
+  });
+}
+
+export async function bundleCli(dir, { debug = false } = {}) {
+  const result = await build({
+    ...forNode,
+    input: 'src/cli/main.ts',
+    output: { ...outputTo(dir, debug), format: 'cjs', entryFileNames: 'cli.cjs', codeSplitting: false },
+  });
+  chmodSync(join(dir, 'cli.cjs'), 0o755);
+  return result;
+}
+
+export async function bundleWebview(dir, { debug = false } = {}) {
+  const target = 'chrome130';
+  const [script] = await Promise.all([
+    build({
+      ...common,
+      input: 'src/webview/main.tsx',
+      platform: 'browser',
+      transform: { target, define: { 'process.env.NODE_ENV': debug ? '"development"' : '"production"' } },
+      output: { ...outputTo(dir, debug), format: 'iife', entryFileNames: 'webview.js' },
+    }),
+    // Rolldown does not bundle CSS.
+    esbuild.build({
+      entryPoints: [join(source, 'webview/styles/index.css')],
+      outfile: join(dir, 'webview.css'),
+      bundle: true,
+      minify: !debug,
+      sourcemap: debug,
+      target,
+    }),
+  ]);
+  return script;
+}
