@@ -87,7 +87,7 @@ export class ResourceReader {
       history.record({ caller, server: server.id, name: method, args, decision, milliseconds, outcome });
     };
     const assess = (): CallPrompt => {
-      decision = policy.decideServer(server);
+      decision = policy.decideServer(server, args);
       return { server: server.snapshot, tool: undefined, arguments: args, caller, decision };
     };
     const guarded = { server, subject: `Reading from ${server.id}`, requester: requesterOf(origin), assess };

@@ -6,6 +6,7 @@ export interface Decision {
   cause:
     | 'rule'
     | 'not-exposed'
+    | 'state-folder'
     | 'no-rule'
     | 'unreadable-rules'
     | 'changed'

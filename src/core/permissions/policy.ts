@@ -12,6 +12,7 @@ import { serverPlaces } from './paths/server-folders';
 import type { Rule } from './rule';
 import { collectExposures, collectRules, unreadableRules, type Exposure } from './rules';
 import { ServerRules } from './server-rules';
+import { refuseStatePaths } from './state-folder';
 
 /** `gesture` is a click or key in our own interface; `typed` is a call on the command line. */
 export type UserAction = 'gesture' | 'typed';
@@ -30,6 +31,7 @@ export class Policy {
     private readonly config: Pick<ConfigStore, 'current'>,
     private readonly known: KnownTools,
     private readonly context: { home: string; env: Environment },
+    private readonly stateFolder: string,
   ) {}
 
   get rules(): Rule[] {
@@ -46,12 +48,15 @@ export class Policy {
   decide(server: ServerSnapshot, tool: CatalogTool, args?: JsonObject, userAction?: UserAction): Decision {
     const rules = this.rulesOf(server);
     const { hiddenBy } = rules.on(tool);
-    const rule = rules.deciding(tool, args);
+    const call = args && rules.valuesOf(args, tool.inputSchema);
+    const rule = rules.deciding(tool, call);
     if (rule?.list === 'deny') return decidedBy(rule);
     if (hiddenBy) {
       const reason = `It is not among the tools of "${hiddenBy.server}" in patchbay.exposedTools, in ${hiddenBy.origin.label}.`;
       return { verdict: 'deny', cause: 'not-exposed', reason, origin: hiddenBy.origin };
     }
+    const refusal = call && refuseStatePaths(call, this.stateFolder);
+    if (refusal) return refusal;
     if (rule?.list === 'ask') return this.inMode(decidedBy(rule));
     if (tool.definition._meta?.['anthropic/requiresUserInteraction'] === true) {
       return this.inMode({
@@ -73,8 +78,11 @@ export class Policy {
   }
 
   /** For a server's resources, prompts and instructions, which only a rule on the whole server restricts. */
-  decideServer(server: ServerSnapshot): Decision {
-    const rule = this.rulesOf(server).onWholeServer;
+  decideServer(server: ServerSnapshot, args?: JsonObject): Decision {
+    const rules = this.rulesOf(server);
+    const rule = rules.onWholeServer;
+    const refusal = args && refuseStatePaths(rules.valuesOf(args, {}), this.stateFolder);
+    if (refusal && rule?.list !== 'deny') return refusal;
     if (rule && rule.list !== 'allow') return this.inMode(decidedBy(rule));
     const open: Decision = rule
       ? decidedBy(rule)

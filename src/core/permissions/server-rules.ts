@@ -75,11 +75,14 @@ export class ServerRules {
     return found;
   }
 
+  valuesOf(args: JsonObject, schema: object): CallValues {
+    return new CallValues(args, schema, this.places());
+  }
+
   /** The first rule that matches the call. Without arguments, rules on arguments are left aside. */
-  deciding(tool: CatalogTool, args: JsonObject | undefined): Rule | undefined {
+  deciding(tool: CatalogTool, call: CallValues | undefined): Rule | undefined {
     const { rules, unconditional } = this.on(tool);
-    if (args === undefined || rules[0]?.rule === unconditional) return unconditional;
-    const call = new CallValues(args, tool.inputSchema, this.places());
+    if (call === undefined || rules[0]?.rule === unconditional) return unconditional;
     for (const found of rules) if ((found.test ??= this.compile(found))(call)) return found.rule;
     return undefined;
   }

@@ -20,6 +20,7 @@ import { StoredValues } from '../secrets/stored-values';
 import { Connector } from '../servers/connector';
 import { ServerManager } from '../servers/manager';
 import type { Server } from '../servers/server';
+import { stateFolderOf } from '../storage/location';
 import { StoredMap } from '../storage/stored-map';
 
 /** The core's parts, wired together for one workspace. */
@@ -62,6 +63,7 @@ export async function openPatchbay(host: Host): Promise<Patchbay> {
     return map;
   }
 
+  const stateFolder = stateFolderOf(host, host.workspace().folders);
   const mask = new Mask();
   const config = new ConfigStore(host, stored('private-files', isString));
   const approvals = new Approvals(stored('approvals', isApproval));
@@ -82,7 +84,7 @@ export async function openPatchbay(host: Host): Promise<Patchbay> {
     connector,
     mask,
   });
-  const policy = new Policy(config, known, host);
+  const policy = new Policy(config, known, host, stateFolder);
   const toolbox = new Toolbox(servers, policy);
   const parts = { config, servers, toolbox, policy, user: host.user, history, mask };
 

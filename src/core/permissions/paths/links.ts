@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
 import { posix } from 'node:path';
+import { log } from '../../log';
 import { drive, fromNative, joined, slashed } from './paths';
 
 interface DiskEntry {
@@ -23,7 +24,8 @@ function toNative(path: string): string {
 function orMissing<T>(read: () => T): T | undefined {
   try {
     return read();
-  } catch {
+  } catch (error) {
+    log.debug('A part of a path counts as missing', error);
     return undefined;
   }
 }

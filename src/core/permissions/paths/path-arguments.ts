@@ -44,18 +44,44 @@ export function startsLikePath(text: string): boolean {
   return /[\\/]/.test(firstWord) || (variable.test(firstWord) && !isSentence);
 }
 
+/** What an argument's name says of its text. */
+type NameKind = 'path' | 'path-or-code' | 'sometimes-path' | 'never-path' | 'unknown';
+
+function readName(name: string): NameKind {
+  if (isSelectorName(name)) return 'never-path';
+  if (isPathName(name) || isNearPathName(name)) return isSourceName(name) ? 'path-or-code' : 'path';
+  if (isProseName(name)) return 'never-path';
+  return isSometimesPathName(name) ? 'sometimes-path' : 'unknown';
+}
+
+/** Every call is searched for paths, and the same few names come again and again. */
+const nameKinds = new Map<string, NameKind>();
+const maxCachedNames = 1000;
+const maxCachedNameLength = 100;
+
+function kindOf(name: string): NameKind {
+  let kind = nameKinds.get(name);
+  if (kind === undefined) {
+    kind = readName(name);
+    if (nameKinds.size === maxCachedNames) nameKinds.clear();
+    if (name.length <= maxCachedNameLength) nameKinds.set(name, kind);
+  }
+  return kind;
+}
+
 function classify(name: string, value: string, isInPathArgument: boolean): PathArgument | undefined {
+  const kind = kindOf(name);
+  if (kind === 'never-path') return undefined;
   const text = value.trim();
-  if (text === '' || isSelectorName(name)) return undefined;
+  if (text === '') return undefined;
   const isOneLocalLine = (): boolean => !/^(?!file:)[a-z][\w+.-]+:\/\/|^data:|\n/i.test(text);
-  if (isPathName(name) || isNearPathName(name)) {
-    const isCode = isSourceName(name) && codeStart.test(text) && !stepBack.test(text);
+  if (kind === 'path' || kind === 'path-or-code') {
+    const isCode = kind === 'path-or-code' && codeStart.test(text) && !stepBack.test(text);
     return { value, isLikely: isOneLocalLine() && !isCode };
   }
-  if (isProseName(name)) return undefined;
   if (
     isInPathArgument ||
-    isSometimesPathName(name) ||
+    kind === 'sometimes-path' ||
     /^(?:file:|~|\.\.?|[a-z]:)?[\\/](?![/*])|^file:\//i.test(text)
   )
     return { value, isLikely: isOneLocalLine() && startsLikePath(text) };

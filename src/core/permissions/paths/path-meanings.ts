@@ -1,7 +1,17 @@
 import { unescape } from 'node:querystring';
 import type { Links } from './links';
 import { hasVariable, withUnsetNamesDropped } from './path-variables';
-import { absolute, below, drive, foldPath, fromNative, joined, slashed, volumeOf } from './paths';
+import {
+  absolute,
+  below,
+  drive,
+  foldPath,
+  fromNative,
+  joined,
+  maxPathLength,
+  slashed,
+  volumeOf,
+} from './paths';
 import type { ServerPlaces } from './server-folders';
 
 /** The files that a server could take a value to mean. */
@@ -16,7 +26,6 @@ export interface PathMeanings {
   isUncertain: boolean;
 }
 
-const maxPathLength = 32_768;
 /** Whatever is written as a variable, set or not: `$name`, `${name}`, `$(command)`, backticks and `%NAME%`. */
 export const variable = /\$[A-Za-z_{(]|`|%[A-Za-z_][\w()]*[%:]/;
 /** A network or device path, another user's home, a shell's `$1`, quotes, and a stream of a Windows file. */

@@ -2,6 +2,7 @@
 // first folder, such as `/c:/work`.
 import { posix } from 'node:path';
 
+export const maxPathLength = 32_768;
 export const drive = /^\/?[A-Za-z]:(?=\/|$)/;
 
 export function slashed(path: string): string {

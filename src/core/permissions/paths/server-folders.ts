@@ -26,6 +26,8 @@ export interface ServerPlaces {
   serverFolder: string;
   home: string;
   ownFolders?: OwnFolders;
+  /** The server's environment, as far as it is known. */
+  env?: Environment;
   /** Whether the server's environment may have a variable of this name. */
   mayBeSet?: (name: string) => boolean;
 }
@@ -47,7 +49,7 @@ export function serverPlaces(
   const serverFolder = definition?.source.folder ?? folders[0] ?? home;
   const roots = definition?.source.folder === undefined ? folders.map(fromNative) : [];
   if (definition?.entry?.type !== 'stdio')
-    return { serverFolder, home, ownFolders: { likely: [], possible: roots, hasUnknown: false } };
+    return { serverFolder, home, env, ownFolders: { likely: [], possible: roots, hasUnknown: false } };
 
   const { entry, source } = definition;
   // In an untrusted workspace a server starts in the home folder.
@@ -61,16 +63,15 @@ export function serverPlaces(
   ];
   // As in `--mount src=/data,dst=/data`, `-v /data:/data` and `sh -c "serve data"`.
   const withPieces = (text: string): string[] => [text, ...text.split(/[\s=,;"']|(?<!\b[A-Za-z]):/)];
+  const ownEnv = Object.fromEntries(Object.entries(entry.env).map(([name, text]) => [name, expand(text)]));
   return {
     serverFolder,
     home,
+    env: { ...env, ...ownEnv },
     mayBeSet: environmentTest(entry, env, volumeOf(serverFolder) !== ''),
     ownFolders: {
       likely: resolved(['.', ...args.map((text) => text.replace(/^--?[\w-]+(?:=|$)/, ''))]),
-      possible: resolved([
-        ...roots,
-        ...[...args, ...Object.values(entry.env).map(expand)].flatMap(withPieces),
-      ]),
+      possible: resolved([...roots, ...[...args, ...Object.values(ownEnv)].flatMap(withPieces)]),
       hasUnknown: [written, ...args].flatMap(findVariables).some(({ name }) => !isSecretName(name)),
     },
   };
