@@ -39,14 +39,17 @@ it(
     let sent = 0;
     const answered: number[] = [];
     const failed: number[] = [];
+    const told: string[] = [];
     async function call(name: string, tool: string) {
       const n = ++sent;
       try {
         expect(JSON.parse(await callText(bay, `mcp__${name}__${tool}`, { n, milliseconds: 30 })).n).toBe(n);
         answered.push(n);
+        told.push(`${n} ok`);
       } catch (error) {
         if (!(error instanceof CallError)) throw error;
         failed.push(n);
+        told.push(`${n} ${error.kind}`);
       }
     }
     async function strike(name: string, kind: (typeof kinds)[number]) {
@@ -70,13 +73,18 @@ it(
         await bay.config.reload();
       }
     }
-    for (const rounds of fc.sample(fc.array(round, { minLength: 4, maxLength: 4 }), 40))
+    // The history keeps only the latest calls, so it is read as they go.
+    const recorded = new Map<string, string>();
+    for (const rounds of fc.sample(fc.array(round, { minLength: 4, maxLength: 4 }), 40)) {
       await Promise.all(rounds.flatMap(([name, strikes]) => strikes.map((kind) => strike(name, kind))));
+      for (const past of bay.history.calls)
+        recorded.set(past.id, `${(past.arguments as { n: number }).n} ${past.outcome}`);
+    }
     await bay.close();
 
     const events = names.flatMap((name) => project.events(name));
     const received = events.flatMap((event) => (event.arguments as { n: number } | undefined)?.n ?? []);
-    expect(answered.length + failed.length).toBe(sent);
+    expect([...recorded.values()].sort()).toEqual(told.sort());
     expect(Math.min(answered.length, failed.length)).toBeGreaterThan(20);
     expect(received).toEqual([...new Set(received)]);
     expect(received).toEqual(expect.arrayContaining(answered));

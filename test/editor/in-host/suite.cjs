@@ -1,10 +1,27 @@
 // Tests of the API that run inside the extension host. They need the folder that workspace.ts writes.
 const assert = require('node:assert/strict');
+const { once } = require('node:events');
+const { readFileSync, watch } = require('node:fs');
 const { createRequire } = require('node:module');
+const { join } = require('node:path');
 
 const requirePackage = createRequire(__filename);
 const textOf = ({ content }) => content.map(({ text }) => text).join('');
 const statusOf = (api, name) => api.getStatus().find((server) => server.name === name)?.status;
+
+/** Waits until the running server `own` has noted this text in its log. */
+async function serverNotes(vscode, text) {
+  const log = join(vscode.workspace.workspaceFolders[0].uri.fsPath, '.scripts/own.json.log');
+  const watcher = watch(log);
+  const signal = AbortSignal.timeout(30_000);
+  try {
+    while (!readFileSync(log, 'utf8').includes(text)) await once(watcher, 'change', { signal });
+  } catch (cause) {
+    throw new Error(`The server did not note ${text}.`, { cause });
+  } finally {
+    watcher.close();
+  }
+}
 
 /** Each gets the API, and the `vscode` of the extension that runs it. */
 exports.tests = {
@@ -26,13 +43,14 @@ exports.tests = {
     assert.equal(statusOf(api, 'shared'), 'pending-approval');
   },
 
-  async 'calls an allowed tool, refuses a denied one, and cancels'(api, vscode) {
+  async 'calls an allowed tool, refuses a denied one, and cancels one that is running'(api, vscode) {
     assert.equal(textOf(await api.callTool('mcp__own__echo', { a: 1 })), '{"a":1}');
     await assert.rejects(api.callTool('mcp__own__erase', {}), /denied/);
     const source = new vscode.CancellationTokenSource();
     const waiting = api.callTool('mcp__own__wait', {}, source.token);
+    await serverNotes(vscode, '"call":"wait"');
     source.cancel();
-    await assert.rejects(waiting, /cancelled/);
+    await Promise.all([assert.rejects(waiting, /cancelled/), serverNotes(vscode, '"cancelled":true')]);
   },
 
   async 'serves plain handlers to a model, until they are disposed'(api, vscode) {
