@@ -15,7 +15,7 @@ export interface Profile {
 }
 
 function invocation({ userData, extensions, env = process.env }: Profile, args: string[]) {
-  const program = programPath('code-server');
+  const program = programPath(process.env.PATCHBAY_OLDEST_EDITOR ? 'code-server' : 'code-server-current');
   const folders = [
     '--user-data-dir',
     userData,

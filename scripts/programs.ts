@@ -1,37 +1,93 @@
-// The programs that npm does not bring. Each is taken from a variable, or installed once into .cache/.
-import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+// The programs that `npm install` does not bring. Each is taken from a variable, or installed once into .cache/.
+import { execFileSync, type ExecFileSyncOptions } from 'node:child_process';
+import { existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import which from 'which';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
 
+interface Program {
+  command: string;
+  variable: string;
+  /** Packages of conda-forge. */
+  conda: string[];
+  /** A package that conda-forge lacks. It is compiled for the Node.js among those above. */
+  npm?: string;
+}
+
 const programs = {
-  'code-server': { variable: 'PATCHBAY_CODE_SERVER', packages: ['code-server=4.114.0'] },
-  node: { variable: 'PATCHBAY_NODE24', packages: ['nodejs=24'] },
-  python: { variable: 'PATCHBAY_PYTHON', packages: ['python=3.12', 'mcp=1.28.1'] },
-};
+  'code-server-current': {
+    command: 'code-server',
+    variable: 'PATCHBAY_CODE_SERVER',
+    conda: ['nodejs=24'],
+    npm: 'code-server@4.139.1',
+  },
+  // The oldest editor that `engines.vscode` allows.
+  'code-server': {
+    command: 'code-server',
+    variable: 'PATCHBAY_OLDEST_CODE_SERVER',
+    conda: ['code-server=4.114.0'],
+  },
+  node: { command: 'node', variable: 'PATCHBAY_NODE24', conda: ['nodejs=24'] },
+  python: { command: 'python', variable: 'PATCHBAY_PYTHON', conda: ['python=3.12', 'mcp=1.28.1'] },
+} satisfies Record<string, Program>;
 
 export function programPath(name: keyof typeof programs): string {
-  const { variable, packages } = programs[name];
-  const prefix = join(root, '.cache', name);
-  const path = process.env[variable] || join(prefix, 'bin', name);
-  if (process.env[variable] || existsSync(path)) return path;
+  const program: Program = programs[name];
+  const ownCopy = process.env[program.variable];
+  if (ownCopy) return ownCopy;
 
-  const installer = ['micromamba', 'mamba', 'conda'].find((command) =>
-    which.sync(command, { nothrow: true }),
+  const prefix = join(root, '.cache', name);
+  const packages = [program.conda, program.npm ?? []].flat().join(' and ');
+  // Written last, so an install that was cut short, or one of other versions, is done again.
+  const receipt = join(prefix, 'installed.txt');
+  if (!existsSync(receipt) || readFileSync(receipt, 'utf8') !== packages) {
+    const installer = findInstaller(program);
+    console.error(`Installing ${packages} into .cache/${name}`);
+    rmSync(prefix, { recursive: true, force: true });
+    const channel = ['--override-channels', '-c', 'conda-forge'];
+    run(installer, ['create', '-q', '-y', '-p', prefix, ...channel, ...program.conda]);
+    if (program.npm) installFromNpm(program.npm, program.command, prefix);
+    writeFileSync(receipt, packages);
+  }
+  return join(prefix, 'bin', program.command);
+}
+
+function findInstaller({ command, variable }: Program): string {
+  const installer = ['micromamba', 'mamba', 'conda'].find((name) => which.sync(name, { nothrow: true }));
+  if (installer) return installer;
+  throw new Error(
+    `${command} is needed. Set ${variable} to its program, or install micromamba and run this again.`,
   );
-  if (!installer) {
+}
+
+function installFromNpm(spec: string, command: string, prefix: string) {
+  const env = {
+    ...process.env,
+    PATH: `${join(prefix, 'bin')}${delimiter}${process.env.PATH}`,
+    // Native modules take Node's headers from here, and need no download.
+    CPATH: join(prefix, 'include'),
+    npm_config_nodedir: prefix,
+    // code-server's install script refuses to run as root without this.
+    npm_config_unsafe_perm: 'true',
+    // `npm run` sets it, and code-server's install script reads from it which npm is running.
+    npm_config_user_agent: undefined,
+  };
+  // Not with --global, which the npm in code-server's install script would inherit, and then never end.
+  writeFileSync(join(prefix, 'package.json'), '{}');
+  try {
+    run(join(prefix, 'bin', 'npm'), ['install', '--no-audit', '--no-fund', spec], { cwd: prefix, env });
+  } catch (cause) {
     throw new Error(
-      `${packages.join(' and ')} is needed. Set ${variable} to its program, or install micromamba and run this again.`,
+      `${spec} did not install; npm's output is above. It needs a compiler and the libraries that docs/development.md lists.`,
+      { cause },
     );
   }
-  console.error(`Installing ${packages.join(' and ')} into .cache/${name}`);
-  execFileSync(
-    installer,
-    ['create', '-q', '-y', '-p', prefix, '--override-channels', '-c', 'conda-forge', ...packages],
-    { stdio: ['ignore', 2, 2] },
-  );
-  return path;
+  symlinkSync(join('..', 'node_modules', '.bin', command), join(prefix, 'bin', command));
+}
+
+/** Sends the output to stderr, since a caller may print the program's path on stdout. */
+function run(command: string, args: string[], options: ExecFileSyncOptions = {}) {
+  execFileSync(command, args, { ...options, stdio: ['ignore', 2, 2] });
 }

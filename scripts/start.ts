@@ -15,7 +15,7 @@ const profile = {
 
 async function findDesktop() {
   const hasScreen = process.platform !== 'linux' || process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
-  if (!hasScreen || process.env.PATCHBAY_CODE_SERVER) return undefined;
+  if (!hasScreen || process.env.PATCHBAY_CODE_SERVER || process.env.PATCHBAY_OLDEST_EDITOR) return undefined;
   return (
     which.sync('code', { nothrow: true }) ?? downloadAndUnzipVSCode({ timeout: 5000 }).catch(() => undefined)
   );
