@@ -5,6 +5,7 @@ import { describeFault } from '../core/config/jsonc/syntax';
 import { endOf, lineAndColumn } from '../core/config/jsonc/text';
 import { readTree, SyntaxFault } from '../core/config/jsonc/tree';
 import { isInside, isSamePath } from '../core/config/sources/file-paths';
+import { needsCheck, syntaxSeverityOf } from '../core/lint/editor-rules';
 import { lintFile } from '../core/lint/file';
 import { MachineProbe } from '../core/lint/machine';
 import { problemOf, type Problem, type Severity } from '../core/lint/problem';
@@ -69,6 +70,7 @@ function projectFiles({ config }: Patchbay): string[] {
   return sources
     .filter(({ scope, format }) => scope !== 'user' && format !== 'claude-state')
     .filter(({ scope, format }) => !(settings.strictConfig && scope === 'project' && format === 'mcp-json'))
+    .filter((source) => needsCheck(source, config.current))
     .map(({ path }) => path)
     .filter((path) => existsSync(path));
 }
@@ -78,6 +80,7 @@ function projectOf(path: string): string | undefined {
   const [name, folder] = [basename(path), dirname(path)];
   if (basename(folder) === '.claude' && /^(?:\.mcp|settings|settings\.local)\.json$/.test(name))
     return dirname(folder);
+  if (basename(folder) === '.vscode' && name === 'settings.json') return dirname(folder);
   return name === '.mcp.json' ? folder : undefined;
 }
 
@@ -87,7 +90,7 @@ async function reportsOf(path: string, bay: Patchbay, machine: MachineProbe): Pr
   const tree = readTree(text);
   const problems =
     tree instanceof SyntaxFault
-      ? [problemOf(describeFault(text, tree))]
+      ? [problemOf({ ...describeFault(text, tree), severity: syntaxSeverityOf(path, bay.config.current) })]
       : lintFile(path, text, bay, machine).map(({ problem }) => problem);
   const file = isInside(process.cwd(), path) ? relative(process.cwd(), path) : path;
   return problems.map(({ span, severity, code, message, server }) => {

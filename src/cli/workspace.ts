@@ -73,6 +73,7 @@ function hostFor(folder: string, options: WorkspaceOptions, signal: AbortSignal)
       // There is no workspace trust to consult here, so approval alone holds back a project's servers.
       trusted: true,
       approveAll: options.trust,
+      readsEditorRules: true,
       settings: [{ label: 'the command line', path: '', pointer: [], shared: false, values }],
     }),
   };

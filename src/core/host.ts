@@ -29,6 +29,8 @@ export interface Workspace {
   trusted: boolean;
   /** The user approved all of the repository's servers for this run. */
   approveAll?: boolean;
+  /** For a host outside the editor: the rules of `.vscode/settings.json` and of the user's settings hold too. */
+  readsEditorRules?: boolean;
   /** Broadest first. */
   settings: readonly SettingsLevel[];
 }

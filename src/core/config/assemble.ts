@@ -4,6 +4,7 @@ import { resolvePrecedence, type Definition } from './entries/definition';
 import { parseConfig } from './entries/parse';
 import { mergeSettings, type Settings } from './settings';
 import { claudeSettingsOf, restrictionsIn, type ClaudeSettings } from './sources/claude-files';
+import { editorRulesOf, isEditorRuleSource, type EditorRules } from './sources/editor-rules';
 import { keyOf, type NamedEntry, type SourceFiles } from './sources/file-content';
 import type { Source } from './sources/source';
 import { givesServers, isProjectPrivate, settingsSource } from './sources/sources';
@@ -19,6 +20,8 @@ export interface Config {
   definitions: Definition[];
   claude: (ClaudeSettings & { source: Source })[];
   workspaceRules?: Pick<ClaudeSettings, 'allow' | 'ask' | 'deny'> & { source: Source };
+  /** Empty in the editor, which hands over its settings in `workspace`. */
+  editorRules: EditorRules[];
   faults: FileFault[];
 }
 
@@ -54,6 +57,9 @@ export function assembleConfig(
     const source = sources.findLast((candidate) => keyOf(candidate) === key);
     return source && fault !== undefined ? [{ source, reason: fault, hasLastGood: value !== undefined }] : [];
   });
+  const editorRules = sources
+    .filter(isEditorRuleSource)
+    .map((source) => editorRulesOf(source, files.get(keyOf(source))));
   return {
     workspace,
     settings,
@@ -62,8 +68,16 @@ export function assembleConfig(
     definitions: resolvePrecedence(entries),
     claude,
     workspaceRules: rulesSource && { source: rulesSource, ...claudeSettingsOf(dataOf(rulesSource, files)) },
-    faults,
+    editorRules,
+    faults: [...faults, ...editorRules.flatMap(mirroredFault)],
   };
+}
+
+/** Settings that the window could not read hold calls back outside it too. */
+function mirroredFault({ source, original }: EditorRules): FileFault[] {
+  if (original?.fault === undefined) return [];
+  const reason = `${original.fault} Correct the file while the editor is open.`;
+  return [{ source: { ...source, path: original.path ?? source.path }, reason, hasLastGood: false }];
 }
 
 /** Whether its allow rules and approvals can count. Of inherited files, only the project's private one can. */

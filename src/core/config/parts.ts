@@ -3,6 +3,7 @@ import { distinct } from '../json';
 import type { Config } from './assemble';
 import { parseConfig, type ConfigDocument } from './entries/parse';
 import { wrapperKey } from './entries/server-map';
+import { isEditorRuleSource } from './sources/editor-rules';
 import { isSamePath } from './sources/file-paths';
 import type { Source } from './sources/source';
 import { givesServers } from './sources/sources';
@@ -19,7 +20,7 @@ export interface ConfigPart {
 export function partsOf(path: string, text: string, config: Config): ConfigPart[] {
   // A project's `.mcp.json` that `patchbay.configFiles` names too is still one part.
   const sources = distinct(
-    config.sources.filter((source) => isSamePath(source.path, path)),
+    config.sources.filter((source) => isSamePath(source.path, path) && !isEditorRuleSource(source)),
     ({ pointer, folder }) => [pointer, folder],
   );
   if (sources.length === 0 && basename(path) === '.mcp.json') {

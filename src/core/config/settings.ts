@@ -12,6 +12,10 @@ export interface SettingsLevel {
   shared: boolean;
   /** Whether the editor may take it from another file than `path`: another profile's, or another machine's. */
   mayBeElsewhere?: boolean;
+  /** Tells apart the editor's profiles, whose user settings all have the same `path`. */
+  profile?: string;
+  /** Whether it is left out of the configuration while it holds nothing. */
+  isOptional?: boolean;
   /** By name, without `patchbay.`. They are as the user typed them, so of any type. */
   values: JsonObject;
 }

@@ -3,10 +3,14 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Emitter, Queue } from '../events';
 import type { Host, Workspace } from '../host';
 import { fingerprint } from '../json';
+import { logged } from '../log';
 import type { StoredMap } from '../storage/stored-map';
 import { assembleConfig, dataOf, mayGrant, type Config } from './assemble';
-import { mergeSettings } from './settings';
+import { listMirrors } from './mirror/file';
+import { MirrorWriter, type UserLevel } from './mirror/writer';
+import { mergeSettings, type SettingsLevel } from './settings';
 import { grantsIn } from './sources/claude-files';
+import { editorRuleSources } from './sources/editor-rules';
 import { GuardedLevel } from './sources/editor-settings';
 import { keyOf, trackSource, type FileContent, type SourceFiles } from './sources/file-content';
 import { isPrivateToUser } from './sources/git';
@@ -28,6 +32,7 @@ export class ConfigStore {
     inherited: [],
     definitions: [],
     claude: [],
+    editorRules: [],
     faults: [],
   };
   private readonly changed = new Emitter();
@@ -41,19 +46,23 @@ export class ConfigStore {
   private awaitedFile: TrackedFile<FileContent> | undefined;
   private timer: NodeJS.Timeout | undefined;
   private isClosed = false;
+  private readonly mirror: MirrorWriter;
 
   /** `privateFiles` holds the fingerprint of each `settings.local.json` as git last vouched for it. */
   constructor(
     private readonly host: Pick<Host, 'home' | 'env' | 'storage' | 'workspace'>,
     private readonly privateFiles: StoredMap<string>,
-  ) {}
+    private readonly stateFolder: string,
+  ) {
+    this.mirror = new MirrorWriter(stateFolder);
+  }
 
   /** Every file that it reads, whether or not it exists. */
   get paths(): string[] {
     return [...this.files.values()].map(({ path }) => path);
   }
 
-  /** The first reading. It starts no process, so git's last word on a file has to do until `settle`. */
+  /** The first reading. It starts no process: until `settle`, it goes by git's stored answer on each file. */
   load(): Promise<void> {
     return this.reloads.run(() => this.read(false));
   }
@@ -85,9 +94,10 @@ export class ConfigStore {
     await this.reload();
   }
 
-  close(): void {
+  close(): Promise<void> {
     this.isClosed = true;
     clearTimeout(this.timer);
+    return this.mirror.close();
   }
 
   private get expiresAt(): number {
@@ -100,7 +110,14 @@ export class ConfigStore {
     if (performance.now() - this.checkedAt < freshMilliseconds) return undefined;
     this.checkedAt = performance.now();
     const stale = [...this.files.values()].find((file) => file.isStale);
-    return stale && this.reload(stale.path);
+    if (stale) return this.reload(stale.path);
+    return this.hasNewMirror() ? this.reload() : undefined;
+  }
+
+  private hasNewMirror(): boolean {
+    if (!this.current.workspace.readsEditorRules) return false;
+    const { paths } = this;
+    return listMirrors(this.stateFolder).some((path) => !paths.includes(path));
   }
 
   private async awaitFiles(reading: Promise<void> | undefined): Promise<void> {
@@ -131,14 +148,23 @@ export class ConfigStore {
     // The settings can name more files, so theirs are read first.
     const settingsFiles = this.track(handed.settings.map(settingsSource));
     const settingsDiffer = await readDue(settingsFiles, changedPath);
-    const workspace = this.guard(handed, settingsFiles);
+    const levels = this.guard(handed.settings, settingsFiles);
+    this.mirror.update(userLevelsOf(levels, settingsFiles), changedPath === undefined);
+    const settings = levels.filter(({ isOptional, values }) => !isOptional || Object.keys(values).length > 0);
+    const workspace = { ...handed, settings };
     const listed = listSources(workspace, this.host);
+    if (workspace.readsEditorRules)
+      listed.push(...editorRuleSources(workspace.folders, this.host.home, this.stateFolder));
     const otherFiles = this.track(listed.filter(({ format }) => format !== 'editor-settings'));
     const othersDiffer = await readDue(otherFiles, changedPath);
+    const hasSameFiles = this.files.size === settingsFiles.size + otherFiles.size;
     this.files = new Map([...settingsFiles, ...otherFiles]);
     this.checkedAt = performance.now();
     const isSame =
-      !settingsDiffer && !othersDiffer && fingerprint(workspace) === fingerprint(this.current.workspace);
+      hasSameFiles &&
+      !settingsDiffer &&
+      !othersDiffer &&
+      fingerprint(workspace) === fingerprint(this.current.workspace);
     if (changedPath !== undefined && isSame && !(mayRunGit && this.gitPutOff)) return;
     this.gitPutOff = false;
     const sources = await Promise.all(listed.map((source) => this.withOwner(source, workspace, mayRunGit)));
@@ -157,15 +183,14 @@ export class ConfigStore {
     );
   }
 
-  private guard(workspace: Workspace, files: SourceFiles): Workspace {
+  private guard(levels: readonly SettingsLevel[], files: SourceFiles): SettingsLevel[] {
     const earlier = this.levels;
     this.levels = new Map();
-    const settings = workspace.settings.map((level) => {
+    return levels.map((level) => {
       const guarded = earlier.get(level.path) ?? new GuardedLevel();
       this.levels.set(level.path, guarded);
       return guarded.guard(level, files.get(keyOf(settingsSource(level))));
     });
-    return { ...workspace, settings };
   }
 
   /** A `settings.local.json` is the user's own only where git ignores it. That matters once it grants something. */
@@ -182,9 +207,16 @@ export class ConfigStore {
     }
     const vouched = (await isPrivateToUser(path, folder)) ? content : undefined;
     if (this.privateFiles.get(path) !== vouched)
-      await this.privateFiles.set(path, vouched).catch(() => undefined);
+      await this.privateFiles.set(path, vouched).catch(logged(`Whether git ignores ${path} was not saved`));
     return { ...source, shared: vouched === undefined };
   }
+}
+
+function userLevelsOf(levels: readonly SettingsLevel[], files: SourceFiles): UserLevel[] {
+  return levels.flatMap((level) => {
+    const file = files.get(keyOf(settingsSource(level)));
+    return file && !level.shared ? [{ level, file }] : [];
+  });
 }
 
 /** Resolves with whether any of the files that it read differs from before. */

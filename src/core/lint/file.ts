@@ -1,5 +1,6 @@
 import { placesOf } from '../config/entries/definition';
 import { partsOf } from '../config/parts';
+import { isSamePath } from '../config/sources/file-paths';
 import type { Source } from '../config/sources/source';
 import { distinct } from '../json';
 import type { Patchbay } from '../service/core';
@@ -19,7 +20,7 @@ export function lintFile(
   const config = bay.config.current;
   const { home, env } = bay.host;
   const disabledCodes = config.settings.disabledDiagnostics;
-  const found = partsOf(path, text, config).flatMap((part, index) => {
+  const found = partsOf(path, text, config).flatMap((part) => {
     const { source, loaded, document } = part;
     const written = lint(document, {
       source,
@@ -30,12 +31,14 @@ export function lintFile(
       loaded,
       disabledCodes,
     });
-    return [
-      ...written,
-      ...runTimeProblems(source, document, written, bay.servers.all),
-      ...(index === 0 ? ruleProblems(path, text, config, bay.servers.all) : []),
-    ].map((problem) => ({ problem, source }));
+    return [...written, ...runTimeProblems(source, document, written, bay.servers.all)].map((problem) => ({
+      problem,
+      source,
+    }));
   });
+  const source = config.sources.find((each) => isSamePath(each.path, path));
+  if (source)
+    for (const problem of ruleProblems(path, text, config, bay.servers.all)) found.push({ problem, source });
   return distinct(found, ({ problem }) => [problem.code, problem.span, problem.message])
     .filter(({ problem }) => !disabledCodes.includes(problem.code))
     .sort((a, b) => a.problem.span.offset - b.problem.span.offset);

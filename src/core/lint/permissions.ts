@@ -21,6 +21,8 @@ interface Surroundings {
   overLimit: ReadonlySet<string>;
   /** Every rule, with this file's as they stand in the text. */
   rules: readonly Rule[];
+  /** Those without the editor's, where it is not the editor that reads them. */
+  ownRules: readonly Rule[];
 }
 
 /** The problems of the permission rules in a settings file, Claude Code's or ours. */
@@ -34,28 +36,29 @@ export function ruleProblems(
   const tree = lists.length > 0 ? readTree(text) : undefined;
   if (!tree || tree instanceof SyntaxFault) return [];
 
-  const itemsOf = (node: JsonNode | undefined): JsonNode[] =>
-    node?.type === 'array' ? node.members : node ? [node] : [];
+  const itemsOf = (node: JsonNode): JsonNode[] => (node.type === 'array' ? node.members : [node]);
   const asTyped = (list: RuleList): RuleList => {
     if (!isSamePath(list.origin.path, path)) return list;
-    const items = itemsOf(nodeAt(tree.root, list.origin.pointer));
+    const items = holdersOf(list, tree.root).flatMap(itemsOf);
     return { ...list, texts: items.flatMap((item) => (item.type === 'string' ? [item.value] : [])) };
   };
-  const rules = ruleListsOf(config).map(asTyped).flatMap(rulesOf);
+  const read = ruleListsOf(config).map((list) => ({ list, rules: rulesOf(asTyped(list)) }));
+  const rules = read.flatMap((each) => each.rules);
+  const ownRules = read.flatMap((each) => (each.list.isOutsideEditor ? [] : each.rules));
   const over = rulesOverListLimit(rules.filter(({ origin }) => isSamePath(origin.path, path)));
   const overLimit = new Set([...over].map((rule) => `${rule.list} ${rule.text}`));
-  const around = { config, servers, spelledServers: servers.map(spelled), overLimit, rules };
+  const around = { config, servers, spelledServers: servers.map(spelled), overLimit, rules, ownRules };
 
-  return lists.flatMap((list) => {
-    const holder = nodeAt(tree.root, list.origin.pointer);
+  const held = lists.flatMap((list) => holdersOf(list, tree.root).map((holder) => ({ list, holder })));
+  return held.flatMap(({ list, holder }) => {
     return itemsOf(holder).flatMap((item) => {
       const found = check(item, list, around);
       if (!found) return [];
-      const { meant, isNeededElsewhere, ...finding } = found;
+      const { meant, isNeededElsewhere, ...finding } = list.isOutsideEditor ? asAdvice(found) : found;
       const removal = (): Fix =>
         editFix(
           'Remove the rule',
-          holder?.type === 'array' ? removeMembers(text, holder, [item]) : [replaceNode(text, item, [])],
+          holder.type === 'array' ? removeMembers(text, holder, [item]) : [replaceNode(text, item, [])],
         );
       const fixes = (): Fix[] => [
         ...(meant === undefined
@@ -68,14 +71,34 @@ export function ruleProblems(
   });
 }
 
+/** Where a list is written. One of our settings can also be nested, as `"patchbay": { "askTools": … }`. */
+function holdersOf({ origin: { pointer } }: RuleList, root: JsonNode | undefined): JsonNode[] {
+  const keys = pointer.at(-1)?.split('.') ?? [];
+  const pointers = keys.length > 1 ? [pointer, [...pointer.slice(0, -1), ...keys]] : [pointer];
+  return pointers.flatMap((each) => nodeAt(root, each) ?? []);
+}
+
+/** Outside the editor, what follows from the editor's rules never fails a check. */
+function asAdvice(finding: RuleFinding): RuleFinding {
+  return { ...finding, severity: 'information' };
+}
+
+function shadowOver(rule: Rule, { rules, ownRules }: Surroundings): RuleFinding | undefined {
+  const own = checkShadowed(rule, ownRules);
+  if (own || ownRules.length === rules.length) return own;
+  const found = checkShadowed(rule, rules);
+  return found && asAdvice(found);
+}
+
 function check(
   item: JsonNode,
-  { list, file, origin }: RuleList,
+  { list, file, origin, isOutsideEditor }: RuleList,
   around: Surroundings,
 ): RuleFinding | undefined {
   if (item.type !== 'string') {
     // In our settings the editor's own checks show a value of the wrong type.
-    if (file === 'patchbay' || (item.type === 'literal' && item.value === null)) return undefined;
+    if ((file === 'patchbay' && !isOutsideEditor) || (item.type === 'literal' && item.value === null))
+      return undefined;
     const message = `A rule is a string, and this is ${kindOf(item)}, so it is not applied.`;
     return { code: 'rule.invalid', severity: 'warning', message };
   }
@@ -99,7 +122,7 @@ function check(
           message: `${listTooLarge} ${effectOfBroken(list)}`,
         };
       const rule = { ...parsed.pattern, text: item.value, origin };
-      return checkUnmatched(rule, around.spelledServers, around.config) ?? checkShadowed(rule, around.rules);
+      return checkUnmatched(rule, around.spelledServers, around.config) ?? shadowOver(rule, around);
     }
   }
 }

@@ -2,7 +2,7 @@ import { basename, relative } from 'node:path';
 import type { Config } from '../config/assemble';
 import type { Source } from '../config/sources/source';
 import { workspaceRulesLabel } from '../config/sources/workspace-rules';
-import { distinct, isObject, stringsOf } from '../json';
+import { distinct, isObject, stringsOf, type JsonObject } from '../json';
 import type { Decision } from './decision';
 import { readRule, type Rule, type RuleOrigin, type Verdict } from './rule';
 
@@ -38,10 +38,35 @@ export interface RuleList {
   file: 'claude' | 'patchbay';
   origin: RuleOrigin;
   texts: string[];
+  /** Whether it is of the editor's settings, and read outside the editor. */
+  isOutsideEditor?: boolean;
+}
+
+/** One level of the editor's settings, whether the editor handed it over or it was read from a file. */
+interface RuleLevel {
+  origin: RuleOrigin;
+  values: JsonObject;
+  /** For a file above the working folder: the folder that it was written for. */
+  inheritedFrom?: string;
+  isOutsideEditor?: boolean;
+}
+
+function ruleLevelsOf({ workspace, editorRules }: Config): RuleLevel[] {
+  const fromFiles = editorRules.map(({ source, rules, original }): RuleLevel => {
+    const { folder, shared, inheritedFrom } = source;
+    const path = original?.path ?? source.path;
+    const where = original?.path ?? `of an editor profile, copied to ${path}`;
+    const label = original ? `${original.label} (${where})` : labelOf(source, workspace.folders);
+    const origin = { label, path, pointer: [], folder, shared };
+    return { origin, values: rules, inheritedFrom, isOutsideEditor: true };
+  });
+  return [...workspace.settings.map(({ values, ...origin }) => ({ origin, values })), ...fromFiles];
 }
 
 /** The lists of Claude Code's settings files, of the workspace's rules and of our settings: deny, then ask, then allow. */
-export function ruleListsOf({ claude, workspaceRules, workspace }: Config): RuleList[] {
+export function ruleListsOf(config: Config): RuleList[] {
+  const { claude, workspaceRules, workspace } = config;
+  const levels = ruleLevelsOf(config);
   const files = [
     ...claude.filter(({ source }) => source.format === 'claude-settings'),
     ...(workspaceRules ? [workspaceRules] : []),
@@ -58,9 +83,11 @@ export function ruleListsOf({ claude, workspaceRules, workspace }: Config): Rule
   return verdicts.flatMap((list) => [
     // Two workspace folders of one project inherit the same files.
     ...distinct(inFiles(list), ({ origin }) => [origin.path, origin.folder]),
-    ...workspace.settings.map(({ values, pointer, ...level }): RuleList => {
-      const origin = { ...level, pointer: [...pointer, `patchbay.${ruleSettings[list]}`] };
-      return { list, file: 'patchbay', origin, texts: stringsOf(values[ruleSettings[list]]) };
+    ...levels.map(({ origin: level, values, inheritedFrom, isOutsideEditor }): RuleList => {
+      const name = ruleSettings[list];
+      const pointer = [...level.pointer, `patchbay.${name}`];
+      const origin = { ...level, pointer, folder: inheritedFrom ?? level.folder };
+      return { list, file: 'patchbay', origin, texts: stringsOf(values[name]), isOutsideEditor };
     }),
   ]);
 }
@@ -89,12 +116,12 @@ export function unreadableRules({ faults, workspace }: Config): Decision | undef
   };
 }
 
-export function collectExposures({ workspace }: Config): Exposure[] {
-  return workspace.settings.flatMap(({ values: { exposedTools }, pointer, ...level }) =>
+export function collectExposures(config: Config): Exposure[] {
+  return ruleLevelsOf(config).flatMap(({ values: { exposedTools }, origin }) =>
     Object.entries(isObject(exposedTools) ? exposedTools : {}).map(([server, globs]) => ({
       server,
       globs: stringsOf(globs),
-      origin: { ...level, pointer: [...pointer, 'patchbay.exposedTools'] },
+      origin: { ...origin, pointer: [...origin.pointer, 'patchbay.exposedTools'] },
     })),
   );
 }

@@ -65,7 +65,7 @@ export async function openPatchbay(host: Host): Promise<Patchbay> {
 
   const stateFolder = stateFolderOf(host, host.workspace().folders);
   const mask = new Mask();
-  const config = new ConfigStore(host, stored('private-files', isString));
+  const config = new ConfigStore(host, stored('private-files', isString), stateFolder);
   const approvals = new Approvals(stored('approvals', isApproval));
   const values = new StoredValues(stored('values', isStoredValue), host.secrets, storage);
   const known = new KnownTools(stored('known-tools', isObject, true), mask);
@@ -142,8 +142,7 @@ export async function openPatchbay(host: Host): Promise<Patchbay> {
     reader: new ResourceReader(parts),
     onDidChange: changed.event,
     async close() {
-      config.close();
-      await Promise.all([servers.close(), history.flush()]);
+      await Promise.all([config.close(), servers.close(), history.flush()]);
       await Promise.allSettled([history.flush(), values.settled(), ...maps.map((map) => map.flush())]);
     },
   };

@@ -1,7 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { SettingsLevel } from '../../core/config/settings';
 import { isObject, parseJson, valueAt, type JsonObject } from '../../core/json';
+import { logged } from '../../core/log';
 
 /**
  * Stands for the user's settings. In a remote window or another profile the real file is elsewhere, so it
@@ -9,6 +11,15 @@ import { isObject, parseJson, valueAt, type JsonObject } from '../../core/json';
  */
 export function userSettingsFile(context: vscode.ExtensionContext): string {
   return join(context.globalStorageUri.fsPath, '..', '..', 'settings.json');
+}
+
+/** No API names the profile, but each profile has a `globalState` of its own. */
+function profileIdOf({ globalState }: vscode.ExtensionContext): string {
+  const stored = globalState.get<string>('profileId');
+  if (stored !== undefined) return stored;
+  const id = randomUUID();
+  globalState.update('profileId', id).then(undefined, logged('The id of this profile was not saved'));
+  return id;
 }
 
 /** Each level apart, broadest first. The editor's own merging would let a workspace replace the user's rules. */
@@ -24,19 +35,28 @@ export function settingsLevels(
     };
   };
   const valuesAt = inspect();
-  const user = { label: 'user settings', path: userSettingsFile(context), pointer: [], shared: false };
+  const user = {
+    label: 'user settings',
+    path: userSettingsFile(context),
+    pointer: [],
+    shared: false,
+    profile: profileIdOf(context),
+  };
   const remotePath = join(user.path, '..', '..', 'Machine', 'settings.json');
   const remote = {
     ...user,
     label: 'remote settings',
     path: remotePath,
+    isOptional: true,
     values: valuesAt('globalRemoteValue'),
   };
   // `globalValue` is both of these in one, with a remote list in place of the local one.
-  const levels: SettingsLevel[] =
-    Object.keys(remote.values).length > 0
-      ? [{ ...user, mayBeElsewhere: true, values: valuesAt('globalLocalValue') }, remote]
-      : [{ ...user, mayBeElsewhere: true, values: valuesAt('globalValue') }];
+  const hasRemote = Object.keys(remote.values).length > 0;
+  const levels: SettingsLevel[] = [
+    { ...user, mayBeElsewhere: true, values: valuesAt(hasRemote ? 'globalLocalValue' : 'globalValue') },
+  ];
+  // Also while it is empty, so that the core sees its last rule go.
+  if (hasRemote || vscode.env.remoteName !== undefined) levels.push(remote);
 
   const { workspaceFile } = vscode.workspace;
   if (workspaceFile) {

@@ -7,6 +7,24 @@ import { rewriteMilliseconds, type TrackedFile } from './tracked-file';
 const editorLagMilliseconds = 30_000;
 
 const prefix = 'patchbay.';
+/** A key of ours in a text that does not parse. It may lack its quotes, or be cut off. */
+const ourKey = /(?<![\w./@-])patchbay(?:\.|["']?\s*(?::|$))/;
+
+/**
+ * The editor takes `"patchbay.askTools"`, `"patchbay": { "askTools": … }` and `"patchbay.exposedTools.db"`.
+ * Where a list has two spellings, the ask and deny rules of both hold.
+ */
+function ourSettingsIn(settings: JsonObject): JsonObject {
+  const dotted = Object.entries(settings).flatMap(([key, value]) =>
+    key.startsWith(prefix) ? [[key.slice(prefix.length), value] as const] : [],
+  );
+  const exposed = dotted.flatMap(([name, globs]) =>
+    name.startsWith('exposedTools.') ? [[name.slice('exposedTools.'.length), globs] as const] : [],
+  );
+  const nested = isObject(settings.patchbay) ? settings.patchbay : {};
+  const ours = withRestrictions({ ...nested, ...Object.fromEntries(dotted) }, nested);
+  return exposed.length > 0 ? withRestrictions(ours, { exposedTools: Object.fromEntries(exposed) }) : ours;
+}
 
 /** A reader of our settings in one of the editor's files, by name without `patchbay.`. */
 export function editorSettingsReader(
@@ -18,22 +36,20 @@ export function editorSettingsReader(
       const data = parseSettingsFile(content);
       if (data === undefined) return undefined;
       const settings = valueAt(data, pointer);
-      const ours = Object.entries(isObject(settings) ? settings : {}).flatMap(([key, value]) => {
-        if (key === 'patchbay' && isObject(value)) return Object.entries(value);
-        return key.startsWith(prefix) ? [[key.slice(prefix.length), value] as const] : [];
-      });
-      hadOurs = ours.length > 0;
-      return Object.fromEntries(ours);
+      const ours = ourSettingsIn(isObject(settings) ? settings : {});
+      hadOurs = Object.keys(ours).length > 0;
+      return ours;
     } catch (error) {
       // A mistake among other extensions' settings is none of our business.
-      if (hadOurs || content.includes('patchbay')) throw error;
+      // Without its zero bytes, a file in UTF-16 shows its keys too.
+      if (hadOurs || ourKey.test(content.toString().replaceAll('\0', ''))) throw error;
       return undefined;
     }
   };
 }
 
 /** `values`, made as strict as `other` is. */
-function withRestrictions(values: JsonObject, other: JsonObject): JsonObject {
+export function withRestrictions(values: JsonObject, other: JsonObject): JsonObject {
   const result = { ...values };
   for (const name of ['askTools', 'disallowedTools']) {
     const rules = new Set(stringsOf(values[name]));

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../json';
 import { parseConfig, type ParsedEntry } from '../entries/parse';
+import { parseMirror, type Mirror } from '../mirror/file';
 import { claudeStateReader, holdsNoValue, parseSettingsFile } from './claude-files';
 import { editorSettingsReader } from './editor-settings';
 import type { Source } from './source';
@@ -8,9 +9,10 @@ import { parseWorkspaceRules } from './workspace-rules';
 
 export type NamedEntry = Pick<ParsedEntry, 'name' | 'entry' | 'fault'>;
 
-/** What is kept of a source's file: the entries of a `.mcp.json`, or the data of any other. */
+/** What is kept of a source's file: the entries of a `.mcp.json`, a mirror, or the data of any other. */
 export interface FileContent {
   entries?: NamedEntry[];
+  mirror?: Mirror;
   data?: JsonObject;
 }
 
@@ -33,10 +35,12 @@ function readEntries(content: Buffer, source: Source): FileContent | undefined {
 export function trackSource(source: Source): TrackedFile<FileContent> {
   const { format, path, pointer } = source;
   if (format === 'mcp-json') return new TrackedFile(path, (content) => readEntries(content, source));
+  if (format === 'rule-mirror') return new TrackedFile(path, (content) => ({ mirror: parseMirror(content) }));
   const readData = {
     'claude-state': claudeStateReader(),
     'claude-settings': parseSettingsFile,
     'editor-settings': editorSettingsReader(pointer.slice(0, -1)),
+    'editor-rules': editorSettingsReader(pointer),
     'workspace-rules': parseWorkspaceRules,
   }[format];
   return new TrackedFile(path, (content) => {

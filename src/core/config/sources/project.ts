@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { log } from '../../log';
 import { isInside, isSamePath } from './file-paths';
 
 /** The project that a working folder belongs to. */
@@ -24,15 +25,16 @@ function realPathOf(path: string): string {
 /** The path that one of git's one-line files holds, or undefined where there is no such file. */
 function pathIn(file: string): string | undefined {
   try {
-    const stats = statSync(file);
-    if (!stats.isFile() || stats.size > 32_768) return undefined;
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (!stats?.isFile() || stats.size > 32_768) return undefined;
     const written = readFileSync(file, 'utf8')
       .replace(/^gitdir:/, '')
       .trim();
     // A network path would make Windows sign in to a host that the folder's author chose.
     if (/^[\\/]{2}/.test(written) && !/^[\\/]{2}/.test(file)) return undefined;
     return realpathSync(resolve(dirname(file), written));
-  } catch {
+  } catch (error) {
+    log.debug(`${file} names no path`, error);
     return undefined;
   }
 }

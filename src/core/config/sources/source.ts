@@ -9,8 +9,17 @@ export interface Source {
    * - `claude-settings`: a `settings*.json` of Claude Code, which ignores servers there.
    * - `editor-settings`: `patchbay.servers` in VS Code's settings, which Claude Code never sees.
    * - `workspace-rules`: the user's private rules for this workspace. It gives no servers.
+   * - `editor-rules`: a `.vscode/settings.json` outside the editor, where only its rules are read.
+   * - `rule-mirror`: the rules of the user's editor settings, as a window copied them to the shared state.
    */
-  format: 'mcp-json' | 'claude-state' | 'claude-settings' | 'editor-settings' | 'workspace-rules';
+  format:
+    | 'mcp-json'
+    | 'claude-state'
+    | 'claude-settings'
+    | 'editor-settings'
+    | 'workspace-rules'
+    | 'editor-rules'
+    | 'rule-mirror';
   scope: Scope;
   path: string;
   /** The keys that lead from the file's root to the map of servers. */

@@ -2,6 +2,7 @@ import { join, resolve, sep } from 'node:path';
 import type { Host, Workspace } from '../../host';
 import { distinct, stringsOf } from '../../json';
 import type { Settings, SettingsLevel } from '../settings';
+import { isEditorRuleSource } from './editor-rules';
 import { isInside } from './file-paths';
 import { gitRootOf, projectOf } from './project';
 import type { Source } from './source';
@@ -35,8 +36,9 @@ function projectPointer(project: string): string[] {
 }
 
 /** In strict mode only what the user named gives servers. */
-export function givesServers({ scope, format, inheritedFrom }: Source, { strictConfig }: Settings): boolean {
-  if (format === 'workspace-rules' || inheritedFrom !== undefined) return false;
+export function givesServers(source: Source, { strictConfig }: Settings): boolean {
+  const { scope, format, inheritedFrom } = source;
+  if (format === 'workspace-rules' || isEditorRuleSource(source) || inheritedFrom !== undefined) return false;
   return !strictConfig || scope === 'explicit';
 }
 

@@ -18,7 +18,9 @@ interface FileStatus {
 }
 
 type Outcome<T> =
-  { kind: 'content'; value: T } | { kind: 'broken'; fault: string } | { kind: 'empty' | 'missing' };
+  | { kind: 'content'; value: T }
+  | { kind: 'broken'; fault: string; isMalformed?: boolean }
+  | { kind: 'empty' | 'missing' };
 
 /** A file's last good content, which outlasts the moments when it is broken, empty or missing. */
 export class TrackedFile<T> {
@@ -26,6 +28,8 @@ export class TrackedFile<T> {
   value: T | undefined;
   /** Why it cannot be read just now. */
   fault: string | undefined;
+  /** Whether the fault is in its content, and not in getting at it. */
+  isMalformed = false;
   /** When it last changed, on the clock of `performance.now()`. */
   changedAt = -Infinity;
   /** Whether it may be half written with no earlier content to go by, so that a decision should wait for it. */
@@ -64,6 +68,7 @@ export class TrackedFile<T> {
     const doubted = now - (this.doubtedSince ?? now);
     const isInDoubt = this.mayBeHalfWritten(outcome, now - this.changedAt, doubted, isFirst);
     this.doubtedSince = isInDoubt ? (this.doubtedSince ?? now) : undefined;
+    this.isMalformed = outcome.kind === 'broken' && outcome.isMalformed === true;
     if (outcome.kind === 'broken') this.fault = outcome.fault;
     else if (!isInDoubt) {
       this.value = outcome.kind === 'content' ? outcome.value : undefined;
@@ -93,9 +98,10 @@ export class TrackedFile<T> {
       const value = this.parse(await readFile(this.path));
       return value === undefined ? { kind: 'empty' } : { kind: 'content', value };
     } catch (error) {
-      return systemCodeOf(error) === 'ENOENT'
+      const code = systemCodeOf(error);
+      return code === 'ENOENT'
         ? { kind: 'missing' }
-        : { kind: 'broken', fault: messageOf(error) };
+        : { kind: 'broken', fault: messageOf(error), isMalformed: code === undefined };
     }
   }
 

@@ -1,0 +1,18 @@
+// What a check outside the editor makes of `.vscode/settings.json`, of which only the rules are ours there.
+import type { Config } from '../config/assemble';
+import { hasRules } from '../config/rule-settings';
+import { isSamePath } from '../config/sources/file-paths';
+import type { Source } from '../config/sources/source';
+import type { Severity } from './problem';
+
+/** False for editor settings that have no rule, and for broken ones that have nothing of ours. */
+export function needsCheck(source: Source, { editorRules }: Config): boolean {
+  const read = editorRules.find((each) => each.source === source);
+  return !read || read.isMalformed || hasRules(read.rules);
+}
+
+/** A syntax error in the editor's settings fails no check. */
+export function syntaxSeverityOf(path: string, { sources }: Config): Severity {
+  const own = sources.filter((source) => isSamePath(source.path, path));
+  return own.length > 0 && own.every(({ format }) => format === 'editor-rules') ? 'information' : 'error';
+}
