@@ -57,6 +57,8 @@ function hostFor(folder: string, options: WorkspaceOptions, signal: AbortSignal)
     version,
     home: homedir(),
     env: process.env,
+    warn: tell,
+    storesNoTools: true,
     secrets: {
       get: (key) => Promise.resolve(secrets.get(key)),
       store: (key, value) => Promise.resolve(void secrets.set(key, value)),

@@ -14,13 +14,20 @@ export interface Host {
   version: string;
   home: string;
   env: Environment;
-  /** Folders for what is kept across restarts: for all workspaces, and for this one. Without them nothing is. */
+  /** The editor's own folders, for all workspaces and for this one. The shared state is not in them. */
   storage?: { global: string; workspace: string };
   secrets: SecretStore;
   user: User;
   /** Read anew at each reload of the configuration. */
   workspace(): Workspace;
-  /** The first wait before a dropped server is connected again, in milliseconds. Each later one doubles. */
+  /** Tells the user of a failure that no request is waiting for. */
+  warn?(text: string): void;
+  /**
+   * It cannot show the user a changed tool, so it stores no tool as accepted. Otherwise a job that runs twice
+   * under one home folder would fail as soon as a description changed.
+   */
+  storesNoTools?: boolean;
+  /** The first wait before a dropped server or a failed write is tried again, in milliseconds. Each later one doubles. */
   retryDelay?: number;
 }
 

@@ -2,6 +2,8 @@ import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Answer, CallPrompt } from '../../src/core/calls/call';
 import type { Host, User, Workspace } from '../../src/core/host';
+import { projectFolderIn, rulesFileIn, workingFolderOf, workspaceIdOf } from '../../src/core/storage/layout';
+import { stateFolderOf } from '../../src/core/storage/location';
 import { Project } from './project';
 
 /** A host for the core outside the editor, with a home, storage and secrets of its own, and a scripted user. */
@@ -42,6 +44,20 @@ export class TestHost implements Host {
       return this.answers.shift() ?? 'refuse';
     },
   };
+
+  /** What the core has told the user unasked. */
+  warnings: string[] = [];
+  warn = (text: string) => void this.warnings.push(text);
+
+  /** The shared state of a folder's project. */
+  stateOf(folder = this.project.path) {
+    return new Project(projectFolderIn(stateFolderOf(this, this.folders), workingFolderOf(folder, this.home).project));
+  }
+
+  /** Writes the user's private rules for this workspace, and gives the file's path. */
+  writeRules(content: unknown) {
+    return this.project.write(rulesFileIn(stateFolderOf(this, this.folders), workspaceIdOf(this.workspace(), this)), content);
+  }
 
   workspace(): Workspace {
     const user = { label: 'user settings', path: join(this.home, 'settings.json'), shared: false };

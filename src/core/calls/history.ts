@@ -5,7 +5,7 @@ import type { Decision } from '../permissions/decision';
 import type { Verdict } from '../permissions/rule';
 import type { Mask } from '../secrets/mask';
 import { redact, type JsonPath, type Redacted } from '../secrets/redact';
-import type { StoredMap } from '../storage/stored-map';
+import type { SharedFormat, SharedMap } from '../storage/shared-map';
 import { shorten } from '../text';
 import { CallError, type Caller } from './call';
 
@@ -39,7 +39,7 @@ export interface PastCall extends Pick<FinishedCall, 'caller' | 'server' | 'tool
   response: unknown;
 }
 
-export function isPastCall(value: unknown): value is PastCall {
+function isPastCall(value: unknown): value is PastCall {
   return (
     hasStrings(value, 'id', 'caller', 'name', 'outcome') &&
     typeof value.time === 'number' &&
@@ -50,6 +50,14 @@ export function isPastCall(value: unknown): value is PastCall {
 const maxCalls = 200;
 const limits = { maxStringLength: 8000, maxLength: 16_000 };
 
+/** By id. */
+export const historyFormat: SharedFormat<PastCall> = {
+  name: 'history',
+  isItem: isPastCall,
+  limit: { count: maxCalls, timeOf: ({ time }) => time },
+  stricter: (a, b) => (a.kind === 'item' ? a : b),
+};
+
 /** The latest calls from every route. Masking and saving wait for a pause, to keep them out of the call's time. */
 export class History {
   private readonly changed = new Emitter();
@@ -57,10 +65,14 @@ export class History {
   private fresh: { call: FinishedCall; time: number }[] = [];
   private readonly sealSoon = coalesce(250, () => void this.flush());
 
+  /** `keyOf` gives the key of a server by its id, so that a call is kept in that server's project alone. */
   constructor(
-    private readonly stored: StoredMap<PastCall>,
+    private readonly stored: SharedMap<PastCall>,
     private readonly mask: Mask,
-  ) {}
+    private readonly keyOf: (server: string) => string | undefined = () => undefined,
+  ) {
+    stored.onDidChange(() => this.changed.fire());
+  }
 
   /** Newest first. */
   get calls(): PastCall[] {
@@ -68,6 +80,8 @@ export class History {
     return this.stored
       .entries()
       .map(([, call]) => call)
+      .sort((a, b) => a.time - b.time)
+      .slice(-maxCalls)
       .reverse();
   }
 
@@ -78,23 +92,26 @@ export class History {
 
   async clear(): Promise<void> {
     this.fresh = [];
-    for (const [id] of this.stored.entries()) this.stored.put(id, undefined);
+    for (const file of this.stored.all) {
+      file.refresh();
+      for (const id of file.keys) file.put(id, undefined);
+    }
     await this.flush();
   }
 
   async flush(): Promise<void> {
     this.seal();
     this.changed.fire();
-    // A full disk must not turn a call that worked into an error.
-    await this.stored.flush().catch(() => undefined);
+    await this.stored.flush();
   }
 
   private seal(): void {
     for (const { call, time } of this.fresh.splice(0).slice(-maxCalls)) {
       const past = this.toPast(call, time);
-      this.stored.put(past.id, past);
+      const key = call.server === undefined ? undefined : this.keyOf(call.server);
+      for (const file of key === undefined ? this.stored.all : this.stored.filesFor(key))
+        file.put(past.id, past);
     }
-    for (const [id] of this.stored.entries().slice(0, -maxCalls)) this.stored.put(id, undefined);
   }
 
   private toPast({ args, decision, outcome, name, tool, ...call }: FinishedCall, time: number): PastCall {

@@ -19,11 +19,15 @@ export interface Config {
   inherited: Source[];
   definitions: Definition[];
   claude: (ClaudeSettings & { source: Source })[];
-  workspaceRules?: Pick<ClaudeSettings, 'allow' | 'ask' | 'deny'> & { source: Source };
+  workspaceRules?: RuleFile;
+  /** The user's private rules for other workspaces of the same projects, without their allow rules. */
+  inheritedRules: RuleFile[];
   /** Empty in the editor, which hands over its settings in `workspace`. */
   editorRules: EditorRules[];
   faults: FileFault[];
 }
+
+type RuleFile = Pick<ClaudeSettings, 'allow' | 'ask' | 'deny'> & { source: Source };
 
 export interface FileFault {
   source: Source;
@@ -52,7 +56,9 @@ export function assembleConfig(
       const grants = source.inheritedFrom === undefined || (!source.shared && mayGrant(source, home));
       return { source, ...(grants ? said : restrictionsIn(said)) };
     });
-  const rulesSource = sources.find(({ format }) => format === 'workspace-rules');
+  const ruleFiles = sources
+    .filter(({ format }) => format === 'workspace-rules')
+    .map((source) => ({ source, ...claudeSettingsOf(dataOf(source, files)) }));
   const faults = [...files].flatMap(([key, { fault, value }]) => {
     const source = sources.findLast((candidate) => keyOf(candidate) === key);
     return source && fault !== undefined ? [{ source, reason: fault, hasLastGood: value !== undefined }] : [];
@@ -67,7 +73,10 @@ export function assembleConfig(
     inherited: sources.filter(({ inheritedFrom }) => inheritedFrom !== undefined),
     definitions: resolvePrecedence(entries),
     claude,
-    workspaceRules: rulesSource && { source: rulesSource, ...claudeSettingsOf(dataOf(rulesSource, files)) },
+    workspaceRules: ruleFiles.find(({ source }) => source.inheritedFrom === undefined),
+    inheritedRules: ruleFiles
+      .filter(({ source }) => source.inheritedFrom !== undefined)
+      .map((file) => ({ ...file, allow: [] })),
     editorRules,
     faults: [...faults, ...editorRules.flatMap(mirroredFault)],
   };

@@ -4,6 +4,7 @@ import { Emitter, Queue } from '../events';
 import type { Host, Workspace } from '../host';
 import { fingerprint } from '../json';
 import { logged } from '../log';
+import type { PrivateRules } from '../storage/private-rules';
 import type { StoredMap } from '../storage/stored-map';
 import { assembleConfig, dataOf, mayGrant, type Config } from './assemble';
 import { listMirrors } from './mirror/file';
@@ -33,10 +34,14 @@ export class ConfigStore {
     definitions: [],
     claude: [],
     editorRules: [],
+    inheritedRules: [],
     faults: [],
   };
   private readonly changed = new Emitter();
   readonly onDidChange = this.changed.event;
+  private readonly settling = new Emitter();
+  /** Fires before a decision, for others to catch up with their own files. */
+  readonly onWillSettle = this.settling.event;
   private files: SourceFiles = new Map();
   private levels = new Map<string, GuardedLevel>();
   private readonly reloads = new Queue();
@@ -50,8 +55,9 @@ export class ConfigStore {
 
   /** `privateFiles` holds the fingerprint of each `settings.local.json` as git last vouched for it. */
   constructor(
-    private readonly host: Pick<Host, 'home' | 'env' | 'storage' | 'workspace'>,
+    private readonly host: Pick<Host, 'home' | 'env' | 'workspace'>,
     private readonly privateFiles: StoredMap<string>,
+    private readonly privateRules: Pick<PrivateRules, 'sourcesOf' | 'faults'>,
     private readonly stateFolder: string,
   ) {
     this.mirror = new MirrorWriter(stateFolder);
@@ -82,6 +88,7 @@ export class ConfigStore {
    * written for the first time. Gives nothing to wait for when all is current.
    */
   settle(): Promise<void> | undefined {
+    this.settling.fire();
     const reading = this.catchUp();
     return reading || this.awaitedFile ? this.awaitFiles(reading) : undefined;
   }
@@ -152,7 +159,7 @@ export class ConfigStore {
     this.mirror.update(userLevelsOf(levels, settingsFiles), changedPath === undefined);
     const settings = levels.filter(({ isOptional, values }) => !isOptional || Object.keys(values).length > 0);
     const workspace = { ...handed, settings };
-    const listed = listSources(workspace, this.host);
+    const listed = [...listSources(workspace, this.host), ...this.privateRules.sourcesOf(workspace)];
     if (workspace.readsEditorRules)
       listed.push(...editorRuleSources(workspace.folders, this.host.home, this.stateFolder));
     const otherFiles = this.track(listed.filter(({ format }) => format !== 'editor-settings'));
@@ -170,6 +177,7 @@ export class ConfigStore {
     const sources = await Promise.all(listed.map((source) => this.withOwner(source, workspace, mayRunGit)));
 
     const next = assembleConfig(workspace, sources, this.files, this.host.home);
+    next.faults.push(...this.privateRules.faults);
     if (JSON.stringify(next) === JSON.stringify(this.current)) return;
     this.current = next;
     this.changed.fire();

@@ -1,29 +1,54 @@
 import type { Config } from '../config/assemble';
 import { entryKey, type Definition } from '../config/entries/definition';
-import { fingerprint, hasStrings, isObject, type JsonObject } from '../json';
+import { entryFingerprint, fingerprintVersion } from '../config/entries/fingerprint';
+import { hasStrings, isObject, type JsonObject } from '../json';
 import { secretFingerprints } from '../secrets/fingerprints';
 import { maskEntry } from '../secrets/mask';
-import type { StoredMap } from '../storage/stored-map';
+import type { SharedFormat, SharedMap } from '../storage/shared-map';
 
 export interface Approval {
   fingerprint: string;
+  /** Says which of the entry's fields the fingerprint covers. Without it, the version is 1. */
+  fingerprintVersion?: number;
   /** With its secrets masked. It serves only to show what has changed. */
   entry: JsonObject;
   /** Fingerprints of the masked secrets, which tell whether one of them has changed. */
   secrets?: Record<string, string>;
 }
 
-export function isApproval(value: unknown): value is Approval {
-  return hasStrings(value, 'fingerprint') && isObject(value.entry);
+function isApproval(value: unknown): value is Approval {
+  return (
+    hasStrings(value, 'fingerprint') &&
+    isObject(value.entry) &&
+    typeof (value.fingerprintVersion ?? 1) === 'number'
+  );
+}
+
+/** By entry. A revoke beats an approval, and approvals of two different entries cancel each other. */
+export const approvalsFormat: SharedFormat<Approval> = {
+  name: 'approvals',
+  isItem: isApproval,
+  holdsRestrictions: true,
+  stricter(a, b) {
+    if (a.kind !== 'item') return a;
+    if (b.kind !== 'item') return b;
+    return a.value.fingerprint === b.value.fingerprint ? a : { kind: 'removed' };
+  },
+};
+
+export function isApprovalOf(approval: Approval | undefined, entry: object | undefined): boolean {
+  return (
+    approval !== undefined && approval.fingerprint === entryFingerprint(entry, approval.fingerprintVersion)
+  );
 }
 
 /** Which of the repository's entries the user has agreed to run. */
 export class Approvals {
-  constructor(private readonly stored: StoredMap<Approval>) {}
+  constructor(private readonly stored: SharedMap<Approval>) {}
 
   covers(definition: Definition, { claude, workspace }: Config): boolean {
     const { name, source, entry } = definition;
-    if (workspace.approveAll || this.earlier(definition)?.fingerprint === fingerprint(entry)) return true;
+    if (workspace.approveAll || isApprovalOf(this.earlier(definition), entry)) return true;
     // The user's standing approval in Claude Code's files goes by name, and covers `.mcp.json` alone.
     return (
       source.scope === 'project' &&
@@ -45,7 +70,8 @@ export class Approvals {
     const { entry } = definition;
     if (entry)
       await this.stored.set(entryKey(definition), {
-        fingerprint: fingerprint(entry),
+        fingerprint: entryFingerprint(entry, fingerprintVersion),
+        fingerprintVersion,
         entry: { ...maskEntry(entry) },
         secrets: secretFingerprints(entry),
       });

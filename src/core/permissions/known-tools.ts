@@ -1,41 +1,52 @@
 import type { CatalogTool } from '../catalog/tool';
 import { entryKey, type Definition } from '../config/entries/definition';
 import { Emitter } from '../events';
-import { fingerprint, hasStrings, isObject, parseJson, valueAt, type JsonObject } from '../json';
+import { fingerprint, isObject, valueAt, type JsonObject } from '../json';
 import type { Mask } from '../secrets/mask';
 import type { ServerSnapshot } from '../servers/snapshot';
-import type { StoredMap } from '../storage/stored-map';
+import type { SharedFormat, SharedMap } from '../storage/shared-map';
+import { slotOf, valueIn, type Slot } from '../storage/slot';
+import { commonRecord, fieldsIn, isOutdated, matches, toRecord } from './tool-record';
 
-/** The parts of a tool that a model reads as instructions, or that the user decides by. */
-export function reviewedFieldsOf(tool: CatalogTool): JsonObject {
-  const { title, description, inputSchema, annotations = {}, definition } = tool;
-  return { title, description, inputSchema, outputSchema: definition.outputSchema, annotations };
+export { reviewedFieldsOf } from './tool-record';
+
+/**
+ * By entry, then by tool name, or by its fingerprint where the name holds a secret. `null` stands for a record
+ * that was lost, or on which two stores disagreed.
+ */
+export const knownToolsFormat: SharedFormat<JsonObject> = {
+  name: 'known-tools',
+  isItem: isObject,
+  holdsRestrictions: true,
+  stricter(a, b) {
+    if (a.kind === 'lost' || b.kind === 'removed') return a;
+    if (a.kind !== 'item' || b.kind !== 'item') return b;
+    const records = new Map(Object.entries(a.value));
+    for (const [name, record] of Object.entries(b.value))
+      records.set(name, records.has(name) ? commonRecord(records.get(name), record) : record);
+    return slotOf(Object.fromEntries(records));
+  },
+};
+
+function recordIn(slot: Slot<JsonObject>, { name }: CatalogTool): unknown {
+  if (slot.kind !== 'item') return slot.kind === 'lost' ? null : undefined;
+  return valueAt(slot.value, [Object.hasOwn(slot.value, name) ? name : fingerprint(name)]);
 }
 
-/** The first release recorded only the description and the input schema. Later records always have `annotations`. */
-function isShortRecord(record: unknown): boolean {
-  return isObject(record) && !('annotations' in record);
+interface NamedRecord {
+  tool: CatalogTool;
+  storedName: string;
+  record: JsonObject | null;
 }
 
-function isSame(a: unknown, b: unknown): boolean {
-  return JSON.stringify(a) === JSON.stringify(b) || fingerprint(a) === fingerprint(b);
-}
-
-/** A secret stays off the disk. What the mask knows differs between runs, so such a record goes by its fingerprint. */
-function toRecord(tool: CatalogTool, mask: Mask): JsonObject {
-  const fields = reviewedFieldsOf(tool);
-  const masked = mask.applyToData(fields);
-  return !isObject(masked) || isSame(masked, fields)
-    ? fields
-    : { ...masked, fingerprint: fingerprint(fields) };
-}
-
-function matches(record: unknown, tool: CatalogTool, mask: Mask): boolean {
-  if (hasStrings(record, 'fingerprint')) return record.fingerprint === fingerprint(reviewedFieldsOf(tool));
-  if (!isShortRecord(record)) return isSame(record, reviewedFieldsOf(tool));
-  const short = { description: tool.description, inputSchema: tool.inputSchema };
-  // A short record was made from the tool's masked text.
-  return isSame(record, short) || isSame(record, parseJson(mask.apply(JSON.stringify(short))));
+function withRecords(slot: Slot<JsonObject>, added: readonly NamedRecord[]): Slot<JsonObject> {
+  if (added.length === 0) return slot;
+  const records = new Map(Object.entries(valueIn(slot) ?? {}));
+  for (const { tool, storedName, record } of added) {
+    for (const earlier of [tool.name, fingerprint(tool.name)]) records.delete(earlier);
+    records.set(storedName, record);
+  }
+  return slotOf(Object.fromEntries(records));
 }
 
 /** Each tool's definition as the user last accepted it, so that a server cannot swap one unnoticed. */
@@ -43,19 +54,24 @@ export class KnownTools {
   private readonly changed = new Emitter();
   readonly onDidChange = this.changed.event;
   private differs = new WeakMap<CatalogTool, boolean>();
-  private readonly seen = new WeakSet<readonly CatalogTool[]>();
+  private seen = new WeakSet<readonly CatalogTool[]>();
+  /** By entry. With several projects, reading one means merging their records. */
+  private readonly slots = new Map<string, Slot<JsonObject>>();
+  /** By entry: the tools that were first seen by a run that stores none. */
+  private readonly unstored = new Map<string, Slot<JsonObject>>();
 
-  /** By entry, then by tool name, or by its fingerprint where the name holds a secret. `null` stands for a record that was lost. */
   constructor(
-    private readonly stored: StoredMap<JsonObject>,
+    private readonly stored: SharedMap<JsonObject>,
     private readonly mask: Mask,
-  ) {}
+    private readonly storesNewTools = true,
+  ) {
+    stored.onDidChange(() => this.reload());
+  }
 
   /** Undefined for a tool that is new, or whose record was lost. */
   accepted(server: ServerSnapshot, tool: CatalogTool): JsonObject | undefined {
     const record = this.recordOf(server, tool);
-    if (!isObject(record)) return undefined;
-    return Object.fromEntries(Object.entries(record).filter(([key]) => key !== 'fingerprint'));
+    return isObject(record) ? fieldsIn(record) : undefined;
   }
 
   /** A tool whose record was lost may have changed, and so counts as changed. */
@@ -73,51 +89,81 @@ export class KnownTools {
   describeChange(server: ServerSnapshot, tool: CatalogTool): string {
     return this.accepted(server, tool)
       ? 'Its description, schema or annotations have changed since the user accepted it.'
-      : 'It may have changed: the record of what the user accepted could not be read.';
+      : 'It may have changed: the record of what the user accepted could not be read, or two records disagree.';
   }
 
   copy(from: Definition, to: Definition): Promise<void> {
-    this.differs = new WeakMap();
-    return this.stored.copy(entryKey(from), entryKey(to));
+    const saved = this.stored.copy(entryKey(from), entryKey(to));
+    this.dropCaches();
+    return saved;
+  }
+
+  /** Goes by what is stored now, which another process or another set of folders has changed. */
+  reload(): void {
+    this.seen = new WeakSet();
+    this.dropCaches();
+    this.changed.fire();
   }
 
   /**
-   * Takes a tool that is seen for the first time as it is, and completes a short record that still matches.
+   * Takes a tool that is seen for the first time as it is, and completes an older record that still matches.
    * Gives nothing to wait for when it has seen this list of tools before.
    */
   rememberNew(server: ServerSnapshot): Promise<void> | undefined {
-    if (this.seen.has(server.tools)) return undefined;
+    if (this.seen.has(server.tools) || !server.definition) return undefined;
     this.seen.add(server.tools);
-    const isNew = (tool: CatalogTool): boolean => {
-      const record = this.recordOf(server, tool);
-      return record === undefined || (isShortRecord(record) && matches(record, tool, this.mask));
-    };
-    return this.accept(server, server.tools.filter(isNew));
+    const isNew = (record: unknown, tool: CatalogTool): boolean =>
+      record === undefined || (isOutdated(record) && matches(record, tool, this.mask));
+    const tools = server.tools.filter((tool) => isNew(this.recordOf(server, tool), tool));
+    if (tools.length === 0) return undefined;
+
+    const key = entryKey(server.definition);
+    const records = tools.map((tool) => this.named(tool, toRecord(tool, this.mask)));
+    // Another process may have seen the tool first, and then its record stands.
+    const change = (slot: Slot<JsonObject>): Slot<JsonObject> =>
+      withRecords(
+        slot,
+        records.filter(({ tool }) => isNew(recordIn(slot, tool), tool)),
+      );
+    if (this.storesNewTools) this.stored.update(key, change);
+    else this.unstored.set(key, change(this.unstored.get(key) ?? { kind: 'empty' }));
+    return this.save();
   }
 
   /** Accepts these very definitions. Where the server has replaced one since, its successor counts as changed. */
-  async accept(server: ServerSnapshot, tools: readonly CatalogTool[]): Promise<void> {
-    if (!server.definition || tools.length === 0) return;
-    const key = entryKey(server.definition);
-    const records = new Map(Object.entries(this.stored.get(key) ?? {}));
-    const put = ({ name }: CatalogTool, record: JsonObject | null): void => {
-      for (const earlier of [name, fingerprint(name)]) records.delete(earlier);
-      records.set(this.mask.applyToName(name) === name ? name : fingerprint(name), record);
-    };
-    if (this.stored.lossOf(key) !== undefined) for (const tool of server.tools) put(tool, null);
-    for (const tool of tools) put(tool, toRecord(tool, this.mask));
-    const saved = this.stored.set(key, Object.fromEntries(records));
-    this.differs = new WeakMap();
+  async accept({ definition, tools: all }: ServerSnapshot, tools: readonly CatalogTool[]): Promise<void> {
+    if (!definition || tools.length === 0) return;
+    const records = tools.map((tool) => this.named(tool, toRecord(tool, this.mask)));
+    this.stored.update(entryKey(definition), (slot) => {
+      const lost = slot.kind === 'lost' ? all.map((tool) => this.named(tool, null)) : [];
+      return withRecords(slot, [...lost, ...records]);
+    });
+    await this.save();
+  }
+
+  private named(tool: CatalogTool, record: JsonObject | null): NamedRecord {
+    const { name } = tool;
+    return { tool, record, storedName: this.mask.applyToName(name) === name ? name : fingerprint(name) };
+  }
+
+  private save(): Promise<void> {
+    const saved = this.stored.save();
+    this.dropCaches();
     this.changed.fire();
-    await saved;
+    return saved;
+  }
+
+  private dropCaches(): void {
+    this.differs = new WeakMap();
+    this.slots.clear();
   }
 
   private recordOf({ definition }: ServerSnapshot, tool: CatalogTool): unknown {
     if (!definition) return undefined;
     const key = entryKey(definition);
-    if (this.stored.lossOf(key) !== undefined) return null;
-    const records = this.stored.get(key);
-    if (!records) return undefined;
-    return valueAt(records, [Object.hasOwn(records, tool.name) ? tool.name : fingerprint(tool.name)]);
+    const slot = this.slots.get(key) ?? this.stored.slot(key);
+    this.slots.set(key, slot);
+    const record = recordIn(slot, tool);
+    return record === undefined ? recordIn(this.unstored.get(key) ?? { kind: 'empty' }, tool) : record;
   }
 }

@@ -23,10 +23,11 @@ export interface Exposure {
 
 /** A short name for a source's file. */
 export function labelOf(
-  { path, folder, format }: Pick<Source, 'path' | 'folder'> & Partial<Source>,
+  { path, folder, format, inheritedFrom }: Pick<Source, 'path' | 'folder'> & Partial<Source>,
   folders: readonly string[],
 ): string {
-  if (format === 'workspace-rules') return workspaceRulesLabel;
+  if (format === 'workspace-rules')
+    return inheritedFrom === undefined ? workspaceRulesLabel : `your rules for another workspace (${path})`;
   const way = folder === undefined ? '..' : relative(folder, path);
   if (way.startsWith('..')) return path;
   return (folders.length > 1 ? `${basename(folder ?? '')}/${way}` : way).replaceAll('\\', '/');
@@ -65,11 +66,12 @@ function ruleLevelsOf({ workspace, editorRules }: Config): RuleLevel[] {
 
 /** The lists of Claude Code's settings files, of the workspace's rules and of our settings: deny, then ask, then allow. */
 export function ruleListsOf(config: Config): RuleList[] {
-  const { claude, workspaceRules, workspace } = config;
+  const { claude, workspaceRules, inheritedRules, workspace } = config;
   const levels = ruleLevelsOf(config);
   const files = [
     ...claude.filter(({ source }) => source.format === 'claude-settings'),
     ...(workspaceRules ? [workspaceRules] : []),
+    ...inheritedRules,
   ];
   const inFiles = (list: Verdict): RuleList[] =>
     files.map(({ source, ...lists }) => {

@@ -1,6 +1,6 @@
 import type { Entry } from '../config/entries/entry';
-import { fingerprint, isArray, isObject, valueAt, type JsonObject } from '../json';
-import type { Approval } from '../permissions/approvals';
+import { isArray, isObject, valueAt, type JsonObject } from '../json';
+import { isApprovalOf, type Approval } from '../permissions/approvals';
 import { secretFingerprints } from '../secrets/fingerprints';
 import { literalSecrets, Mask, maskEntry } from '../secrets/mask';
 import { hidden } from '../secrets/redact';
@@ -41,14 +41,10 @@ function differenceOf(field: string, before: unknown, after: unknown): string[] 
 }
 
 /** An approval of the first release has only the hash of the whole entry to tell whether a secret is the same. */
-function guessChangedSecrets(
-  { entry, fingerprint: approved }: Approval,
-  now: Map<string, unknown>,
-  changed: Set<string>,
-): string[] {
+function guessChangedSecrets(approval: Approval, now: Map<string, unknown>, changed: Set<string>): string[] {
   const restore = (field: string, value: unknown): unknown => (changed.has(field) ? value : now.get(field));
   const restored: JsonObject = Object.fromEntries(
-    Object.entries(entry).map(([field, value]) => [
+    Object.entries(approval.entry).map(([field, value]) => [
       field,
       isObject(value)
         ? Object.fromEntries(
@@ -57,8 +53,8 @@ function guessChangedSecrets(
         : restore(field, value),
     ]),
   );
-  if (fingerprint(restored) === approved) return [];
-  const masked = [...fieldsOf(entry)].filter(
+  if (isApprovalOf(approval, restored)) return [];
+  const masked = [...fieldsOf(approval.entry)].filter(
     ([field, value]) => now.has(field) && JSON.stringify(value).includes(hidden),
   );
   if (masked.length === 0) return [];
@@ -92,7 +88,5 @@ export function entryChanges(approval: Approval, entry: Entry): string[] {
     ...secrets,
     ...[...changed].flatMap((field) => differenceOf(field, before.get(field), masked.get(field))),
   ];
-  return lines.length === 0 && approval.fingerprint !== fingerprint(entry)
-    ? ['~ a secret has changed']
-    : lines;
+  return lines.length === 0 && !isApprovalOf(approval, entry) ? ['~ a secret has changed'] : lines;
 }

@@ -1,5 +1,5 @@
 import { entryKey, type Definition } from '../config/entries/definition';
-import { fingerprint } from '../json';
+import { entryFingerprint } from '../config/entries/fingerprint';
 import { belongsTo, isBoundTo, variablesIn, type Owner, type StoredValue } from './stored-value';
 
 /** Whether no entry can use the value now: its own is gone, or leads somewhere else. */
@@ -21,7 +21,7 @@ export function observed(
     .map(entryKey);
   return {
     ...stored,
-    entryFingerprint: fingerprint(owner.entry),
+    entryFingerprint: entryFingerprint(owner.entry),
     scope: owner.source.scope,
     folder: owner.source.folder,
     siblings,
@@ -49,7 +49,8 @@ export function reassigned(stored: StoredValue, to: Owner): StoredValue {
 function isSameEntry(stored: StoredValue, definition: Definition): boolean {
   const { entry, source } = definition;
   const key = entryKey(definition);
-  if (!entry || !isBoundTo(stored, entry) || stored.entryFingerprint !== fingerprint(entry)) return false;
+  if (!entry || !isBoundTo(stored, entry) || stored.entryFingerprint !== entryFingerprint(entry))
+    return false;
   if (key === stored.entryKey || key === stored.movedFrom) return true;
   // In another folder or repository, the same relative path or package name can be other code.
   const isElsewhere = stored.isGlobal

@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
 import { entryKey, type Definition } from '../config/entries/definition';
 import { destinationOf, type Entry } from '../config/entries/entry';
 import { Emitter, Queue } from '../events';
-import type { Host, SecretStore } from '../host';
+import type { SecretStore } from '../host';
 import { fingerprint } from '../json';
-import type { StoredMap } from '../storage/stored-map';
+import { logged } from '../log';
 import { findMoves, isUnused, observed, reassigned } from './follow-entries';
 import { maskEntry } from './mask';
 import {
@@ -16,7 +15,7 @@ import {
   type Owner,
   type StoredValue,
 } from './stored-value';
-import { ValueIndex } from './value-index';
+import type { ValueIndex } from './value-index';
 
 function bindingTo(
   entry: Entry,
@@ -32,17 +31,13 @@ function bindingTo(
 export class StoredValues {
   private readonly changed = new Emitter<StoredValue>();
   readonly onDidChange = this.changed.event;
-  private readonly index: ValueIndex;
   private readonly updates = new Queue();
   private definitions: readonly Definition[] = [];
 
   constructor(
-    index: StoredMap<StoredValue>,
+    private readonly index: ValueIndex,
     private readonly secrets: SecretStore,
-    storage: Host['storage'],
-  ) {
-    this.index = new ValueIndex(index, storage && join(storage.global, 'user-values.json'));
-  }
+  ) {}
 
   list(owner?: Owner): StoredValue[] {
     const { all } = this.index;
@@ -149,7 +144,7 @@ export class StoredValues {
         const current = observed(stored, owner, definitions);
         if (fingerprint(current) !== fingerprint(stored)) await this.index.put(current);
       }
-    }).catch(() => undefined);
+    }).catch(logged('The stored values were not saved with their entries'));
   }
 
   /** Resolves when all changes so far are done, and those of other windows are read. */
@@ -158,8 +153,8 @@ export class StoredValues {
   }
 
   private update<T>(change: () => Promise<T>): Promise<T> {
-    return this.updates.run(async () => {
-      await this.index.reload();
+    return this.updates.run(() => {
+      this.index.reload();
       return change();
     });
   }

@@ -1,16 +1,15 @@
-import { StoredMap } from '../storage/stored-map';
-import { isStoredValue, type StoredValue } from './stored-value';
+import type { StoredMap } from '../storage/stored-map';
+import type { StoredValue } from './stored-value';
 
-/** The records of stored values: this workspace's, and those of the User scope, which all windows share. */
+/**
+ * The records of stored values: this workspace's, and those of the User scope, which all windows share. They
+ * stay in the editor's storage, since only that editor's secret storage has the values.
+ */
 export class ValueIndex {
-  private global: StoredMap<StoredValue>;
-
   constructor(
     private readonly workspace: StoredMap<StoredValue>,
-    private readonly globalPath: string | undefined,
-  ) {
-    this.global = new StoredMap(undefined, isStoredValue);
-  }
+    private readonly global: StoredMap<StoredValue>,
+  ) {}
 
   /** The workspace's come first. */
   get all(): StoredValue[] {
@@ -18,23 +17,19 @@ export class ValueIndex {
   }
 
   /** Catches up with other windows. */
-  async reload(): Promise<void> {
-    if (this.globalPath === undefined) return;
-    const global = new StoredMap(this.globalPath, isStoredValue);
-    await global.load();
-    this.global = global;
+  reload(): void {
+    this.workspace.refresh();
+    this.global.refresh();
   }
 
   /** A record that changes its file is removed from the old one only once the new one has it. */
   async put(stored: StoredValue): Promise<void> {
     const { secretKey } = stored;
-    if (stored.isGlobal) {
-      await this.global.set(secretKey, stored);
-      await this.reload();
-      // The shared file is left alone if a later release wrote it.
-      if (!this.global.get(secretKey)) return this.workspace.set(secretKey, { ...stored, isGlobal: false });
-    } else await this.workspace.set(secretKey, stored);
-    const other = stored.isGlobal ? this.workspace : this.global;
+    const { fault } = this.global;
+    if (stored.isGlobal && (fault === 'later' || fault === 'unreadable'))
+      return this.workspace.set(secretKey, { ...stored, isGlobal: false });
+    const [own, other] = stored.isGlobal ? [this.global, this.workspace] : [this.workspace, this.global];
+    await own.set(secretKey, stored);
     if (other.get(secretKey)) await other.set(secretKey, undefined);
   }
 

@@ -12,6 +12,7 @@ import { fingerprint, isObject } from '../json';
 import { logged } from '../log';
 import type { Approvals } from '../permissions/approvals';
 import type { Mask } from '../secrets/mask';
+import type { SharedMap } from '../storage/shared-map';
 import type { StoredMap } from '../storage/stored-map';
 import { blockReasonOf } from './block-reason';
 import type { Connector } from './connector';
@@ -23,7 +24,7 @@ export interface ManagerParts {
   config: ConfigStore;
   approvals: Approvals;
   /** The user's choice of enabled or disabled, by entry. */
-  switches: StoredMap<boolean>;
+  switches: SharedMap<boolean>;
   /** The glob of each server in watch mode, by entry. */
   watchGlobs: StoredMap<string>;
   cache: CatalogCache;

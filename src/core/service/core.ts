@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Gate } from '../calls/gate';
-import { History, isPastCall } from '../calls/history';
+import { History } from '../calls/history';
 import { ResourceReader } from '../calls/reader';
 import { Toolbox } from '../calls/toolbox';
 import { CatalogCache } from '../catalog/cache';
@@ -9,19 +9,17 @@ import { ConfigStore } from '../config/store';
 import { ProcessLedger } from '../connection/stdio/ledger';
 import { Emitter, type Event } from '../events';
 import type { Host } from '../host';
-import { isObject } from '../json';
-import { Approvals, isApproval } from '../permissions/approvals';
+import { Approvals } from '../permissions/approvals';
 import { KnownTools } from '../permissions/known-tools';
 import { Policy } from '../permissions/policy';
 import { learnAhead } from '../secrets/learn';
 import { Mask } from '../secrets/mask';
-import { isStoredValue } from '../secrets/stored-value';
 import { StoredValues } from '../secrets/stored-values';
 import { Connector } from '../servers/connector';
 import { ServerManager } from '../servers/manager';
 import type { Server } from '../servers/server';
 import { stateFolderOf } from '../storage/location';
-import { StoredMap } from '../storage/stored-map';
+import { openStores } from './stores';
 
 /** The core's parts, wired together for one workspace. */
 export interface Patchbay {
@@ -46,31 +44,17 @@ export interface Patchbay {
   close(): Promise<void>;
 }
 
-const isString = (value: unknown): value is string => typeof value === 'string';
-const isBoolean = (value: unknown): value is boolean => typeof value === 'boolean';
-
 /** Reads the configuration and what was stored. It starts no process and does not load the SDK. */
 export async function openPatchbay(host: Host): Promise<Patchbay> {
   const { storage } = host;
-  const maps: { load(): Promise<void>; flush(): Promise<void> }[] = [];
-  function stored<V>(
-    name: string,
-    isItem: (value: unknown) => value is V,
-    holdsRestrictions = false,
-  ): StoredMap<V> {
-    const map = new StoredMap(storage && join(storage.workspace, `${name}.json`), isItem, holdsRestrictions);
-    maps.push(map);
-    return map;
-  }
-
+  const stores = await openStores(host);
   const stateFolder = stateFolderOf(host, host.workspace().folders);
   const mask = new Mask();
-  const config = new ConfigStore(host, stored('private-files', isString), stateFolder);
-  const approvals = new Approvals(stored('approvals', isApproval));
-  const values = new StoredValues(stored('values', isStoredValue), host.secrets, storage);
-  const known = new KnownTools(stored('known-tools', isObject, true), mask);
-
-  const history = new History(stored('history', isPastCall), mask);
+  const config = new ConfigStore(host, stores.privateFiles, stores.rules, stateFolder);
+  const approvals = new Approvals(stores.approvals);
+  const values = new StoredValues(stores.values, host.secrets);
+  const known = new KnownTools(stores.knownTools, mask, !host.storesNoTools);
+  const history = new History(stores.history, mask, (id) => servers.find(id)?.key);
   const ledger = new ProcessLedger(storage && join(storage.global, 'processes'));
   const cache = new CatalogCache(storage && join(storage.global, 'catalogs'), mask);
   const connector = new Connector(host, config, values, ledger, mask);
@@ -78,8 +62,8 @@ export async function openPatchbay(host: Host): Promise<Patchbay> {
     host,
     config,
     approvals,
-    switches: stored('switches', isBoolean, true),
-    watchGlobs: stored('watch-mode', isString),
+    switches: stores.switches,
+    watchGlobs: stores.watchGlobs,
     cache,
     connector,
     mask,
@@ -89,7 +73,12 @@ export async function openPatchbay(host: Host): Promise<Patchbay> {
   const parts = { config, servers, toolbox, policy, user: host.user, history, mask };
 
   const changed = new Emitter();
+  let { folders } = config.current.workspace;
   config.onDidChange(() => {
+    // Other folders have other projects, with their own records.
+    if (String(folders) !== String(config.current.workspace.folders)) known.reload();
+    ({ folders } = config.current.workspace);
+    void stores.rules.publish();
     values.follow(config.current.definitions);
     servers.reconcile();
     const runnable = servers.all.flatMap(({ definition, block }) =>
@@ -102,9 +91,10 @@ export async function openPatchbay(host: Host): Promise<Patchbay> {
 
   const logFailure = (server: Server) => (error: unknown) =>
     server.log.append('patchbay', `Its tools could not be remembered: ${String(error)}`);
+  const rememberNew = (server: Server): void => void known.rememberNew(server)?.catch(logFailure(server));
   servers.onDidChange((server) => {
     // Tools also come from the cache, and a later listing must be compared with those.
-    known.rememberNew(server)?.catch(logFailure(server));
+    rememberNew(server);
     changed.fire();
   });
   servers.onDidInvalidate((server) => policy.endWindowGrants(server));
@@ -120,8 +110,15 @@ export async function openPatchbay(host: Host): Promise<Patchbay> {
     changed.fire();
   });
 
-  await Promise.all(maps.map((map) => map.load()));
+  const { shared, rules } = stores;
+  config.onWillSettle(() => shared.catchUp());
+  stores.approvals.onDidChange(() => servers.reconcile());
+  stores.switches.onDidChange(() => servers.reconcile());
+  stores.knownTools.onDidChange(() => servers.all.forEach(rememberNew));
+  rules.onDidChange(() => void config.reload());
+
   await config.load();
+  shared.watch(() => void rules.publish());
   await Promise.all([servers.settled(), values.settled()]);
   return {
     ...{
@@ -142,8 +139,10 @@ export async function openPatchbay(host: Host): Promise<Patchbay> {
     reader: new ResourceReader(parts),
     onDidChange: changed.event,
     async close() {
+      shared.stopWatching();
       await Promise.all([config.close(), servers.close(), history.flush()]);
-      await Promise.allSettled([history.flush(), values.settled(), ...maps.map((map) => map.flush())]);
+      await Promise.allSettled([history.flush(), values.settled(), rules.publish()]);
+      await stores.close();
     },
   };
 }

@@ -1,71 +1,72 @@
-import { existsSync } from 'node:fs';
-import { mkdir, readFile, rename } from 'node:fs/promises';
-import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import { messageOf, systemCodeOf } from '../errors';
-import { Queue } from '../events';
-import { isObject, parseJson, stringsOf } from '../json';
+import { Emitter, Queue } from '../events';
+import { MapContent, type MapFormat } from './map-content';
+import { MapFile, type FileFault } from './map-file';
+import { withLock } from './private-files';
+import { lossIn, slotOf, valueIn, type Slot, type SlotChange } from './slot';
+import type { WriteRetries } from './write-retries';
 
-const version = 1;
+interface UnsavedChange<V> {
+  key: string;
+  change: SlotChange<V>;
+}
 
 /**
- * A map kept in a file as `{ "version": 1, "items": { … } }`. A file that cannot be understood is never
- * overwritten: a damaged one is set aside, and one from a later release is left alone. A map that holds
- * restrictions must ask `lossOf` before it takes a missing item to mean that there is none.
+ * A map in a file that several processes write. A change takes effect here at once, and is saved by applying
+ * it to the file's latest content under a lock, so that no other process's change is lost. The file is read
+ * at the first use. Without a path, the map lasts as long as the process.
+ *
+ * A map that holds restrictions must ask `lossOf` before it takes a missing item to mean that there is none.
  */
 export class StoredMap<V> {
-  private readonly items = new Map<string, V>();
-  /** The file's items that are not valid. They are written back as they are. */
-  private readonly invalid = new Map<string, unknown>();
-  /** The keys that were cleared after a loss, so that they are known to hold nothing. */
-  private cleared = new Set<string>();
-  /** Why any item may be missing. */
-  private loss: string | undefined;
-  private isWritable = true;
+  private readonly changed = new Emitter();
+  /** Fires when a change by another process has been read. */
+  readonly onDidChange = this.changed.event;
+  private readonly file: MapFile<V> | undefined;
+  /** The file's content with the unsaved changes. */
+  private merged: MapContent<V> | undefined;
+  private unsaved: UnsavedChange<V>[] = [];
+  private unsavedLoss: string | undefined;
   private readonly writes = new Queue();
-  private unsaved = false;
+  private isWriting = false;
 
   constructor(
-    private readonly path: string | undefined,
-    private readonly isItem: (value: unknown) => value is V,
-    private readonly holdsRestrictions = false,
-  ) {}
+    path: string | undefined,
+    private readonly format: MapFormat<V>,
+    private readonly retries?: WriteRetries,
+  ) {
+    this.file = path === undefined ? undefined : new MapFile(path, format);
+  }
 
-  async load(): Promise<void> {
-    const { path } = this;
-    if (path === undefined) return;
-    const setAside = `${path}.damaged`;
-    try {
-      const data = parseJson(await readFile(path, 'utf8'));
-      if (isObject(data) && data.version === version && isObject(data.items)) {
-        for (const [key, item] of Object.entries(data.items)) {
-          if (this.isItem(item)) this.items.set(key, item);
-          else if (this.holdsRestrictions) this.invalid.set(key, item);
-        }
-        this.cleared = new Set(stringsOf(data.cleared));
-      } else if (isObject(data) && typeof data.version === 'number' && data.version > version) {
-        this.leaveAlone(`${path} was written by a later release of Patchbay.`);
-      } else await rename(path, setAside);
-    } catch (error) {
-      if (systemCodeOf(error) !== 'ENOENT') this.leaveAlone(`${path} cannot be read: ${messageOf(error)}.`);
-    }
-    // The file that was set aside is what tells a later start of the loss.
-    if (existsSync(setAside)) this.loss ??= `A damaged file was set aside as ${setAside}.`;
+  /** Why any item may be missing. */
+  get loss(): string | undefined {
+    return this.content.loss;
+  }
+
+  get fault(): FileFault | undefined {
+    return this.loss === undefined ? undefined : this.file?.fault;
+  }
+
+  /** Also those whose item was removed or is not valid. */
+  get keys(): string[] {
+    return this.content.keys;
+  }
+
+  slot(key: string): Slot<V> {
+    return this.content.get(key);
   }
 
   get(key: string): V | undefined {
-    return this.items.get(key);
+    return valueIn(this.slot(key));
   }
 
   /** Why an item may have been stored under this key, though `get` gives none. Setting the key ends the doubt. */
   lossOf(key: string): string | undefined {
-    if (this.invalid.has(key)) return `Its record in ${this.path ?? 'storage'} is damaged.`;
-    return this.items.has(key) || this.cleared.has(key) ? undefined : this.loss;
+    return lossIn(this.slot(key));
   }
 
-  /** Oldest first. */
+  /** In the order in which they were added. */
   entries(): [string, V][] {
-    return [...this.items];
+    return [...this.content.items];
   }
 
   /** Takes effect at once, and resolves when it is on disk. Undefined removes the item. */
@@ -76,39 +77,88 @@ export class StoredMap<V> {
 
   /** Like `set`, but leaves the writing to a later `flush`. */
   put(key: string, value: V | undefined): void {
-    if (value === undefined) this.items.delete(key);
-    else this.items.set(key, value);
-    this.invalid.delete(key);
-    if (value === undefined && this.loss !== undefined && this.holdsRestrictions) this.cleared.add(key);
-    this.unsaved = true;
+    this.unsaved = this.unsaved.filter((earlier) => earlier.key !== key);
+    this.update(key, () => slotOf(value));
   }
 
-  /** Gives a second key the item of the first, or the doubt about it. */
-  copy(from: string, to: string): Promise<void> {
-    if (this.lossOf(from) === undefined) return this.set(to, this.get(from));
-    this.put(to, undefined);
-    this.invalid.set(to, null);
-    return this.flush();
+  /** Like `put`, for a change that depends on what is stored. */
+  update(key: string, change: SlotChange<V>): void {
+    this.unsaved.push({ key, change });
+    if (this.merged) apply(this.merged, { key, change });
   }
 
+  /** Puts in doubt every key that has no item, as a damaged file does. A later `flush` writes it. */
+  markLost(reason: string): void {
+    this.content.loss ??= this.unsavedLoss = reason;
+  }
+
+  /** Catches up with other processes. It costs nothing for a map that has not been used. */
+  refresh(): void {
+    if (this.merged && !this.isWriting && this.file?.isStale) this.read(this.file);
+  }
+
+  /** Saves what is unsaved. When it rejects, the changes still hold here, and the next `flush` tries again. */
   flush(): Promise<void> {
     return this.writes.run(async () => {
-      if (!this.unsaved || !this.isWritable || this.path === undefined) return;
-      this.unsaved = false;
+      const { file } = this;
+      if (this.unsaved.length === 0 && this.unsavedLoss === undefined) return;
       try {
-        await mkdir(dirname(this.path), { recursive: true });
-        const items = Object.fromEntries([...this.invalid, ...this.items]);
-        const cleared = this.cleared.size > 0 ? [...this.cleared] : undefined;
-        await writeFileAtomic(this.path, JSON.stringify({ version, items, cleared }), { mode: 0o600 });
+        if (!file) return;
+        await withLock(file.path, () => this.write(file));
+        this.retries?.succeeded(file.path);
       } catch (error) {
-        this.unsaved = true;
+        if (file) this.retries?.failed(file.path, error, () => this.flush());
         throw error;
+      } finally {
+        this.dropOverLimit();
       }
     });
   }
 
-  private leaveAlone(loss: string): void {
-    this.isWritable = false;
-    this.loss = loss;
+  private get content(): MapContent<V> {
+    if (!this.merged) this.file?.read();
+    return (this.merged ??= this.merge());
   }
+
+  private merge(): MapContent<V> {
+    const content = this.file?.content.clone() ?? new MapContent(undefined, this.format);
+    for (const unsaved of this.unsaved) apply(content, unsaved);
+    content.loss ??= this.unsavedLoss;
+    return content;
+  }
+
+  private read(file: MapFile<V>): void {
+    if (!file.read() || !this.merged) return;
+    this.merged = this.merge();
+    this.changed.fire();
+  }
+
+  private async write(file: MapFile<V>): Promise<void> {
+    this.read(file);
+    const saving = new Set(this.unsaved);
+    const { unsavedLoss } = this;
+    const content = this.merge();
+    content.trim();
+    this.isWriting = true;
+    try {
+      await file.write(content);
+    } finally {
+      this.isWriting = false;
+    }
+    this.unsaved = this.unsaved.filter((unsaved) => !saving.has(unsaved));
+    if (this.unsavedLoss === unsavedLoss) this.unsavedLoss = undefined;
+    this.merged = this.merge();
+  }
+
+  /** What cannot be saved must not pile up. */
+  private dropOverLimit(): void {
+    const dropped = new Set(this.content.trim());
+    this.unsaved = this.unsaved.filter(({ key }) => !dropped.has(key));
+  }
+}
+
+function apply<V>(content: MapContent<V>, { key, change }: UnsavedChange<V>): void {
+  const before = content.get(key);
+  const after = change(before);
+  if (after !== before) content.set(key, after);
 }

@@ -5,6 +5,7 @@ import type { Host } from '../../core/host';
 import { valueAt } from '../../core/json';
 import { VariableQuestions } from '../features/stored-values/questions';
 import type { Workbench } from '../services';
+import { tell } from '../ui/notifications';
 import type { Dialogs } from '../ui/questions/dialogs';
 import { settingsLevels } from './settings';
 
@@ -24,6 +25,7 @@ export function createHost({ context, dialogs, workbench }: HostParts): Host {
     home: homedir(),
     env: process.env,
     storage: { global, workspace: context.storageUri?.fsPath ?? join(global, 'no-folder') },
+    warn: (text) => tell(text, {}, vscode.window.showWarningMessage),
     secrets: context.secrets,
     user: {
       confirmCall: async (prompt, asking) =>

@@ -20,7 +20,7 @@ async function afterFirstUse(fields = {}) {
   const { bay } = await openWith(host, offer(host, fields));
   await call(bay);
   await bay.close();
-  return { host, storage: new Project(host.storage.workspace) };
+  return { host, storage: host.stateOf() };
 }
 
 it('compares a tool with the cached catalogue when the workspace has stored nothing', async () => {
@@ -125,7 +125,7 @@ describe.each(Object.entries(damages))('with a store that is %s', (name, damage)
 });
 
 it('asks about every call while the private rules are from a later release', async () => {
-  const { host, storage } = await afterFirstUse();
-  storage.write('rules.json', { version: 2 });
+  const { host } = await afterFirstUse();
+  host.writeRules({ version: 2 });
   expect(causes(await open(host))).toEqual(['unreadable-rules', 'unreadable-rules']);
 });

@@ -25,8 +25,7 @@ const restrictions: Record<string, (host: TestHost) => string> = {
   'the local settings': ({ project }) =>
     project.write('.claude/settings.local.json', `\uFEFF// Mine.\n${JSON.stringify(denial)}`),
   "the user's settings": ({ claude }) => claude.write('settings.json', denial),
-  "the workspace's private rules": ({ storage }) =>
-    new Project(storage.workspace).write('rules.json', { version: 1, ...denial }),
+  "the workspace's private rules": (host) => host.writeRules({ version: 1, ...denial }),
   'a switch in .claude.json': ({ claude, project }) =>
     claude.write('.claude.json', {
       projects: { [project.path.replaceAll('\\', '/')]: { disabledMcpServers: ['mine'] } },

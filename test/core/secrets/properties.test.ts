@@ -1,9 +1,11 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { History, isPastCall } from '../../../src/core/calls/history';
+import { History, historyFormat } from '../../../src/core/calls/history';
 import { ServerLog } from '../../../src/core/connection/log';
 import { Mask } from '../../../src/core/secrets/mask';
-import { StoredMap } from '../../../src/core/storage/stored-map';
+import { placementOf } from '../../../src/core/storage/placement';
+import { SharedMap } from '../../../src/core/storage/shared-map';
+import { WriteRetries } from '../../../src/core/storage/write-retries';
 import { callText } from '../../support/core';
 import { eventually, openPlain, trustingHost } from '../connections/setting';
 import { storedText } from './setting';
@@ -67,6 +69,9 @@ function expectNoPart(text: string, parts: string[]) {
   for (const found of parts) expect(text).not.toContain(found.slice(0, found.length > 8 ? 10 : 5));
 }
 
+const nowhere = { ...placementOf(new TestHost().workspace(), new TestHost()), folderOf: () => undefined };
+const unsavedHistory = () => new SharedMap(historyFormat, () => nowhere, new WriteRetries({}));
+
 it('lets no known secret into a log, a trace or the history, in any position', () => {
   fc.assert(
     fc.property(secrets, escapes, padding, positions, (secret, escape, pad, wrappers) => {
@@ -78,7 +83,7 @@ it('lets no known secret into a log, a trace or the history, in any position', (
       log.append('server', text);
       for (const line of text.split('\n')) log.append('stderr', line.trimEnd());
       log.trace('received', data);
-      const history = new History(new StoredMap(undefined, isPastCall), mask);
+      const history = new History(unsavedHistory(), mask);
       history.record({ caller: 'user', name: text, tool: text, args: data, outcome: data, milliseconds: 1 });
 
       expect(history.calls[0].isExact).toBe(false);
@@ -97,7 +102,7 @@ it('keeps a call that holds no secret exactly as it was', () => {
     fc.property(secrets, args, (secret, given) => {
       const mask = new Mask();
       mask.add(secret.text);
-      const history = new History(new StoredMap(undefined, isPastCall), mask);
+      const history = new History(unsavedHistory(), mask);
       history.record({ caller: 'user', name: 'a', args: given, outcome: {}, milliseconds: 1 });
       const [{ arguments: kept, isExact }] = history.calls;
       expect([JSON.stringify(kept), isExact]).toEqual([JSON.stringify(given), true]);

@@ -1,10 +1,12 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { stateFolderOf } from '../../../src/core/storage/location';
 import type { TestHost } from '../../support/host';
 
 /** The text of every file that the core has stored, for any workspace. */
-export function storedText({ storage }: TestHost) {
-  return readdirSync(storage.global, { recursive: true, withFileTypes: true })
+export function storedText(host: TestHost) {
+  return [host.storage.global, stateFolderOf(host, host.folders)]
+.filter(existsSync).flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))
     .filter((file) => file.isFile())
     .map((file) => readFileSync(join(file.parentPath, file.name), 'utf8'))
     .join('\n');

@@ -6,7 +6,6 @@ import { isEditorRuleSource } from './editor-rules';
 import { isInside } from './file-paths';
 import { gitRootOf, projectOf } from './project';
 import type { Source } from './source';
-import { workspaceRulesPath } from './workspace-rules';
 
 type Machine = Pick<Host, 'home' | 'env'>;
 export type WritableScope = 'local' | 'project' | 'user';
@@ -121,11 +120,10 @@ export function isProjectPrivate({ path, folder }: Source, { home }: Pick<Host, 
   return [root, main].map(localSettingsPath).includes(path);
 }
 
-/** Every source, highest first. A `settings.local.json` is listed as shared: only git can say otherwise. */
-export function listSources(workspace: Workspace, machine: Machine & Pick<Host, 'storage'>): Source[] {
+/** Every source but the user's private rules, highest first. A `settings.local.json` is listed as shared: only git can say otherwise. */
+export function listSources(workspace: Workspace, machine: Machine): Source[] {
   const levels = workspace.settings.toReversed();
   const userSettings = userSettingsPath(machine);
-  const rulesPath = workspaceRulesPath(machine);
   const sources: Source[] = [
     ...levels.map(settingsSource),
     ...levels.flatMap((level) => namedFiles(level, workspace, machine)),
@@ -133,8 +131,6 @@ export function listSources(workspace: Workspace, machine: Machine & Pick<Host, 
     sourceFor('user', machine.home, machine),
     { format: 'claude-settings', scope: 'user', path: userSettings, pointer, shared: false },
   ];
-  if (rulesPath !== undefined)
-    sources.push({ format: 'workspace-rules', scope: 'user', path: rulesPath, pointer, shared: false });
   // With the home folder open, its `.claude/settings.json` is the user's file and not a project's.
   return sources.filter((source) => source.path !== userSettings || source.scope === 'user');
 }

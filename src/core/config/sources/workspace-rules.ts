@@ -1,15 +1,20 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { writeFile } from 'node:fs/promises';
 import { systemCodeOf } from '../../errors';
 import type { Host } from '../../host';
 import type { JsonObject } from '../../json';
+import { rulesFileIn, workspaceIdOf } from '../../storage/layout';
+import { stateFolderOf } from '../../storage/location';
+import { makeFolderFor } from '../../storage/private-files';
 import { parseSettingsFile } from './claude-files';
 
 export const workspaceRulesVersion = 1;
 
 /** The user's private rules for one workspace. Unlike Claude Code's files, it can hold rules on arguments. */
-export function workspaceRulesPath({ storage }: Pick<Host, 'storage'>): string | undefined {
-  return storage && join(storage.workspace, 'rules.json');
+export function workspaceRulesPath(
+  host: Pick<Host, 'home' | 'env' | 'storage' | 'workspace'>,
+): string | undefined {
+  const workspace = host.workspace();
+  return rulesFileIn(stateFolderOf(host, workspace.folders), workspaceIdOf(workspace, host));
 }
 
 export const workspaceRulesLabel = 'your rules for this workspace';
@@ -21,7 +26,7 @@ export async function createWorkspaceRules(path: string): Promise<void> {
     null,
     2,
   );
-  await mkdir(dirname(path), { recursive: true });
+  await makeFolderFor(path);
   await writeFile(path, `${text}\n`, { flag: 'wx', mode: 0o600 }).catch((error: unknown) => {
     if (systemCodeOf(error) !== 'EEXIST') throw error;
   });
