@@ -1,6 +1,7 @@
 // Version 1 of each stored format, written out. A later release must open these as they stand.
 import { createHash } from 'node:crypto';
-import { expect, it } from 'vitest';
+import { basename, join } from 'node:path';
+import { describe, expect, it } from 'vitest';
 import { callText, open } from '../support/core';
 import { TestHost } from '../support/host';
 import { Project } from '../support/project';
@@ -15,66 +16,120 @@ const storageOf = (host: TestHost) => new Project(host.storage.workspace);
 const store = (host: TestHost, name: string, items: object) =>
   storageOf(host).write(`${name}.json`, { version: 1, items });
 
-it.each([
-  [
-    { command: 'npx', args: ['x'] },
-    { args: ['x'], command: 'npx', env: {}, type: 'stdio' },
-  ],
-  [
-    { type: 'http', url: 'https://a.test' },
-    { headers: {}, type: 'http', url: 'https://a.test' },
-  ],
-])('opens the approval of %j', async (written, entry) => {
-  const host = new TestHost();
-  store(host, 'approvals', { [keyOf(host)]: { fingerprint: sha256(entry), entry } });
-  expect((await openWith(host, written)).server.status).toBe('disconnected');
-});
+/** The folder of the project or the workspace, in the shared state that `PATCHBAY_HOME` names. */
+function sharedFolder(host: TestHost, kind: 'projects' | 'workspaces') {
+  const { path } = host.project;
+  host.env.PATCHBAY_HOME = join(host.home, 'state');
+  return new Project(join(host.env.PATCHBAY_HOME, kind, `${basename(path)}-${sha256(path).slice(0, 16)}`));
+}
+const projectOf = (host: TestHost) => sharedFolder(host, 'projects');
 
-it('opens switches, watch mode and the history', async () => {
-  const host = new TestHost();
-  const call = {
-    id: '1',
-    time: 1,
-    caller: 'user',
-    name: 'mcp__srv__a',
-    outcome: 'ok',
-    milliseconds: 2,
-    arguments: { a: 1 },
-    isExact: true,
-    response: { content: [] },
-  };
-  store(host, 'switches', { [keyOf(host)]: false });
-  store(host, 'watch-mode', { [keyOf(host)]: 'src/**' });
-  store(host, 'history', { 1: call });
-  const { bay, server } = await openWith(host, { command: 'npx' });
-  expect([server.status, server.watchGlob, bay.history.calls]).toEqual(['disabled', 'src/**', [call]]);
-});
+describe.each([
+  ["the editor's storage", storageOf, storageOf],
+  ['the shared state', projectOf, (host: TestHost) => sharedFolder(host, 'workspaces')],
+])('from %s', (_place, folderOf, rulesOf) => {
+  const keep = (host: TestHost, name: string, items: object) =>
+    folderOf(host).write(`${name}.json`, { version: 1, items });
 
-it('opens the accepted tools', async () => {
-  const host = trustingHost();
-  host.userSettings = {};
-  const inputSchema = { type: 'object' };
-  store(host, 'known-tools', {
-    [keyOf(host)]: { echo: { description: 'As it was', inputSchema }, pid: { inputSchema } },
+  it.each([
+    [
+      { command: 'npx', args: ['x'] },
+      { args: ['x'], command: 'npx', env: {}, type: 'stdio' },
+    ],
+    [
+      { type: 'http', url: 'https://a.test' },
+      { headers: {}, type: 'http', url: 'https://a.test' },
+    ],
+  ])('opens the approval of %j', async (written, entry) => {
+    const host = new TestHost();
+    keep(host, 'approvals', { [keyOf(host)]: { fingerprint: sha256(entry), entry } });
+    expect((await openWith(host, written)).server.status).toBe('disconnected');
   });
-  const { bay, server } = await openHttp({}, {}, host);
-  await bay.servers.start(server);
-  expect(server.tools.filter((tool) => bay.policy.hasChanged(server, tool))).toMatchObject([
-    { name: 'echo' },
-  ]);
+
+  it('opens switches, watch mode and the history', async () => {
+    const host = new TestHost();
+    const call = {
+      id: '1',
+      time: 1,
+      caller: 'user',
+      name: 'mcp__srv__a',
+      outcome: 'ok',
+      milliseconds: 2,
+      arguments: { a: 1 },
+      isExact: true,
+      response: { content: [] },
+    };
+    keep(host, 'switches', { [keyOf(host)]: false });
+    store(host, 'watch-mode', { [keyOf(host)]: 'src/**' });
+    keep(host, 'history', { 1: call });
+    const { bay, server } = await openWith(host, { command: 'npx' });
+    expect([server.status, server.watchGlob, bay.history.calls]).toEqual(['disabled', 'src/**', [call]]);
+  });
+
+  it('opens the accepted tools', async () => {
+    const host = trustingHost();
+    host.userSettings = {};
+    const inputSchema = { type: 'object' };
+    keep(host, 'known-tools', {
+      [keyOf(host)]: { echo: { description: 'As it was', inputSchema }, pid: { inputSchema } },
+    });
+    const { bay, server } = await openHttp({}, {}, host);
+    await bay.servers.start(server);
+    expect(server.tools.filter((tool) => bay.policy.hasChanged(server, tool))).toMatchObject([
+      { name: 'echo' },
+    ]);
+  });
+
+  it("opens the workspace's private rules", async () => {
+    const host = trustingHost();
+    rulesOf(host).write('rules.json', {
+      version: 1,
+      permissions: { allow: [], ask: [], deny: ['mcp__srv__echo(text:no)'] },
+    });
+    const { bay } = await openHttp({}, {}, host);
+    expect(await callText(bay, 'mcp__srv__echo', { text: 'yes' })).toBe('{"text":"yes"}');
+    await expect(callText(bay, 'mcp__srv__echo', { text: 'no' })).rejects.toThrow(
+      'your rules for this workspace',
+    );
+  });
 });
 
-it("opens the workspace's private rules", async () => {
-  const host = trustingHost();
-  storageOf(host).write('rules.json', {
+it('writes an approval, its revoke and an accepted tool in these forms', async () => {
+  const host = new TestHost();
+  const read = (name: string) => JSON.parse(state.read(`${name}.json`));
+  const state = projectOf(host);
+  const { bay, server, http } = await openHttp({}, {}, host);
+  await bay.servers.approve([server.definition!]);
+  await bay.known.accept(server, server.tools);
+  const entry = { headers: {}, type: 'http', url: http.url };
+  expect(read('approvals')).toEqual({
     version: 1,
-    permissions: { allow: [], ask: [], deny: ['mcp__srv__echo(text:no)'] },
+    items: { [keyOf(host)]: { fingerprint: sha256(entry), fingerprintVersion: 1, entry, secrets: {} } },
+  });
+  expect(read('known-tools')).toMatchObject({
+    version: 1,
+    items: { [keyOf(host)]: { echo: { version: 2, inputSchema: { type: 'object' }, annotations: {} } } },
+  });
+  await bay.approvals.revoke(server.definition!);
+  expect(read('approvals')).toEqual({ version: 1, items: {}, cleared: [keyOf(host)] });
+});
+
+it("opens a project's list of workspaces, and the rules that it leads to", async () => {
+  const host = trustingHost();
+  projectOf(host).write('workspaces.json', { version: 1, items: { other: [''] } });
+  new Project(host.env.PATCHBAY_HOME).write('workspaces/other/rules.json', {
+    version: 1,
+    permissions: { deny: ['mcp__srv__echo'] },
   });
   const { bay } = await openHttp({}, {}, host);
-  expect(await callText(bay, 'mcp__srv__echo', { text: 'yes' })).toBe('{"text":"yes"}');
-  await expect(callText(bay, 'mcp__srv__echo', { text: 'no' })).rejects.toThrow(
-    'your rules for this workspace',
-  );
+  await expect(callText(bay, 'mcp__srv__echo')).rejects.toThrow('your rules for another workspace');
+});
+
+it('passes over a file of the editor that is marked as taken in', async () => {
+  const host = trustingHost();
+  store(host, 'switches', { [keyOf(host)]: false });
+  storageOf(host).write('switches.json.migrated', '');
+  expect((await openWith(host, { command: 'npx' })).server.status).toBe('disconnected');
 });
 
 it('opens a stored value and a sign-in', async () => {
@@ -108,8 +163,8 @@ it.each([
   ['damage', '{"version":1,"ite', 'switches.json.damaged'],
 ])('does not overwrite a file that it cannot read because of %s', async (_cause, text, keptAs) => {
   const host = new TestHost();
-  storageOf(host).write('switches.json', text);
+  projectOf(host).write('switches.json', text);
   const { bay, server } = await openWith(host, { command: 'npx' });
   await bay.servers.setEnabled(server, false);
-  expect([server.status, storageOf(host).read(keptAs)]).toEqual(['disabled', text]);
+  expect([server.status, projectOf(host).read(keptAs)]).toEqual(['disabled', text]);
 });

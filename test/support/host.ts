@@ -51,12 +51,17 @@ export class TestHost implements Host {
 
   /** The shared state of a folder's project. */
   stateOf(folder = this.project.path) {
-    return new Project(projectFolderIn(stateFolderOf(this, this.folders), workingFolderOf(folder, this.home).project));
+    return new Project(
+      projectFolderIn(stateFolderOf(this, this.folders), workingFolderOf(folder, this.home).project),
+    );
   }
 
   /** Writes the user's private rules for this workspace, and gives the file's path. */
   writeRules(content: unknown) {
-    return this.project.write(rulesFileIn(stateFolderOf(this, this.folders), workspaceIdOf(this.workspace(), this)), content);
+    return this.project.write(
+      rulesFileIn(stateFolderOf(this, this.folders), workspaceIdOf(this.workspace(), this)),
+      content,
+    );
   }
 
   workspace(): Workspace {

@@ -112,7 +112,7 @@ it('never runs two processes, however starts and stops race', async () => {
   expect(project.events('srv').filter(({ overlaps }) => overlaps)).toEqual([]);
 });
 
-it('keeps a server disabled after a reload, in this workspace alone and without touching a file', async () => {
+it('keeps a server disabled after a reload, in each workspace of its project, and without touching a file', async () => {
   const { bay, server, host, project } = await openPlain();
   const written = project.read('.mcp.json');
   await bay.servers.start(server);
@@ -124,7 +124,7 @@ it('keeps a server disabled after a reload, in this workspace alone and without 
   await expect(callText(reloaded, 'mcp__srv__echo')).rejects.toThrow(/disabled/);
   expect(project.read('.mcp.json')).toBe(written);
   host.storage = { ...host.storage, workspace: `${host.storage.workspace}-other` };
-  expect((await open(host)).servers.get('srv').status).toBe('disconnected');
+  expect((await open(host)).servers.get('srv').status).toBe('disabled');
 });
 
 it('stops an idle server where the user wants that, but not during a call', async () => {

@@ -1,8 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import type { DestinationChange } from '../../../src/core/host';
 import { callText, open } from '../../support/core';
+import { storedText } from '../secrets/setting';
 import { failureOf, openHttp, openPlain, serve, stdio, trustingHost } from './setting';
 import { PlainEndpoint } from '../../support/http-server';
 
@@ -43,11 +42,7 @@ it('keeps a secret out of the log, the history and the disk', async () => {
   expect(await callText(bay, 'mcp__srv__env', { name: 'TOKEN' })).toBe(secret);
   await bay.close();
 
-  const files = readdirSync(host.storage.global, { recursive: true, encoding: 'utf8' }).filter((name) =>
-    name.endsWith('.json'),
-  );
-  const stored = files.map((name) => readFileSync(join(host.storage.global, name), 'utf8')).join();
-  for (const text of [server.log.text, JSON.stringify(bay.history.calls), stored]) {
+  for (const text of [server.log.text, JSON.stringify(bay.history.calls), storedText(host)]) {
     expect(text).toContain('${API_TOKEN}');
     expect(text).not.toContain(secret);
   }

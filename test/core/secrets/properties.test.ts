@@ -6,6 +6,7 @@ import { Mask } from '../../../src/core/secrets/mask';
 import { placementOf } from '../../../src/core/storage/placement';
 import { SharedMap } from '../../../src/core/storage/shared-map';
 import { WriteRetries } from '../../../src/core/storage/write-retries';
+import { TestHost } from '../../support/host';
 import { callText } from '../../support/core';
 import { eventually, openPlain, trustingHost } from '../connections/setting';
 import { storedText } from './setting';

@@ -6,7 +6,8 @@ import type { TestHost } from '../../support/host';
 /** The text of every file that the core has stored, for any workspace. */
 export function storedText(host: TestHost) {
   return [host.storage.global, stateFolderOf(host, host.folders)]
-.filter(existsSync).flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))
+    .filter(existsSync)
+    .flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))
     .filter((file) => file.isFile())
     .map((file) => readFileSync(join(file.parentPath, file.name), 'utf8'))
     .join('\n');
