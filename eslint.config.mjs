@@ -41,26 +41,4 @@ export default defineConfig(
     rules: { '@typescript-eslint/no-unsafe-class-instance-assignment': 'off' },
   },
   { files: ['**/*.cjs'], languageOptions: { sourceType: 'commonjs' } },
-  {
-    files: ['src/core/**', 'src/cli/**', 'src/webview/**'],
-    rules: {
-      'no-restricted-imports': [
-        'error',
-        {
-          name: 'vscode',
-          message: 'This code also runs outside the editor. Ask the host through an interface.',
-        },
-      ],
-    },
-  },
-  {
-    files: ['src/**'],
-    ignores: ['src/core/calls/gate.ts'],
-    rules: {
-      'no-restricted-properties': [
-        'error',
-        { property: 'sendToolCall', message: 'Every tool call goes through Gate.call.' },
-      ],
-    },
-  },
 );

@@ -1,7 +1,7 @@
 // Starting a server and calling it through the whole gate, beside a bare SDK client on the same server.
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { openPatchbay } from '../src/core/service/core';
+import { openCore } from '../src/core/service/core';
 import { TestHost } from '../test/support/host';
 import { everything, root } from '../test/support/project';
 import { interleave, median, report } from './measure';
@@ -15,7 +15,7 @@ const others = Array.from(
 host.userSettings = { allowedTools: ['mcp__everything'] };
 const plain = { command: process.execPath, args: [`${root}bench/large-results.mjs`] };
 host.project.servers({ everything, plain });
-const bay = await openPatchbay(host);
+const bay = await openCore(host);
 const server = bay.servers.get('everything');
 
 async function connectBare() {

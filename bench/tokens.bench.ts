@@ -5,7 +5,8 @@ import { briefingOf } from '../src/core/llm/briefing';
 import { offerOf } from '../src/core/llm/offer';
 import { partsOf } from '../src/core/llm/parts';
 import { ModelTools } from '../src/core/llm/tools';
-import { openPatchbay } from '../src/core/service/core';
+import { serviceOver } from '../src/core/service/patchbay';
+import { openCore } from '../src/core/service/core';
 import { TestHost } from '../test/support/host';
 import { median, report } from './measure';
 import { hasSearchData, readQueries, readTools } from './search-data';
@@ -21,7 +22,7 @@ async function measure() {
   const host = new TestHost();
   delete host.env.ENABLE_TOOL_SEARCH;
   delete host.env.MAX_MCP_OUTPUT_TOKENS;
-  const bay = await openPatchbay(host);
+  const bay = await openCore(host);
   const real = readTools('livemcpbench');
   for (const name of new Set(real.map(({ server }) => server))) {
     const tools = real
@@ -39,12 +40,13 @@ async function measure() {
     description: tool.modelDescription,
   }));
   const all = definitionCost(real);
-  const definitions = definitionCost([...ours, ...offerOf(bay).direct]);
-  const briefing = countTokens(briefingOf(bay));
-  const tools = new ModelTools(bay);
+  const service = serviceOver(bay);
+  const definitions = definitionCost([...ours, ...offerOf(service).direct]);
+  const briefing = countTokens(briefingOf(service));
+  const tools = new ModelTools(service);
   const searches: number[] = [];
   for (const { query } of readQueries('livemcpbench')) {
-    const parts = partsOf((await tools.search({ query })).result);
+    const parts = partsOf((await tools.search({ query }, { caller: 'model' })).result);
     searches.push(countTokens(parts.map((part) => part.text).join('\n')));
   }
 

@@ -1,82 +1,98 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import type { PatchbayApi } from '../types/api';
-import { openPatchbay, type Patchbay } from './core/service/core';
+import { openPatchbay, type Patchbay, type User } from './core';
+import { watchConfig } from './vscode/adapters/config-watcher';
 import { createHost } from './vscode/adapters/host';
+import { ExtensionLog } from './vscode/adapters/log';
 import { userSettingsFile } from './vscode/adapters/settings';
 import { createApi } from './vscode/api';
-import { registerCompletion } from './vscode/features/config-editor/completion';
-import { registerDiagnostics } from './vscode/features/config-editor/diagnostics';
-import { registerHovers } from './vscode/features/config-editor/hovers';
-import { registerLenses } from './vscode/features/config-editor/lenses';
-import { EditorCopies } from './vscode/features/editor-copies/editor-copies';
-import { registerHistoryView } from './vscode/features/history/view';
-import { registerModels } from './vscode/features/model-tools/register';
-import { RuleFiles } from './vscode/features/permissions/rule-files';
-import { registerAllCommands } from './vscode/features/resources-and-prompts/commands';
-import { registerTestExplorer } from './vscode/features/saved-calls/test-explorer';
-import { registerStatusBar } from './vscode/features/servers/status-bar';
-import { registerServerTree } from './vscode/features/servers/tree';
-import { ToolChanges } from './vscode/features/tool-changes/diff';
-import type { Workbench } from './vscode/services';
-import { registerContextKeys } from './vscode/ui/commands/context-keys';
-import { Documents } from './vscode/ui/files/documents';
+import { registerApprovals } from './vscode/features/approvals/commands';
+import { registerAuthoring, serverMover } from './vscode/features/authoring/register';
+import { registerChat } from './vscode/features/chat/participant';
+import { registerConfigEditor } from './vscode/features/config-editor/register';
+import { registerEditorCopies } from './vscode/features/editor-copies/commands';
+import { DeniedServersSetting } from './vscode/features/editor-copies/denied-servers';
+import { registerHistory } from './vscode/features/history/register';
+import { modelToolsLoader, registerModelTools } from './vscode/features/model-tools/register';
+import { registerPalette } from './vscode/features/palette/context-keys';
+import { confirmCall, registerPermissions } from './vscode/features/permissions/register';
+import {
+  registerResourcesAndPrompts,
+  resourceViewer,
+} from './vscode/features/resources-and-prompts/register';
+import { callSaver, registerSavedCalls } from './vscode/features/saved-calls/test-explorer';
+import { serverQuestions } from './vscode/features/server-questions/questions';
+import { registerServers } from './vscode/features/servers/register';
+import { registerSignIn } from './vscode/features/sign-in/commands';
+import { registerStatusBar } from './vscode/features/status-bar/status-bar';
+import { registerStoredValues } from './vscode/features/stored-values/commands';
+import { variableQuestions } from './vscode/features/stored-values/questions';
+import { registerToolChanges } from './vscode/features/tool-changes/commands';
+import { ToolDiffs } from './vscode/features/tool-changes/diff';
+import { OpenToolPanels } from './vscode/features/tool-panel/open-panels';
+import { registerToolPanel } from './vscode/features/tool-panel/register';
+import { registerWaitingQuestions } from './vscode/features/waiting-questions/register';
+import { registerWatchMode } from './vscode/features/watch-mode/watch-mode';
+import type { Services } from './vscode/services';
+import { createUi, registerUi } from './vscode/ui/create-ui';
 import { Files } from './vscode/ui/files/files';
-import { watchConfig } from './vscode/ui/files/watchers';
-import { Dialogs } from './vscode/ui/questions/dialogs';
-import { ReviewPage } from './vscode/ui/questions/review-page';
-import { AnswerTokens } from './vscode/ui/questions/tokens';
-import { WaitingQuestions } from './vscode/ui/questions/waiting';
-import { registerWaitingNotice } from './vscode/ui/questions/waiting-notice';
-
-/** Ending what a killed window left behind can start a program, which activation itself must not. */
-const sweepAfterMilliseconds = 3000;
 
 let opened: Patchbay | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<PatchbayApi> {
-  const documents = new Documents();
-  const tokens = new AnswerTokens();
-  const page = new ReviewPage(vscode.Uri.joinPath(context.extensionUri, 'media'), tokens);
-  const waiting = new WaitingQuestions(page);
-  const dialogs = new Dialogs(page, waiting);
-  const bay = (opened = await openPatchbay(createHost({ context, dialogs, workbench: () => workbench })));
-  const files = new Files(bay.config, userSettingsFile(context), dialogs);
-  const rules = new RuleFiles(bay, files);
-  const copies = new EditorCopies(bay, files);
-  const changes = new ToolChanges(bay.known, documents, bay.mask);
-  const workbench: Workbench = {
-    context,
-    bay,
-    dialogs,
-    documents,
-    files,
-    rules,
-    copies,
-    changes,
-    waiting,
-    tokens,
+  const extensionLog = new ExtensionLog();
+  const ui = createUi(context);
+  const user: User = {
+    ...variableQuestions(ui.dialogs),
+    ...serverQuestions(ui.dialogs),
+    confirmCall: (prompt, asking) => confirmCall(prompt, asking, services),
   };
-  const sweep = setTimeout(() => void bay.ledger.sweep(), sweepAfterMilliseconds);
+  const patchbay = (opened = await openPatchbay(createHost(context, user), extensionLog.write));
 
+  const files = new Files(patchbay.config, userSettingsFile(context), ui.dialogs);
+  const base = { ...patchbay, ...ui, context, files };
+  const offers = {
+    saveCall: callSaver(base),
+    showResource: resourceViewer(base),
+    moveAllServers: serverMover(base),
+  };
+  const services = {
+    ...base,
+    ...offers,
+    modelTools: modelToolsLoader(patchbay),
+    editorCopies: new DeniedServersSetting(base),
+    toolChanges: new ToolDiffs(base),
+    toolPanels: new OpenToolPanels({ ...base, ...offers }),
+  } satisfies Services;
+
+  const features = [
+    registerApprovals,
+    registerAuthoring,
+    registerChat,
+    registerConfigEditor,
+    registerEditorCopies,
+    registerHistory,
+    registerModelTools,
+    registerPalette,
+    registerPermissions,
+    registerResourcesAndPrompts,
+    registerSavedCalls,
+    registerServers,
+    registerSignIn,
+    registerStatusBar,
+    registerStoredValues,
+    registerToolChanges,
+    registerToolPanel,
+    registerWaitingQuestions,
+    registerWatchMode,
+  ];
   context.subscriptions.push(
-    new vscode.Disposable(() => clearTimeout(sweep)),
-    documents.register(),
-    tokens.register(),
-    registerWaitingNotice(waiting),
-    watchConfig(bay.config),
-    registerDiagnostics(workbench),
-    registerLenses(workbench),
-    registerHovers(workbench),
-    registerCompletion(workbench),
-    registerServerTree(workbench),
-    registerHistoryView(bay.history),
-    registerStatusBar(bay),
-    registerTestExplorer(workbench),
-    registerContextKeys(workbench),
-    registerAllCommands(workbench),
-    registerModels(workbench),
+    extensionLog.register(),
+    registerUi(ui),
+    watchConfig(patchbay),
+    ...features.map((register) => register(services)),
   );
-  return createApi(bay);
+  return createApi(patchbay);
 }
 
 export async function deactivate(): Promise<void> {

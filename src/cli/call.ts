@@ -1,13 +1,15 @@
 import { text as readAll } from 'node:stream/consumers';
 import type { ContentBlock } from '@modelcontextprotocol/client';
-import { CallError } from '../core/calls/call';
-import { messageOf } from '../core/errors';
-import { abortable } from '../core/events';
-import { isObject } from '../core/json';
-import { numberFaultIn } from '../core/numbers/long-numbers';
-import { withTaggedNumbers } from '../core/numbers/results';
-import { untagNumbersIn } from '../core/numbers/tagged';
-import { count } from '../core/text';
+import {
+  abortable,
+  CallError,
+  count,
+  isObject,
+  messageOf,
+  numberFaultIn,
+  untagNumbersIn,
+  withTaggedNumbers,
+} from '../core';
 import { print, tell, toJson } from './terminal';
 import { explainFailure, inWorkspace, tellFileFaults, UsageError, type WorkspaceOptions } from './workspace';
 
@@ -23,10 +25,12 @@ export async function call(
 ): Promise<boolean> {
   const args = json === '-' ? await abortable(readAll(process.stdin), signal) : json;
   checkArguments(args);
-  return inWorkspace(process.cwd(), options, signal, async (bay) => {
-    tellFileFaults(bay);
+  return inWorkspace(process.cwd(), options, signal, async (patchbay) => {
+    tellFileFaults(patchbay);
     try {
-      const result = withTaggedNumbers(await bay.gate.call({ name, arguments: args, caller: 'cli', signal }));
+      const result = withTaggedNumbers(
+        await patchbay.toolbox.call({ name, arguments: args, caller: 'cli', signal }),
+      );
       const { content, structuredContent, isError } = result;
       if (options.json) printJson(result);
       else if (content.length === 0 && structuredContent !== undefined) printJson(structuredContent);
@@ -34,7 +38,7 @@ export async function call(
       return isError !== true;
     } catch (error) {
       if (!(error instanceof CallError) || signal.aborted) throw error;
-      tell(explainFailure(bay, error.message));
+      tell(explainFailure(patchbay, error.message));
       return false;
     }
   });

@@ -1,18 +1,28 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, relative } from 'node:path';
-import { describeFault } from '../core/config/jsonc/syntax';
-import { endOf, lineAndColumn } from '../core/config/jsonc/text';
-import { readTree, SyntaxFault } from '../core/config/jsonc/tree';
-import { isInside, isSamePath } from '../core/config/sources/file-paths';
-import { needsCheck, syntaxSeverityOf } from '../core/lint/editor-rules';
-import { lintFile } from '../core/lint/file';
-import { MachineProbe } from '../core/lint/machine';
-import { problemOf, type Problem, type Severity } from '../core/lint/problem';
-import type { Patchbay } from '../core/service/core';
-import { count } from '../core/text';
+import {
+  count,
+  describeFault,
+  endOf,
+  isInside,
+  isSamePath,
+  lineAndColumn,
+  lintFile,
+  MachineProbe,
+  needsCheck,
+  problemOf,
+  readTree,
+  SyntaxFault,
+  syntaxSeverityOf,
+  type Patchbay,
+  type Problem,
+  type Severity,
+} from '../core';
 import { print, toJson } from './terminal';
 import { existingFile, inWorkspace, UsageError, type WorkspaceOptions } from './workspace';
+
+type Needs = Pick<Patchbay, 'config' | 'host' | 'servers' | 'values'>;
 
 export interface CheckOptions extends WorkspaceOptions {
   json?: boolean;
@@ -32,12 +42,12 @@ export async function check(named: string[], given: CheckOptions, signal: AbortS
   const options = { ...given, runsNothing: true };
   const machine = new MachineProbe();
   const reports: Report[] = [];
-  const checked = await inWorkspace(process.cwd(), options, signal, async (bay) => {
-    const files = new Set(named.length > 0 ? named.map(existingFile) : projectFiles(bay));
+  const checked = await inWorkspace(process.cwd(), options, signal, async (patchbay) => {
+    const files = new Set(named.length > 0 ? named.map(existingFile) : projectFiles(patchbay));
     for (const path of files) {
-      const reportsIn = (its: Patchbay): Promise<Report[]> => reportsOf(path, its, machine);
-      if (bay.config.current.sources.some((source) => isSamePath(source.path, path))) {
-        reports.push(...(await reportsIn(bay)));
+      const reportsIn = (its: Needs): Promise<Report[]> => reportsOf(path, its, machine);
+      if (patchbay.config.current.sources.some((source) => isSamePath(source.path, path))) {
+        reports.push(...(await reportsIn(patchbay)));
         continue;
       }
       const folder = projectOf(path);
@@ -65,7 +75,7 @@ export async function check(named: string[], given: CheckOptions, signal: AbortS
 }
 
 /** The user's own files are left out: they are not the project's to fix. */
-function projectFiles({ config }: Patchbay): string[] {
+function projectFiles({ config }: Needs): string[] {
   const { sources, settings } = config.current;
   return sources
     .filter(({ scope, format }) => scope !== 'user' && format !== 'claude-state')
@@ -84,14 +94,19 @@ function projectOf(path: string): string | undefined {
   return name === '.mcp.json' ? folder : undefined;
 }
 
-async function reportsOf(path: string, bay: Patchbay, machine: MachineProbe): Promise<Report[]> {
+async function reportsOf(path: string, patchbay: Needs, machine: MachineProbe): Promise<Report[]> {
   const text = await readFile(path, 'utf8');
   // The editor leaves a syntax error in a settings file to its own JSON checks, and here there are none.
   const tree = readTree(text);
   const problems =
     tree instanceof SyntaxFault
-      ? [problemOf({ ...describeFault(text, tree), severity: syntaxSeverityOf(path, bay.config.current) })]
-      : lintFile(path, text, bay, machine).map(({ problem }) => problem);
+      ? [
+          problemOf({
+            ...describeFault(text, tree),
+            severity: syntaxSeverityOf(path, patchbay.config.current),
+          }),
+        ]
+      : lintFile(path, text, patchbay, machine).map(({ problem }) => problem);
   const file = isInside(process.cwd(), path) ? relative(process.cwd(), path) : path;
   return problems.map(({ span, severity, code, message, server }) => {
     const [line, column] = lineAndColumn(text, span.offset);

@@ -2,9 +2,7 @@
 import { constants } from 'node:os';
 import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import { version } from '../../package.json';
-import { nearest } from '../core/config/entries/spelling';
-import { messageOf } from '../core/errors';
-import { codes } from '../core/lint/codes';
+import { codes, messageOf, nearest } from '../core';
 import { call, type CallOptions } from './call';
 import { check, type CheckOptions } from './check';
 import { tell } from './terminal';

@@ -1,11 +1,17 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { minimatch } from 'minimatch';
-import type { CallPrompt } from '../core/calls/call';
-import { positionOf } from '../core/config/jsonc/text';
-import { parseSavedCalls, savedCallsGlob } from '../core/saved-calls/file';
-import { runSavedCalls, type Outcome } from '../core/saved-calls/run';
-import { count, oneLine, shorten } from '../core/text';
+import {
+  count,
+  oneLine,
+  parseSavedCalls,
+  positionOf,
+  runSavedCalls,
+  savedCallsGlob,
+  shorten,
+  type CallPrompt,
+  type Outcome,
+} from '../core';
 import { canAsk, confirm, print } from './terminal';
 import {
   describePrompt,
@@ -48,16 +54,16 @@ export async function test(
   if (calls.length + totals.errored === 0)
     throw new UsageError('There are no saved calls. They go in files named *.mcp-calls.json.');
 
-  await inWorkspace(process.cwd(), options, signal, (bay) => {
-    tellFileFaults(bay);
-    return runSavedCalls(bay, calls, {
+  await inWorkspace(process.cwd(), options, signal, (patchbay) => {
+    tellFileFaults(patchbay);
+    return runSavedCalls(patchbay, calls, {
       signal,
       confirmRun: (prompts) => confirmRun(prompts, options, signal),
       onOutcome: ({ label }, outcome) =>
         report(
           label,
           outcome.kind === 'errored'
-            ? { ...outcome, message: explainFailure(bay, outcome.message) }
+            ? { ...outcome, message: explainFailure(patchbay, outcome.message) }
             : outcome,
         ),
     });

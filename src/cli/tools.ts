@@ -1,4 +1,4 @@
-import { oneLine } from '../core/text';
+import { oneLine } from '../core';
 import { plain, print, tell, toJson } from './terminal';
 import { inWorkspace, obstacleOf, tellFileFaults, type WorkspaceOptions } from './workspace';
 
@@ -11,16 +11,17 @@ const defaultMatches = 10;
 
 /** Fails when the list is incomplete, since a server or a file could not be used. */
 export function tools(words: string[], options: ToolsOptions, signal: AbortSignal): Promise<boolean> {
-  return inWorkspace(process.cwd(), options, signal, async (bay) => {
-    const { toolbox, servers, policy } = bay;
-    const hasFaults = tellFileFaults(bay);
+  return inWorkspace(process.cwd(), options, signal, async (patchbay) => {
+    const { toolbox, servers, permissions } = patchbay;
+    const hasFaults = tellFileFaults(patchbay);
+    const origin = { caller: 'cli', signal } as const;
     const found =
       words.length > 0
-        ? await toolbox.search(words.join(' '), options.limit ?? defaultMatches)
-        : (await toolbox.complete()).slice(0, options.limit);
+        ? await toolbox.search(words.join(' '), options.limit ?? defaultMatches, origin)
+        : (await toolbox.listAll(origin)).slice(0, options.limit);
     signal.throwIfAborted();
     const obstacles = servers.all.flatMap((server) =>
-      policy.deniesServer(server) ? [] : (obstacleOf(server) ?? []),
+      permissions.deniesServer(server) ? [] : (obstacleOf(server) ?? []),
     );
     obstacles.forEach(tell);
 

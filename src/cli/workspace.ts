@@ -2,13 +2,18 @@ import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { version } from '../../package.json';
-import type { CallPrompt } from '../core/calls/call';
-import { annotationLabels } from '../core/catalog/tool';
-import { abortable } from '../core/events';
-import type { Host } from '../core/host';
-import type { Server } from '../core/servers/server';
-import { openPatchbay, type Patchbay } from '../core/service/core';
+import {
+  abortable,
+  annotationLabels,
+  openPatchbay,
+  type CallPrompt,
+  type Host,
+  type Patchbay,
+  type ServerSnapshot,
+} from '../core';
 import { canAsk, confirm, tell, toJson } from './terminal';
+
+type Needs = Pick<Patchbay, 'config' | 'servers'>;
 
 export interface WorkspaceOptions {
   config?: string[];
@@ -34,15 +39,15 @@ export async function inWorkspace<T>(
   folder: string,
   options: WorkspaceOptions,
   signal: AbortSignal,
-  work: (bay: Patchbay) => Promise<T> | T,
+  work: (patchbay: Patchbay) => Promise<T> | T,
 ): Promise<T> {
-  const bay = await openPatchbay(hostFor(folder, options, signal));
+  const patchbay = await openPatchbay(hostFor(folder, options, signal));
   try {
-    await (options.runsNothing ? bay.config.reload() : bay.config.settle());
+    await (options.runsNothing ? patchbay.config.reload() : patchbay.config.settle());
     signal.throwIfAborted();
-    return await abortable(Promise.resolve(work(bay)), signal);
+    return await abortable(Promise.resolve(work(patchbay)), signal);
   } finally {
-    await bay.close();
+    await patchbay.close();
   }
 }
 
@@ -88,13 +93,13 @@ export function describePrompt({ server, tool, arguments: args, decision }: Call
 }
 
 /** Says which files could not be read, and tells whether there were any. */
-export function tellFileFaults({ config }: Patchbay): boolean {
+export function tellFileFaults({ config }: Needs): boolean {
   for (const { source, reason } of config.current.faults) tell(`${source.path}: ${reason}`);
   return config.current.faults.length > 0;
 }
 
 /** Why a server that is meant to run does not, with the step that applies outside the editor. */
-export function obstacleOf({ id, block, failure, status }: Server): string | undefined {
+export function obstacleOf({ id, block, failure, status }: ServerSnapshot): string | undefined {
   if (block?.kind === 'unapproved')
     return `${id}: It comes with the project and is not approved. Read its entry, then add --trust.`;
   if (failure?.needs === 'sign-in')
@@ -104,7 +109,7 @@ export function obstacleOf({ id, block, failure, status }: Server): string | und
 }
 
 /** The message of a call that gave no result. The core's advice on approval and sign-in is for the editor. */
-export function explainFailure({ servers }: Patchbay, message: string): string {
+export function explainFailure({ servers }: Needs, message: string): string {
   const server = servers.all.find(
     ({ id, block, failure }) => message === `${id}: ${block?.reason ?? failure?.message ?? ''}`,
   );

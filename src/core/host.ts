@@ -1,9 +1,4 @@
-import type {
-  CreateMessageRequestParams,
-  CreateMessageResult,
-  ElicitRequestParams,
-  ElicitResult,
-} from '@modelcontextprotocol/client';
+import type { CreateMessageRequestParams, CreateMessageResult, ElicitRequestParams, ElicitResult } from '@modelcontextprotocol/client';
 import type { Answer, CallPrompt } from './calls/call';
 import type { Environment } from './config/entries/variables';
 import type { SettingsLevel } from './config/settings';

@@ -1,24 +1,63 @@
 import type * as vscode from 'vscode';
-import type { Patchbay } from '../core/service/core';
-import type { EditorCopies } from './features/editor-copies/editor-copies';
-import type { RuleFiles } from './features/permissions/rule-files';
-import type { ToolChanges } from './features/tool-changes/diff';
+import type {
+  CatalogTool,
+  Event,
+  Expectation,
+  Filling,
+  JsonObject,
+  ModelTools,
+  Patchbay,
+  ServerSnapshot,
+  Source,
+  WritableScope,
+} from '../core';
 import type { Documents } from './ui/files/documents';
 import type { Files } from './ui/files/files';
 import type { Dialogs } from './ui/questions/dialogs';
 import type { AnswerTokens } from './ui/questions/tokens';
 import type { WaitingQuestions } from './ui/questions/waiting';
 
-/** What every feature of the editor is given: the core, and the host's shared services. */
-export interface Workbench {
+/**
+ * All that a part of the extension can be given. Each file picks what it uses, as its `Needs`.
+ * No feature imports another, so what one offers to the others is declared here and wired in extension.ts.
+ */
+export interface Services extends Patchbay {
   context: vscode.ExtensionContext;
-  bay: Patchbay;
   dialogs: Dialogs;
   documents: Documents;
   files: Files;
-  rules: RuleFiles;
-  copies: EditorCopies;
-  changes: ToolChanges;
-  waiting: WaitingQuestions;
   tokens: AnswerTokens;
+  waiting: WaitingQuestions;
+
+  editorCopies: EditorCopies;
+  toolChanges: ToolChanges;
+  toolPanels: ToolPanels;
+  /** The three tools that models get. Every route shares them, along with the long results that they keep. */
+  modelTools: () => Promise<ModelTools>;
+  /** Appends a call to a file of saved calls, and shows it there. */
+  saveCall: (tool: CatalogTool, args: JsonObject, outcome?: Expectation['outcome']) => Promise<void>;
+  showResource: (server: ServerSnapshot, uri: string) => Promise<void>;
+  /** Moves every server out of a file that Claude Code does not read them from. */
+  moveAllServers: (from: Source, scope: WritableScope) => Promise<void>;
+}
+
+/** The copies of a root `.mcp.json`'s servers that newer versions of VS Code run by themselves, outside our rules. */
+export interface EditorCopies {
+  /** Whether this version of the editor runs any. */
+  readonly exist: boolean;
+  readonly onDidChange: Event<void>;
+  hasCopy(server: ServerSnapshot): boolean;
+  /** Whether the server has deny or ask rules that a copy would ignore. */
+  isUnguarded(server: ServerSnapshot): boolean;
+}
+
+export interface ToolChanges {
+  /** Opens a diff of the tools against what the user accepted. */
+  show(server: ServerSnapshot, tools: readonly CatalogTool[]): Promise<void>;
+}
+
+export interface ToolPanels {
+  show(tool: CatalogTool, filling?: Filling): void;
+  /** Runs a call under a notification with progress and Cancel, then shows how it ended in the tool's panel. */
+  runAndShow(tool: CatalogTool, args: JsonObject): Promise<void>;
 }

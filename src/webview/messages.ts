@@ -1,5 +1,5 @@
 import type { CallToolResult, ToolAnnotations } from '@modelcontextprotocol/client';
-import type { AlteredValue } from '../core/calls/altered';
+import type { AlteredValue } from '../core/browser';
 
 export interface PanelTool {
   server: string;

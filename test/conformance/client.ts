@@ -2,7 +2,7 @@
 import '../../scripts/scratch-home';
 import type { Browser } from '../../src/core/auth/grant';
 import { isObject } from '../../src/core/json';
-import { openPatchbay } from '../../src/core/service/core';
+import { openCore } from '../../src/core/service/core';
 import { defaultsOf, fieldsOf } from '../../src/core/schema/fields';
 import { TestHost } from '../support/host';
 
@@ -46,7 +46,7 @@ host.user.elicit = async (_server, request) => ({
       : undefined,
 });
 host.project.servers({ srv: { type: 'http', url: process.argv.at(-1), oauth: { clientId } } });
-const bay = await openPatchbay(host);
+const bay = await openCore(host);
 const server = bay.servers.get('srv');
 
 /** The user signs in when the tree offers it, and gives up after three times. */

@@ -12,14 +12,14 @@ it('refuses a null that the gate would leave out, and sends one that the tool ta
   await bay.servers.start(bay.servers.get('db'));
   const { tool } = bay.servers.findTool('mcp__db__update')!;
 
-  expect(await callByHand(bay, tool, { id: 1, extra: null }, {})).toMatchObject({
+  expect(await callByHand(bay.service, tool, { id: 1, extra: null }, {})).toMatchObject({
     type: 'failed',
     kind: 'arguments',
     message: 'The tool does not take null for "extra". Leave it out.',
   });
   expect(linesReceived(host.project)).toBe('');
 
-  expect(await callByHand(bay, tool, { extra: { note: null }, other: null }, {})).toMatchObject({
+  expect(await callByHand(bay.service, tool, { extra: { note: null }, other: null }, {})).toMatchObject({
     type: 'result',
   });
   expect(linesReceived(host.project)).toContain('{"extra":{"note":null},"other":null}');

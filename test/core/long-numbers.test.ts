@@ -82,7 +82,11 @@ describe('a long number in a result', () => {
     const { bay } = await start();
     const repeated = `{"content":[{"type":"text","text":${JSON.stringify(structured)}}],"structuredContent":${structured}}`;
     for (const said of [result, repeated]) {
-      const given = await new ModelTools(bay).call('mcp__db__say', { result: said }, { caller: 'model' });
+      const given = await new ModelTools(bay.service).call(
+        'mcp__db__say',
+        { result: said },
+        { caller: 'model' },
+      );
       expect(plainBlocksOf(given)).toEqual([{ type: 'text', text: structured }]);
     }
   });

@@ -85,7 +85,7 @@ it.each([
   }));
   const questions: number[] = [];
   const outcomes: string[] = [];
-  await runSavedCalls(bay, calls, {
+  await runSavedCalls(bay.service, calls, {
     confirmRun: async (prompts) => (questions.push(prompts.length), answer),
     onOutcome: (_call, { kind }) => outcomes.push(kind),
   });

@@ -1,13 +1,13 @@
 import { rmSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import type { Patchbay } from '../../src/core/service/core';
+import type { Core } from '../../src/core/service/core';
 import { open, until } from '../support/core';
 import { TestHost } from '../support/host';
 import { Project } from '../support/project';
 
 const runs = (command: string) => ({ mcpServers: { srv: { command } } });
 const commandOf = ({ entry }: { entry?: object }) => (entry as { command: string } | undefined)?.command;
-const commands = (bay: Patchbay) => bay.config.current.definitions.map(commandOf);
+const commands = (bay: Core) => bay.config.current.definitions.map(commandOf);
 
 function hostWithEverySource() {
   const host = new TestHost();

@@ -29,7 +29,7 @@ export interface Drafts {
   faults: string[];
 }
 
-export function failure(fault: string): Drafts {
+export function draftFailure(fault: string): Drafts {
   return { drafts: [], faults: [fault] };
 }
 
@@ -75,7 +75,7 @@ export function draftFromJson(
       /^"entry"/,
       'The entry',
     );
-    return failure(givenName === undefined ? cause : `${quoted(givenName)}: ${cause}`);
+    return draftFailure(givenName === undefined ? cause : `${quoted(givenName)}: ${cause}`);
   }
 
   const name = givenName?.trim() ? givenName.replace(/_{2,}/g, '_') : suggestName(entry);

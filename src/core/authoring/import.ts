@@ -5,7 +5,7 @@ import { childOf, nodeAt, valueOf, type JsonNode, type Property } from '../confi
 import { describeFault } from '../config/jsonc/syntax';
 import { endOf, positionOf } from '../config/jsonc/text';
 import { readTree, SyntaxFault } from '../config/jsonc/tree';
-import { combine, draftFromJson, failure, type Drafts } from './draft';
+import { combine, draftFailure, draftFromJson, type Drafts } from './draft';
 
 export interface ImportLocation {
   client: string;
@@ -42,7 +42,7 @@ export function importServers(text: string): Drafts {
   const tree = readTree(text);
   if (tree instanceof SyntaxFault) {
     const { at, message } = describeFault(text, tree);
-    return failure(`Syntax error at ${positionOf(text, at.offset)}. ${message}`);
+    return draftFailure(`Syntax error at ${positionOf(text, at.offset)}. ${message}`);
   }
   const { root } = tree;
   // VS Code's settings.json keeps them under "mcp".
@@ -61,7 +61,7 @@ export function importServers(text: string): Drafts {
   }
   const servers = serversIn(holder);
   if (servers.length === 0)
-    return failure(`It holds no servers. They are expected under "${wrapperKey}" or "servers".`);
+    return draftFailure(`It holds no servers. They are expected under "${wrapperKey}" or "servers".`);
   // Some files list the same servers twice, once for each client.
   const distinct = new Map(
     servers.map((server) => [JSON.stringify([server.key.value, valueOf(server.value)]), server]),

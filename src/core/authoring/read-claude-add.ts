@@ -2,7 +2,7 @@ import { transportFor } from '../config/entries/read-type';
 import { programOf } from '../config/entries/words';
 import type { JsonObject } from '../json';
 import { quoted } from '../lint/problem';
-import { draftFromJson, draftFromValue, failure, type Draft, type Drafts } from './draft';
+import { draftFailure, draftFromJson, draftFromValue, type Draft, type Drafts } from './draft';
 
 const optionNames = new Map([
   ['-s', '--scope'],
@@ -77,32 +77,34 @@ function pairsOf(values: readonly string[] | undefined, form: RegExp): JsonObjec
 /** Reads the words that follow `claude mcp add` or `claude mcp add-json`. */
 export function readClaudeAdd(verb: 'add' | 'add-json', words: readonly string[]): Drafts {
   const { positionals, options, fault } = sortWords(words);
-  if (fault !== undefined) return failure(fault);
+  if (fault !== undefined) return draftFailure(fault);
   const last = (option: string): string | undefined => options.get(option)?.at(-1);
   const scopeName = last('--scope');
   const scope = scopes.get(scopeName ?? '');
   if (scopeName !== undefined && !scope)
-    return failure(`${quoted(scopeName)} is not a scope. Use local, project or user.`);
+    return draftFailure(`${quoted(scopeName)} is not a scope. Use local, project or user.`);
 
   const [name, target, ...args] = url.test(positionals[0] ?? '') ? [undefined, ...positionals] : positionals;
   if (target === undefined)
-    return failure(
+    return draftFailure(
       `"claude mcp ${verb}" needs a name, then ${verb === 'add' ? 'a command or a URL' : 'an entry in JSON'}.`,
     );
   if (verb === 'add-json') {
     if (args.length > 0)
-      return failure('"claude mcp add-json" takes a name and one entry. Put the JSON in single quotes.');
+      return draftFailure('"claude mcp add-json" takes a name and one entry. Put the JSON in single quotes.');
     return draftFromJson(target, { name, scope });
   }
 
   const env = pairsOf(options.get('--env'), variable);
-  if (!env) return failure('"--env" takes NAME=value.');
+  if (!env) return draftFailure('"--env" takes NAME=value.');
   const headers = pairsOf(options.get('--header'), header);
-  if (!headers) return failure('"--header" takes "Name: value", in quotes.');
+  if (!headers) return draftFailure('"--header" takes "Name: value", in quotes.');
   const type = last('--transport') ?? (url.test(target) ? transportFor(target) : 'stdio');
   if (type === 'stdio') return draftFromValue({ command: target, args, env, headers }, name, scope);
   if (args.length > 0)
-    return failure('A remote server takes one URL and no arguments. Check the quotes around each header.');
+    return draftFailure(
+      'A remote server takes one URL and no arguments. Check the quotes around each header.',
+    );
   const oauth = { clientId: last('--client-id'), callbackPort: last('--callback-port') };
   const result = draftFromValue({ type, url: target, headers, oauth, env }, name, scope);
   if (options.has('--client-secret'))

@@ -1,6 +1,8 @@
 import type { Definition } from '../config/entries/definition';
-import type { Patchbay } from '../service/core';
+import type { Patchbay } from '../service/patchbay';
 import { writtenDefault, type DraftInput } from './inputs';
+
+type Needs = Pick<Patchbay, 'host' | 'values'>;
 
 /**
  * Makes the answers the values of a server's inputs. It resolves with the way to take that back, or with
@@ -9,7 +11,7 @@ import { writtenDefault, type DraftInput } from './inputs';
 export async function storeAnswers(
   definition: Definition,
   answers: ReadonlyMap<DraftInput, string>,
-  { values, host }: Pick<Patchbay, 'values' | 'host'>,
+  { values, host }: Needs,
 ): Promise<(() => Promise<void>) | undefined> {
   const { entry } = definition;
   const undos: (() => Promise<void>)[] = [];

@@ -6,7 +6,7 @@ import type { QuestionPlace, Requester } from '../questions';
 import type { ServerSnapshot } from '../servers/snapshot';
 
 /** Who makes a call. `user` is a gesture in our own interface, and a command that other code runs is `api`. */
-export type Caller = 'user' | 'cli' | 'model' | 'chat' | 'gateway' | 'api' | 'saved';
+export type Caller = 'user' | 'cli' | 'model' | 'chat' | 'gateway' | 'api' | 'saved' | 'watch';
 
 export const callerLabels: Record<Caller, string> = {
   user: 'You',
@@ -16,6 +16,7 @@ export const callerLabels: Record<Caller, string> = {
   gateway: 'A model, through the gateway',
   api: 'An extension',
   saved: 'A saved call',
+  watch: 'Watch mode',
 };
 
 /** Who makes a request, and how they follow it. */

@@ -2,6 +2,7 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import { fullName } from '../catalog/names';
 import type { CatalogTool } from '../catalog/tool';
 import type { ConfigStore } from '../config/store';
+import { sendToolCall } from '../connection/send-tool-call';
 import { abortable } from '../events';
 import type { User } from '../host';
 import type { JsonObject } from '../json';
@@ -115,7 +116,7 @@ export class Gate {
     return await new Authorizer(this.parts, guarded).run((session) => {
       progress.sentAt = performance.now();
       request.onSend?.();
-      return session.sendToolCall(tool.name, args, request);
+      return session[sendToolCall](tool.name, args, request);
     });
   }
 

@@ -1,12 +1,9 @@
-import type {
-  CompleteRequestParams,
-  GetPromptResult,
-  ReadResourceResult,
-} from '@modelcontextprotocol/client';
+import type { CompleteRequestParams, GetPromptResult, ReadResourceResult } from '@modelcontextprotocol/client';
 import type { Catalog } from '../catalog/catalog';
 import type { Session } from '../connection/session';
 import type { Disposable } from '../events';
 import type { JsonObject } from '../json';
+import { logged } from '../log';
 import type { Server } from '../servers/server';
 import { Authorizer } from './authorizer';
 import { requesterOf, type CallError, type CallOrigin, type CallPrompt } from './call';
@@ -39,7 +36,7 @@ export class ResourceReader {
     const { state } = server.connection;
     if (state.kind !== 'connected' || this.parts.policy.decideServer(server).verdict !== 'allow')
       return undefined;
-    return state.session.readResource(uri, {}).catch(() => undefined);
+    return state.session.readResource(uri, {}).catch(logged(`${server.id} did not give ${uri} again`));
   }
 
   getPrompt(
@@ -54,20 +51,38 @@ export class ResourceReader {
   }
 
   /** Completions come at each key press, too often to ask, so there are none where the rules would ask. */
-  async complete(server: Server, request: CompleteRequestParams, signal: AbortSignal): Promise<string[]> {
+  async complete(server: Server, request: CompleteRequestParams, signal?: AbortSignal): Promise<string[]> {
     const isOpen = (): boolean => this.parts.policy.decideServer(server).verdict === 'allow';
     if (!isOpen()) return [];
     const send = async (session: Session): Promise<string[]> =>
       isOpen() ? session.complete(request, { signal }) : [];
-    return useServer(server, send, { signal }).catch(() => []);
+    return (
+      (await useServer(server, send, { signal }).catch(
+        logged(`${server.id} gave no completions`, 'debug'),
+      )) ?? []
+    );
   }
 
-  /** Reports that a resource changed, for as long as the present connection lasts. It gives no content. */
-  async watchResource(server: Server, uri: string, onUpdate: () => void): Promise<Disposable | undefined> {
-    const { state } = server.connection;
-    return state.kind === 'connected'
-      ? state.session.watchResource(uri, onUpdate).catch(() => undefined)
-      : undefined;
+  /** Subscribes again on each new connection, and reports that as an update too. */
+  watchResource(server: Server, uri: string, onUpdate: () => void): Disposable {
+    let watched: { session: Session; subscription: Promise<Disposable | undefined> } | undefined;
+    const subscribe = (): void => {
+      const { state } = server.connection;
+      if (state.kind !== 'connected' || state.session === watched?.session) return;
+      if (watched) onUpdate();
+      const subscription = state.session
+        .watchResource(uri, onUpdate)
+        .catch(logged(`${server.id} will not report changes to ${uri}`));
+      watched = { session: state.session, subscription };
+    };
+    subscribe();
+    const listener = this.parts.servers.onDidChange(subscribe);
+    return {
+      dispose() {
+        listener.dispose();
+        void watched?.subscription.then((subscription) => subscription?.dispose());
+      },
+    };
   }
 
   private async read<T extends object>(

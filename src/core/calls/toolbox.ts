@@ -2,16 +2,8 @@ import { closest, distance } from 'fastest-levenshtein';
 import type { CatalogTool } from '../catalog/tool';
 import type { Policy } from '../permissions/policy';
 import type { SearchIndex } from '../search/search-index';
+import { selectedNames } from '../search/select';
 import type { ServerManager } from '../servers/manager';
-
-const selectPrefix = /^\s*select:/i;
-
-/** The names that a `select:` query asks for, and undefined for any other query. */
-export function selectedNames(query: string): string[] | undefined {
-  if (!selectPrefix.test(query)) return undefined;
-  const names = query.replace(selectPrefix, '').split(',');
-  return names.map((name) => name.trim()).filter((name) => name !== '');
-}
 
 function shortNames({ server, name, prefix }: CatalogTool): string[] {
   return [name, `${server}/${name}`, `${prefix}_${name}`, `${prefix}__${name}`];

@@ -7,8 +7,10 @@ import { offerOf } from '../llm/offer';
 import { modelSchemaOf } from '../llm/schema';
 import { toolNames } from '../llm/tool-names';
 import type { ModelTools } from '../llm/tools';
-import type { Patchbay } from '../service/core';
+import type { Patchbay } from '../service/patchbay';
 import type { ToolCall, ToolDefinition } from './messages';
+
+type Needs = Pick<Patchbay, 'config' | 'host' | 'permissions' | 'resources' | 'servers' | 'toolbox'>;
 
 const maxNameLength = 64;
 
@@ -19,7 +21,7 @@ export class ChatTools {
 
   /** @param found Full names, the latest first. */
   constructor(
-    private readonly bay: Patchbay,
+    private readonly patchbay: Needs,
     private readonly tools: ModelTools,
     readonly essential: readonly ToolDefinition[],
     public found: string[],
@@ -27,12 +29,12 @@ export class ChatTools {
 
   /** Most needed first. A tool that does not fit a request can still be searched for and run. */
   definitions(): ToolDefinition[] {
-    const offered = new Map(this.bay.toolbox.offered.map((tool) => [tool.fullName, tool]));
+    const offered = new Map(this.patchbay.toolbox.offered.map((tool) => [tool.fullName, tool]));
     const wanted = new Set([
       ...this.found.flatMap((name) => offered.get(name) ?? []),
-      ...offerOf(this.bay).direct,
+      ...offerOf(this.patchbay).direct,
     ]);
-    const shortNames = new Map([...namedTools(this.bay)].map(([name, tool]) => [tool, name]));
+    const shortNames = new Map([...namedTools(this.patchbay)].map(([name, tool]) => [tool, name]));
     const define = (tool: CatalogTool): ToolDefinition[] => {
       const name = tool.fullName.length <= maxNameLength ? tool.fullName : shortNames.get(tool);
       if (name === undefined || (this.fullNames.get(name) ?? tool.fullName) !== tool.fullName) return [];
@@ -62,7 +64,7 @@ export class ChatTools {
       const given = isObject(input) ? input : {};
       return this.tools.call(given.name, given.arguments, options);
     }
-    const { result, tools } = await this.tools.search(input, request.signal);
+    const { result, tools } = await this.tools.search(input, options);
     this.found = [...new Set([...tools.map(({ fullName }) => fullName), ...this.found])];
     return result;
   }

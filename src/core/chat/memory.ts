@@ -1,6 +1,6 @@
 import { isArray, isObject, stringsOf } from '../json';
 import type { Part } from '../llm/parts';
-import type { Mask } from '../secrets/mask';
+import type { ReadonlyMask } from '../secrets/mask';
 import { redact } from '../secrets/redact';
 import { shorten } from '../text';
 import { isMessage, type Message, type Piece } from './messages';
@@ -15,7 +15,7 @@ export interface Memory {
 
 const maxKeptLength = 8000;
 
-export function remember(messages: readonly Message[], found: string[], mask: Mask): Memory {
+export function remember(messages: readonly Message[], found: string[], mask: ReadonlyMask): Memory {
   const keepPart = (part: Part): Part => ({
     type: 'text',
     text:

@@ -17,7 +17,7 @@ export interface ConfigPart {
 }
 
 /** The parts of a file, read from `text`, which may be ahead of the disk. A file that is no config has none. */
-export function partsOf(path: string, text: string, config: Config): ConfigPart[] {
+export function configPartsOf(path: string, text: string, config: Config): ConfigPart[] {
   // A project's `.mcp.json` that `patchbay.configFiles` names too is still one part.
   const sources = distinct(
     config.sources.filter((source) => isSamePath(source.path, path) && !isEditorRuleSource(source)),

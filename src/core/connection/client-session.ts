@@ -1,18 +1,4 @@
-import {
-  LOG_LEVEL_META_KEY,
-  ProtocolError,
-  SdkError,
-  SdkErrorCode,
-  SseError,
-  UrlElicitationRequiredError,
-  type CallToolResult,
-  type Client,
-  type CompleteRequestParams,
-  type GetPromptResult,
-  type McpSubscription,
-  type ReadResourceResult,
-  type Tool,
-} from '@modelcontextprotocol/client';
+import { LOG_LEVEL_META_KEY, ProtocolError, SdkError, SdkErrorCode, SseError, UrlElicitationRequiredError, type CallToolResult, type Client, type CompleteRequestParams, type GetPromptResult, type McpSubscription, type ReadResourceResult, type Tool } from '@modelcontextprotocol/client';
 import type { Catalog } from '../catalog/catalog';
 import { messageOf } from '../errors';
 import { Emitter, type Disposable } from '../events';
@@ -22,6 +8,7 @@ import type { ClientContext } from './client';
 import { Failure, isShapeError, lostReply, malformedReply, tooLarge } from './failure';
 import { describeStatus } from './http/diagnose';
 import type { Link } from './link';
+import { sendToolCall } from './send-tool-call';
 import type { RequestOptions, Session } from './session';
 
 const methodNotFound = -32601;
@@ -86,7 +73,7 @@ export class ClientSession implements Session {
     };
   }
 
-  async sendToolCall(
+  async [sendToolCall](
     name: string,
     args: JsonObject,
     { signal, onProgress }: RequestOptions,

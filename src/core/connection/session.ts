@@ -1,14 +1,9 @@
-import type {
-  CallToolResult,
-  CompleteRequestParams,
-  GetPromptResult,
-  Progress,
-  ReadResourceResult,
-} from '@modelcontextprotocol/client';
+import type { CallToolResult, CompleteRequestParams, GetPromptResult, Progress, ReadResourceResult } from '@modelcontextprotocol/client';
 import type { Catalog } from '../catalog/catalog';
 import type { Disposable } from '../events';
 import type { JsonObject } from '../json';
 import type { Failure } from './failure';
+import { sendToolCall } from './send-tool-call';
 
 export interface RequestOptions {
   signal?: AbortSignal;
@@ -18,7 +13,7 @@ export interface RequestOptions {
 /** One live connection to a server. Its requests reject with a `Failure`. */
 export interface Session {
   list(options?: RequestOptions): Promise<Catalog>;
-  sendToolCall(name: string, args: JsonObject, options: RequestOptions): Promise<CallToolResult>;
+  [sendToolCall](name: string, args: JsonObject, options: RequestOptions): Promise<CallToolResult>;
   readResource(uri: string, options: RequestOptions): Promise<ReadResourceResult>;
   /** Does nothing where the server reports no updates. */
   watchResource(uri: string, onUpdate: () => void): Promise<Disposable>;

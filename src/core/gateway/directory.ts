@@ -1,16 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { CatalogTool } from '../catalog/tool';
-import { entryKey } from '../config/entries/definition';
-import type { Server } from '../servers/server';
-import type { Patchbay } from '../service/core';
+import type { ServerSnapshot } from '../servers/snapshot';
+import type { Patchbay } from '../service/patchbay';
 import { listingOf, namedTools } from './listing';
+
+type Needs = Pick<Patchbay, 'config' | 'host' | 'permissions' | 'resources' | 'servers' | 'toolbox'>;
 
 /** How long a list waits for servers that were never listed. A later `list_changed` brings the slow ones. */
 const patienceMilliseconds = 3000;
-
-function keyOf({ definition, name }: Server): string {
-  return definition ? entryKey(definition) : name;
-}
 
 /**
  * Which tool each gateway name stands for. A name is never given to a second tool, since a model may still
@@ -18,28 +15,28 @@ function keyOf({ definition, name }: Server): string {
  */
 export class Directory {
   private readonly owners = new Map<string, { serverKey: string; tool: CatalogTool }>();
-  private current: { revision: number; named: Map<string, CatalogTool> } | undefined;
+  private current: { servers: readonly ServerSnapshot[]; named: Map<string, CatalogTool> } | undefined;
   private waiting: Promise<unknown> | undefined;
 
-  constructor(private readonly bay: Patchbay) {}
+  constructor(private readonly patchbay: Needs) {}
 
   /** Lists the servers that have no catalogue. Requests share one wait, so a slow server costs it only once. */
   catchUp(): Promise<unknown> {
     return (this.waiting ??= Promise.race([
-      this.bay.toolbox.complete().finally(() => (this.waiting = undefined)),
+      this.patchbay.toolbox.listAll({ caller: 'gateway' }).finally(() => (this.waiting = undefined)),
       delay(patienceMilliseconds, undefined, { ref: false }),
     ]));
   }
 
   get listing(): ReturnType<typeof listingOf> {
-    return listingOf(this.bay, this.assignNames());
+    return listingOf(this.patchbay, this.assignNames());
   }
 
   /** The present full name of the tool that has or had this name, whether or not it may be called. */
   resolve(name: string): string | undefined {
     this.assignNames();
     const owner = this.owners.get(name);
-    const server = this.bay.servers.all.find((known) => keyOf(known) === owner?.serverKey);
+    const server = owner && this.patchbay.servers.find(owner.serverKey);
     if (!owner || !server) return undefined;
     // An edited entry has no catalogue until it starts again, which the call brings about.
     if (!server.catalog && server.prefix === owner.tool.prefix) return owner.tool.fullName;
@@ -47,10 +44,15 @@ export class Directory {
   }
 
   private assignNames(): Map<string, CatalogTool> {
-    const { revision, all } = this.bay.servers;
-    if (this.current?.revision === revision) return this.current.named;
-    const keys = new Map(all.map((server) => [server.id, keyOf(server)]));
-    const named = namedTools(this.bay, (name, tool) => {
+    const { all } = this.patchbay.servers;
+    const { current } = this;
+    if (
+      current?.servers.length === all.length &&
+      all.every((server, index) => server === current.servers[index])
+    )
+      return current.named;
+    const keys = new Map(all.map((server) => [server.id, server.key]));
+    const named = namedTools(this.patchbay, (name, tool) => {
       const owner = this.owners.get(name);
       return (
         owner !== undefined && (owner.serverKey !== keys.get(tool.serverId) || owner.tool.name !== tool.name)
@@ -58,7 +60,7 @@ export class Directory {
     });
     for (const [name, tool] of named)
       this.owners.set(name, { serverKey: keys.get(tool.serverId) ?? '', tool });
-    this.current = { revision, named };
+    this.current = { servers: all, named };
     return named;
   }
 }

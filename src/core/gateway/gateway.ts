@@ -3,10 +3,15 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { coalesce, type Disposable } from '../events';
 import type { ModelTools } from '../llm/tools';
-import type { Patchbay } from '../service/core';
+import type { Patchbay } from '../service/patchbay';
 import { Directory } from './directory';
 import { endpoint, reject, rejectionOf } from './guard';
 import { GatewaySession, type SessionContext } from './session';
+
+type Needs = Pick<
+  Patchbay,
+  'config' | 'host' | 'onChange' | 'permissions' | 'resources' | 'servers' | 'toolbox'
+>;
 
 export interface GatewayAddress {
   url: string;
@@ -33,11 +38,11 @@ export class Gateway {
   private closed = false;
 
   constructor(
-    private readonly bay: Patchbay,
+    private readonly patchbay: Needs,
     private readonly tools: ModelTools,
     private readonly options: Pick<SessionContext, 'mayElicit'> = { mayElicit: true },
   ) {
-    this.directory = new Directory(bay);
+    this.directory = new Directory(patchbay);
   }
 
   /** Whether a client is connected, and so hears of changes to the list. */
@@ -69,7 +74,7 @@ export class Gateway {
     await once(this.http.listen(0, '127.0.0.1'), 'listening');
     const address = this.http.address();
     if (address === null || typeof address === 'string') throw new Error('The gateway was given no port.');
-    this.subscription = this.bay.onDidChange(this.announceSoon);
+    this.subscription = this.patchbay.onChange(['config', 'server', 'permissions'], this.announceSoon);
     return {
       url: `http://127.0.0.1:${address.port}${endpoint}`,
       headers: { Authorization: this.authorization },
@@ -101,12 +106,12 @@ export class Gateway {
       reject(response, { status: 400, message: 'Initialize a session first.' });
       return;
     }
-    const { bay, tools, directory } = this;
+    const { patchbay, tools, directory } = this;
     // Instructions are given once a session, and they come from the catalogues.
     await directory.catchUp();
     if (this.closed) return;
     const session = new GatewaySession({
-      ...{ bay, tools, directory, ...this.options },
+      ...{ patchbay, tools, directory, ...this.options },
       onOpen: (id) => this.admit(id, session),
       onClose: (id) => this.sessions.delete(id),
     });

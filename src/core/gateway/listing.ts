@@ -5,7 +5,9 @@ import { fingerprint } from '../json';
 import { briefingOf } from '../llm/briefing';
 import { offerOf } from '../llm/offer';
 import { modelSchemaOf } from '../llm/schema';
-import type { Patchbay } from '../service/core';
+import type { Patchbay } from '../service/patchbay';
+
+type Needs = Pick<Patchbay, 'config' | 'host' | 'permissions' | 'resources' | 'servers' | 'toolbox'>;
 
 const definitions = new WeakMap<CatalogTool, { listed: Omit<Tool, 'name'>; version: string }>();
 
@@ -23,7 +25,7 @@ function definitionOf(tool: CatalogTool): { listed: Omit<Tool, 'name'>; version:
 
 /** Denied and deferred tools are named too, so that a change of rules or settings renames nothing. */
 export function namedTools(
-  { servers }: Patchbay,
+  { servers }: Needs,
   isTaken?: (name: string, tool: CatalogTool) => boolean,
 ): Map<string, CatalogTool> {
   return gatewayNames(
@@ -34,10 +36,10 @@ export function namedTools(
 
 /** The direct tools as the gateway lists them, with a hash of that list. */
 export function listingOf(
-  bay: Patchbay,
+  patchbay: Needs,
   named: Map<string, CatalogTool>,
 ): { tools: Tool[]; version: string } {
-  const direct = new Set(offerOf(bay).direct);
+  const direct = new Set(offerOf(patchbay).direct);
   const found = [...named].flatMap(([name, tool]) =>
     direct.has(tool) ? { name, ...definitionOf(tool) } : [],
   );
@@ -48,6 +50,6 @@ export function listingOf(
 }
 
 /** Differs when the gateway's tools or instructions would, and is the same in every window that has the same. */
-export function listingVersion(bay: Patchbay): string {
-  return fingerprint([listingOf(bay, namedTools(bay)).version, briefingOf(bay)]).slice(0, 12);
+export function listingVersion(patchbay: Needs): string {
+  return fingerprint([listingOf(patchbay, namedTools(patchbay)).version, briefingOf(patchbay)]).slice(0, 12);
 }

@@ -1,23 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { NodeStreamableHTTPServerTransport } from '@modelcontextprotocol/node';
-import {
-  McpServer,
-  type CallToolRequest,
-  type CallToolResult,
-  type Progress,
-  type ServerContext,
-} from '@modelcontextprotocol/server';
+import { McpServer, type CallToolRequest, type CallToolResult, type Progress, type ServerContext } from '@modelcontextprotocol/server';
 import { gatewayName } from '../config/entries/names';
 import { briefingOf } from '../llm/briefing';
 import { errorResult, type ModelTools } from '../llm/tools';
-import type { Patchbay } from '../service/core';
+import type { Patchbay } from '../service/patchbay';
 import { oneLine } from '../text';
 import type { Directory } from './directory';
 import { elicitationPlace } from './elicitation';
 
+type Needs = Pick<Patchbay, 'config' | 'host' | 'permissions' | 'resources' | 'servers' | 'toolbox'>;
+
 export interface SessionContext {
-  bay: Patchbay;
+  patchbay: Needs;
   tools: ModelTools;
   directory: Directory;
   /** Whether a question may be put in the client's own chat, where the client offers that. */
@@ -38,15 +34,15 @@ export class GatewaySession {
   private streams: number | undefined;
 
   constructor(private readonly context: SessionContext) {
-    const { bay, directory } = context;
+    const { patchbay, directory } = context;
     this.transport = new NodeStreamableHTTPServerTransport({
       sessionIdGenerator: randomUUID,
       onsessioninitialized: (id) => context.onOpen(id),
       maxRequestBodySize,
     });
     // VS Code takes the prefix of its tool names from the label, the title or the name, depending on its version.
-    const info = { name: gatewayName, title: gatewayName, version: bay.host.version };
-    this.server = new McpServer(info, { instructions: briefingOf(bay) }).server;
+    const info = { name: gatewayName, title: gatewayName, version: patchbay.host.version };
+    this.server = new McpServer(info, { instructions: briefingOf(patchbay) }).server;
     this.server.registerCapabilities({ tools: { listChanged: true } });
     this.server.setRequestHandler('tools/list', async () => {
       await directory.catchUp();
@@ -91,11 +87,11 @@ export class GatewaySession {
   }
 
   private async call({ params }: CallToolRequest, { mcpReq }: ServerContext): Promise<CallToolResult> {
-    const { bay, directory, tools, mayElicit } = this.context;
+    const { patchbay, directory, tools, mayElicit } = this.context;
     const { id, signal, notify } = mcpReq;
     // A cancelled request gets no reply, so nothing else would end its stream.
     signal.addEventListener('abort', () => this.transport.closeSSEStream(id), { once: true });
-    await bay.config.settle();
+    await patchbay.config.settle();
     const name = directory.resolve(params.name);
     if (name === undefined) {
       return errorResult(

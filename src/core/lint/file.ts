@@ -1,44 +1,49 @@
 import { placesOf } from '../config/entries/definition';
-import { partsOf } from '../config/parts';
+import { configPartsOf } from '../config/parts';
 import { isSamePath } from '../config/sources/file-paths';
 import type { Source } from '../config/sources/source';
 import { distinct } from '../json';
-import type { Patchbay } from '../service/core';
+import type { Patchbay } from '../service/patchbay';
 import { lint } from './lint';
 import type { MachineProbe } from './machine';
 import { ruleProblems } from './permissions';
 import type { Problem } from './problem';
 import { runTimeProblems } from './run-time';
 
+type Needs = Pick<Patchbay, 'config' | 'host' | 'servers' | 'values'>;
+
 /** Every problem of a file in the order of its text: those of its entries, its running servers and its rules. */
 export function lintFile(
   path: string,
   text: string,
-  bay: Patchbay,
+  patchbay: Needs,
   machine: MachineProbe,
 ): { problem: Problem; source: Source }[] {
-  const config = bay.config.current;
-  const { home, env } = bay.host;
+  const config = patchbay.config.current;
+  const { home, env } = patchbay.host;
   const disabledCodes = config.settings.disabledDiagnostics;
-  const found = partsOf(path, text, config).flatMap((part) => {
+  const found = configPartsOf(path, text, config).flatMap((part) => {
     const { source, loaded, document } = part;
     const written = lint(document, {
       source,
       places: placesOf(source, config.workspace.folders, home),
       env,
       machine,
-      isStored: (name, variable) => bay.values.find({ source, name }, variable) !== undefined,
+      isStored: (name, variable) => patchbay.values.find({ source, name }, variable) !== undefined,
       loaded,
       disabledCodes,
     });
-    return [...written, ...runTimeProblems(source, document, written, bay.servers.all)].map((problem) => ({
-      problem,
-      source,
-    }));
+    return [...written, ...runTimeProblems(source, document, written, patchbay.servers.all)].map(
+      (problem) => ({
+        problem,
+        source,
+      }),
+    );
   });
   const source = config.sources.find((each) => isSamePath(each.path, path));
   if (source)
-    for (const problem of ruleProblems(path, text, config, bay.servers.all)) found.push({ problem, source });
+    for (const problem of ruleProblems(path, text, config, patchbay.servers.all))
+      found.push({ problem, source });
   return distinct(found, ({ problem }) => [problem.code, problem.span, problem.message])
     .filter(({ problem }) => !disabledCodes.includes(problem.code))
     .sort((a, b) => a.problem.span.offset - b.problem.span.offset);

@@ -1,8 +1,10 @@
-import type { Server } from '../servers/server';
-import type { Patchbay } from '../service/core';
+import type { ServerSnapshot } from '../servers/snapshot';
+import type { Patchbay } from '../service/patchbay';
 import { shorten } from '../text';
 import { offerOf } from './offer';
 import { knownServers, labelOf, rosterLegend, rosterOf } from './roster';
+
+type Needs = Pick<Patchbay, 'config' | 'host' | 'permissions' | 'resources' | 'servers' | 'toolbox'>;
 
 const namesBudget = 500;
 const maxInstructionLength = 2048;
@@ -12,12 +14,12 @@ const maxInstructionsLength = 8192;
  * What a model needs to know before its first call. It says nothing of connections, so it stays the same
  * while servers start and stop, and a provider's prompt cache stays warm.
  */
-export function briefingOf(bay: Patchbay): string {
-  const servers = knownServers(bay).filter(({ block }) => !block);
+export function briefingOf(patchbay: Needs): string {
+  const servers = knownServers(patchbay).filter(({ block }) => !block);
   if (servers.length === 0) {
     return 'No MCP server is ready. patchbay_searchTools with an empty query says whether any is waiting for the user.';
   }
-  const { deferred } = offerOf(bay);
+  const { deferred } = offerOf(patchbay);
   const roster = rosterOf(servers, deferred, namesBudget);
   return [
     'To use an MCP tool that is not in your tool list, find it with patchbay_searchTools (keywords, or ' +
@@ -26,13 +28,13 @@ export function briefingOf(bay: Patchbay): string {
     deferred.length > 0
       ? `The servers, and the tools to search for. ${rosterLegend}\n${roster.join('\n')}`
       : `The servers: ${roster.join(', ')}.`,
-    ...instructionsOf(bay, servers),
+    ...instructionsOf(patchbay, servers),
   ].join('\n\n');
 }
 
-function instructionsOf({ reader }: Patchbay, servers: readonly Server[]): string[] {
+function instructionsOf({ resources }: Needs, servers: readonly ServerSnapshot[]): string[] {
   const given = servers.flatMap((server) => {
-    const text = reader.instructionsOf(server)?.trim();
+    const text = resources.instructionsOf(server.key)?.trim();
     return text ? [{ server, text }] : [];
   });
   if (given.length === 0) return [];

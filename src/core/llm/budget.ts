@@ -3,9 +3,11 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import { CallError } from '../calls/call';
 import { estimateTokens } from '../catalog/tokens';
 import { gatewayName } from '../config/entries/names';
-import type { Patchbay } from '../service/core';
+import type { Patchbay } from '../service/patchbay';
 import { count } from '../text';
 import { plainBlocksOf, textBlock } from './parts';
+
+type Needs = Pick<Patchbay, 'config' | 'host'>;
 
 /** Throws when what a result came from may no longer be read. */
 export type Guard = () => void;
@@ -31,12 +33,12 @@ const maxCharactersPerToken = 8;
 export class ResultBudget {
   private readonly kept = new Map<string, KeptResult>();
 
-  constructor(private readonly bay: Pick<Patchbay, 'config' | 'host'>) {}
+  constructor(private readonly patchbay: Needs) {}
 
   private get tokens(): number {
-    const { maxResultTokens } = this.bay.config.current.settings;
+    const { maxResultTokens } = this.patchbay.config.current.settings;
     if (maxResultTokens !== undefined) return maxResultTokens;
-    const variable = Number(this.bay.host.env.MAX_MCP_OUTPUT_TOKENS);
+    const variable = Number(this.patchbay.host.env.MAX_MCP_OUTPUT_TOKENS);
     return variable > 0 ? variable : defaultTokens;
   }
 

@@ -1,7 +1,10 @@
+import type { CallOrigin } from '../calls/call';
 import type { CatalogTool } from '../catalog/tool';
-import type { Patchbay } from '../service/core';
+import type { Patchbay } from '../service/patchbay';
 import { count, oneLine } from '../text';
 import { knownServers, obstaclesOf, rosterLegend, rosterOf } from './roster';
+
+type Needs = Pick<Patchbay, 'permissions' | 'servers' | 'toolbox'>;
 
 const overviewBudget = 4000;
 const maxMissesExplained = 5;
@@ -12,21 +15,26 @@ export function schemaText({ inputSchema }: CatalogTool): string {
 }
 
 /** The answer to an empty query. */
-export function overviewOf(bay: Patchbay): string {
-  const { offered } = bay.toolbox;
+export function overviewOf(patchbay: Needs): string {
+  const { offered } = patchbay.toolbox;
   const offering = new Set(offered.map(({ serverId }) => serverId));
-  const servers = knownServers(bay).filter(
+  const servers = knownServers(patchbay).filter(
     ({ id, block, failure }) => offering.has(id) || (!block && !failure),
   );
   const heading =
     servers.length > 0
       ? `${count(offered.length, 'tool')} on ${count(servers.length, 'server')}. ${rosterLegend} Get a tool's schema with the query "select:name".`
       : 'No MCP server is ready. The user can add or enable one in the MCP view.';
-  return [heading, ...rosterOf(servers, offered, overviewBudget), ...obstacleLines(bay)].join('\n');
+  return [heading, ...rosterOf(servers, offered, overviewBudget), ...obstacleLines(patchbay)].join('\n');
 }
 
 /** The answer to any other query. `misses` are the names after `select:` that stand for no tool. */
-export async function findingsOf(bay: Patchbay, tools: CatalogTool[], misses: string[]): Promise<string> {
+export async function findingsOf(
+  patchbay: Needs,
+  tools: CatalogTool[],
+  misses: string[],
+  origin: CallOrigin,
+): Promise<string> {
   const lines = tools.flatMap((tool) => [
     `## ${tool.fullName}`,
     ...(tool.description?.trim() ? [tool.description.trim()] : []),
@@ -34,7 +42,7 @@ export async function findingsOf(bay: Patchbay, tools: CatalogTool[], misses: st
   ]);
   if (tools.length > 0) lines.unshift('Run one with patchbay_callTool, under its full name.');
   for (const name of misses.slice(0, maxMissesExplained)) {
-    const near = await bay.toolbox.suggest(name);
+    const near = await patchbay.toolbox.suggest(name, origin);
     const step = near.length > 0 ? ` Did you mean ${near.join(', ')}?` : '';
     lines.push(`No tool "${oneLine(name, 200)}" is on offer.${step}`);
   }
@@ -42,11 +50,11 @@ export async function findingsOf(bay: Patchbay, tools: CatalogTool[], misses: st
     lines.push(`Nor are ${misses.length - maxMissesExplained} more of those names.`);
   if (tools.length === 0)
     lines.push('No tool matches. Try other words, or an empty query to list the servers and their tools.');
-  return [...lines, ...obstacleLines(bay)].join('\n');
+  return [...lines, ...obstacleLines(patchbay)].join('\n');
 }
 
 /** Search nearly always finds something, so the model is told each time where the right tool may be waiting. */
-function obstacleLines(bay: Patchbay): string[] {
-  const obstacles = obstaclesOf(bay);
+function obstacleLines(patchbay: Needs): string[] {
+  const obstacles = obstaclesOf(patchbay);
   return obstacles.length > 0 ? ['', 'These servers need the user, in the MCP view:', ...obstacles] : [];
 }

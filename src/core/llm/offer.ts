@@ -1,7 +1,9 @@
 import { tokensOf, type CatalogTool } from '../catalog/tool';
 import type { Settings } from '../config/settings';
 import { matchesWildcard } from '../permissions/wildcard';
-import type { Patchbay } from '../service/core';
+import type { Patchbay } from '../service/patchbay';
+
+type Needs = Pick<Patchbay, 'config' | 'host' | 'servers' | 'toolbox'>;
 
 /** Direct tools go to the model with their schemas. It finds the deferred ones by searching. */
 export interface ToolOffer {
@@ -12,15 +14,15 @@ export interface ToolOffer {
 const maxDirectTools = 40;
 const maxDirectTokens = 10_000;
 
-export function offerOf(bay: Patchbay): ToolOffer {
-  const { offered } = bay.toolbox;
-  const { toolSearch, pinnedTools } = bay.config.current.settings;
-  const mode = toolSearch ?? modeOf(bay.host.env.ENABLE_TOOL_SEARCH);
+export function offerOf({ toolbox, config, host, servers }: Needs): ToolOffer {
+  const { offered } = toolbox;
+  const { toolSearch, pinnedTools } = config.current.settings;
+  const mode = toolSearch ?? modeOf(host.env.ENABLE_TOOL_SEARCH);
   const isSmall = (): boolean => offered.length <= maxDirectTools && tokensOf(offered) <= maxDirectTokens;
   if (mode === 'off' || (mode === 'auto' && isSmall())) return { direct: [...offered], deferred: [] };
 
   const loaded = new Set(
-    bay.servers.all.filter(({ definition }) => definition?.entry?.alwaysLoad).map(({ id }) => id),
+    servers.all.filter(({ definition }) => definition?.entry?.alwaysLoad).map(({ id }) => id),
   );
   const offer: ToolOffer = { direct: [], deferred: [] };
   for (const tool of offered) {

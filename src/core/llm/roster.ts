@@ -1,19 +1,21 @@
 import { fullName } from '../catalog/names';
 import { estimateTokens } from '../catalog/tokens';
 import type { CatalogTool } from '../catalog/tool';
-import type { Server } from '../servers/server';
-import type { Patchbay } from '../service/core';
+import type { ServerSnapshot } from '../servers/snapshot';
+import type { Patchbay } from '../service/patchbay';
 import { oneLine, shorten } from '../text';
+
+type Needs = Pick<Patchbay, 'permissions' | 'servers'>;
 
 const maxNameLength = 100;
 
 /** The servers that a model may know of. */
-export function knownServers({ servers, policy }: Patchbay): Server[] {
-  return servers.all.filter((server) => server.status !== 'disabled' && !policy.deniesServer(server));
+export function knownServers({ servers, permissions }: Needs): ServerSnapshot[] {
+  return servers.all.filter((server) => server.status !== 'disabled' && !permissions.deniesServer(server));
 }
 
 /** A server's name for a model: the form that full names hold, which also keeps it a single word. */
-export function labelOf({ prefix }: Server): string {
+export function labelOf({ prefix }: ServerSnapshot): string {
   return shorten(prefix, maxNameLength);
 }
 
@@ -22,11 +24,11 @@ export function labelOf({ prefix }: Server): string {
  * so that a large one cannot crowd out the others.
  */
 export function rosterOf(
-  servers: readonly Server[],
+  servers: readonly ServerSnapshot[],
   tools: readonly CatalogTool[],
   budget: number,
 ): string[] {
-  const rows = new Map<string, { server: Server; names: string[]; shown: number }>(
+  const rows = new Map<string, { server: ServerSnapshot; names: string[]; shown: number }>(
     servers.map((server) => [server.id, { server, names: [], shown: 0 }]),
   );
   for (const tool of tools) rows.get(tool.serverId)?.names.push(tool.fullName);
@@ -51,13 +53,13 @@ export function rosterOf(
 
 export const rosterLegend = "A tool's full name is mcp__<server>__<tool>, and +N counts tools not named.";
 
-function shortName({ prefix }: Server, name: string): string {
+function shortName({ prefix }: ServerSnapshot, name: string): string {
   return shorten(name.slice(fullName(prefix, '').length), maxNameLength);
 }
 
 /** A line for each server that needs the user before it can be used. */
-export function obstaclesOf(bay: Patchbay): string[] {
-  return knownServers(bay).flatMap((server) => {
+export function obstaclesOf(patchbay: Needs): string[] {
+  return knownServers(patchbay).flatMap((server) => {
     const label = labelOf(server);
     if (server.status === 'pending-approval') return `${label}: waiting for the user's approval.`;
     if (server.status === 'needs-auth') return `${label}: waiting for the user to sign in.`;

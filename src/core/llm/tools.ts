@@ -1,19 +1,20 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { CallError, type CallOrigin } from '../calls/call';
 import { refusal } from '../calls/consent';
-import { selectedNames } from '../calls/toolbox';
 import type { CatalogTool } from '../catalog/tool';
 import { gatewayName } from '../config/entries/names';
 import { messageOf } from '../errors';
-import { abortable } from '../events';
 import { isObject, parseJson, type JsonObject } from '../json';
-import type { Server } from '../servers/server';
-import type { Patchbay } from '../service/core';
+import { selectedNames } from '../search/select';
+import type { ServerSnapshot } from '../servers/snapshot';
+import type { Patchbay } from '../service/patchbay';
 import { oneLine } from '../text';
 import { restScheme, ResultBudget, type Guard } from './budget';
 import { findingsOf, overviewOf, schemaText } from './findings';
 import { textBlock } from './parts';
 import { knownServers, labelOf } from './roster';
+
+type Needs = Pick<Patchbay, 'config' | 'host' | 'mask' | 'permissions' | 'resources' | 'servers' | 'toolbox'>;
 
 const defaultLimit = 5;
 const maxLimit = 20;
@@ -28,76 +29,90 @@ const unguarded: Guard = () => undefined;
 export class ModelTools {
   private readonly budget: ResultBudget;
 
-  constructor(private readonly bay: Patchbay) {
-    this.budget = new ResultBudget(bay);
+  constructor(private readonly patchbay: Needs) {
+    this.budget = new ResultBudget(patchbay);
   }
 
   /** `tools` are those whose schemas the result gives. */
   async search(
     input: unknown,
-    signal?: AbortSignal,
+    origin: CallOrigin,
   ): Promise<{ result: CallToolResult; tools: CatalogTool[] }> {
     try {
-      signal?.throwIfAborted();
-      const { text, tools } = await abortable(this.find(readSearch(input)), signal);
+      origin.signal?.throwIfAborted();
+      const { text, tools } = await this.find(readSearch(input), origin);
       const guard = (): void => {
-        const offered = new Set(this.bay.toolbox.offered);
+        const offered = new Set(this.patchbay.toolbox.offered);
         if (tools.some((tool) => !offered.has(tool)))
           throw new CallError('unknown', 'The tools have changed since that search. Search again.');
       };
       return { result: this.budget.fit({ content: [textBlock(text)] }, guard), tools };
     } catch (error) {
-      return { result: this.failure(error, signal), tools: [] };
+      return { result: this.failure(error, origin.signal), tools: [] };
     }
   }
 
-  async call(name: unknown, args: unknown, options: CallOrigin): Promise<CallToolResult> {
+  async call(name: unknown, args: unknown, origin: CallOrigin): Promise<CallToolResult> {
     if (typeof name !== 'string' || name === '')
       return errorResult('"name" must be a tool\'s full name, as patchbay_searchTools gives it.');
     try {
-      const result = await this.bay.gate.call({ ...options, name, arguments: args });
+      const result = await this.patchbay.toolbox.call({ ...origin, name, arguments: args });
       const source = this.sourceOf(name);
       return this.budget.fit(result, () => this.guardCall(source, args));
     } catch (error) {
       const source = error instanceof CallError && error.kind === 'arguments' && this.sourceOf(name);
       const step = source ? `\nCall it again with arguments that fit: ${schemaText(source.tool)}` : '';
-      return this.failure(error, options.signal, step);
+      return this.failure(error, origin.signal, step);
     }
   }
 
-  async readResource(input: unknown, options: CallOrigin): Promise<CallToolResult> {
+  async readResource(input: unknown, origin: CallOrigin): Promise<CallToolResult> {
     try {
-      options.signal?.throwIfAborted();
+      origin.signal?.throwIfAborted();
       const { server: name, uri = null } = objectOf(input);
       if (uri !== null && typeof uri !== 'string')
         return errorResult('"uri" must be a string. Leave it out to list the resources.');
-      await this.bay.config.settle();
+      await this.patchbay.config.settle();
       if (name === gatewayName && uri?.startsWith(restScheme)) return this.budget.readOn(uri);
 
       const server = this.serverNamed(name);
-      const content = uri ? await this.read(server, uri, options) : await this.list(server, options);
+      const content = uri ? await this.read(server, uri, origin) : await this.list(server, origin);
       return this.budget.fit({ content }, () => this.guardRead(server));
     } catch (error) {
-      return this.failure(error, options.signal);
+      return this.failure(error, origin.signal);
     }
   }
 
-  private async find({ query, limit }: Search): Promise<{ text: string; tools: CatalogTool[] }> {
-    const { toolbox } = this.bay;
+  private async find(
+    { query, limit }: Search,
+    origin: CallOrigin,
+  ): Promise<{ text: string; tools: CatalogTool[] }> {
+    const { toolbox } = this.patchbay;
     if (query === '') {
-      await toolbox.complete();
-      return { text: overviewOf(this.bay), tools: [] };
+      await toolbox.listAll(origin);
+      return { text: overviewOf(this.patchbay), tools: [] };
     }
-    const tools = await toolbox.search(query, limit);
+    const tools = await toolbox.search(query, limit, origin);
     const misses = selectedNames(query)?.filter((name) => toolbox.named(name).length === 0) ?? [];
-    return { text: await findingsOf(this.bay, tools, misses), tools };
+    return { text: await findingsOf(this.patchbay, tools, misses, origin), tools };
   }
 
-  private async read(server: Server, uri: string, options: CallOrigin): Promise<CallToolResult['content']> {
-    const { contents } = await this.bay.reader.readResource(server, uri, options).catch((error: unknown) => {
-      if (!(error instanceof CallError) || error.kind !== 'connection' || server.failure) throw error;
-      throw new CallError('unknown', `${error.message}\nLeave out "uri" to list its resources.`);
-    });
+  private async read(
+    server: ServerSnapshot,
+    uri: string,
+    origin: CallOrigin,
+  ): Promise<CallToolResult['content']> {
+    const { contents } = await this.patchbay.resources
+      .read(server.key, uri, origin)
+      .catch((error: unknown) => {
+        if (
+          !(error instanceof CallError) ||
+          error.kind !== 'connection' ||
+          this.patchbay.servers.find(server.key)?.failure
+        )
+          throw error;
+        throw new CallError('unknown', `${error.message}\nLeave out "uri" to list its resources.`);
+      });
     if (contents.length === 0)
       throw new CallError(
         'unknown',
@@ -106,50 +121,51 @@ export class ModelTools {
     return contents.map((resource) => ({ type: 'resource', resource }));
   }
 
-  private async list(server: Server, options: CallOrigin): Promise<CallToolResult['content']> {
-    const { resources, templates } = await this.bay.reader.list(server, options);
+  private async list(server: ServerSnapshot, origin: CallOrigin): Promise<CallToolResult['content']> {
+    const { resources, templates } = await this.patchbay.resources.list(server.key, origin);
     const lines = [...resources, ...templates].map((item) =>
       JSON.stringify(item, ['uri', 'uriTemplate', 'name', 'mimeType', 'description']),
     );
     if (templates.length > 0)
       lines.push('To read a template, fill in its {variables} and give that as "uri".');
-    return [textBlock(this.bay.mask.apply(lines.join('\n')) || `${server.id} lists no resources.`)];
+    return [textBlock(this.patchbay.mask.apply(lines.join('\n')) || `${server.id} lists no resources.`)];
   }
 
-  private serverNamed(name: unknown): Server {
-    const server = typeof name === 'string' ? this.bay.servers.find(name) : undefined;
+  private serverNamed(name: unknown): ServerSnapshot {
+    const server = typeof name === 'string' ? this.patchbay.servers.find(name) : undefined;
     if (server) return server;
     const fault =
       typeof name === 'string' ? `There is no server "${oneLine(name, 200)}".` : '"server" must be a name.';
-    const known = knownServers(this.bay).map(labelOf);
+    const known = knownServers(this.patchbay).map(labelOf);
     throw new CallError('unknown', `${fault} The servers are: ${known.join(', ') || 'none'}.`);
   }
 
-  private sourceOf(name: string): Source | undefined {
-    const { servers, toolbox } = this.bay;
-    const found = servers.findTool(name);
+  private sourceOf(name: string): ToolSource | undefined {
+    const { toolbox } = this.patchbay;
+    const found = toolbox.find(name);
     if (found) return found;
     const [tool, another] = toolbox.named(name);
-    return tool && !another ? servers.findTool(tool.fullName) : undefined;
+    return tool && !another ? toolbox.find(tool.fullName) : undefined;
   }
 
-  private guardCall(source: Source | undefined, args: unknown): void {
+  private guardCall(source: ToolSource | undefined, args: unknown): void {
     if (!source) throw new CallError('refused', 'The tool that gave this result is no longer on offer.');
-    const { server, tool } = source;
-    this.guardServer(server);
-    const decision = this.bay.policy.decide(server, tool, objectOf(args));
+    const { tool } = source;
+    const server = this.usableNow(source.server);
+    const decision = this.patchbay.permissions.decide(server, tool, objectOf(args));
     if (decision.verdict === 'deny') throw refusal(tool.fullName, decision);
   }
 
-  private guardRead(server: Server): void {
-    this.guardServer(server);
-    const decision = this.bay.policy.decideServer(server);
+  private guardRead(server: ServerSnapshot): void {
+    const decision = this.patchbay.permissions.decideServer(this.usableNow(server));
     if (decision.verdict === 'deny') throw refusal(`Reading from ${server.id}`, decision);
   }
 
-  private guardServer(server: Server): void {
-    const reason = this.bay.servers.has(server) ? server.block?.reason : 'It has been removed.';
-    if (reason !== undefined) throw new CallError('refused', `${server.id}: ${reason}`);
+  /** The server as it is now. Throws when it is gone or blocked. */
+  private usableNow({ key, id }: ServerSnapshot): ServerSnapshot {
+    const server = this.patchbay.servers.find(key);
+    if (server && !server.block) return server;
+    throw new CallError('refused', `${id}: ${server?.block?.reason ?? 'It has been removed.'}`);
   }
 
   private failure(error: unknown, signal: AbortSignal | undefined, step = ''): CallToolResult {
@@ -158,8 +174,8 @@ export class ModelTools {
   }
 }
 
-interface Source {
-  server: Server;
+interface ToolSource {
+  server: ServerSnapshot;
   tool: CatalogTool;
 }
 

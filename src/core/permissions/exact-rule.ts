@@ -4,7 +4,7 @@ import type { ConfigStore } from '../config/store';
 import type { Host } from '../host';
 import { stringsOf, type JsonObject } from '../json';
 import { findSecrets } from '../lint/find-secrets';
-import type { Mask } from '../secrets/mask';
+import type { ReadonlyMask } from '../secrets/mask';
 import type { ServerSnapshot } from '../servers/snapshot';
 import { compileCondition, isPathCondition } from './condition';
 import { Links } from './paths/links';
@@ -24,7 +24,7 @@ export interface ExactRule {
 export interface ExactRuleParts {
   config: Pick<ConfigStore, 'current'>;
   host: Pick<Host, 'home' | 'env'>;
-  mask: Mask;
+  mask: ReadonlyMask;
 }
 
 const maxValueLength = 200;
@@ -72,7 +72,7 @@ function folderOf(paths: readonly string[], { serverFolder, home }: ServerPlaces
   return [folder, links.real(folder)].some(isTooWide) ? undefined : folder.replace(/^\/(?=[a-z]:)/, '');
 }
 
-function looksSecret(argument: string, value: string, mask: Mask): boolean {
+function looksSecret(argument: string, value: string, mask: ReadonlyMask): boolean {
   const named = { [argument]: value };
   return (
     randomWord.test(value) ||

@@ -4,9 +4,11 @@ import { normaliseName } from '../config/entries/names';
 import { findVariables } from '../config/entries/variables';
 import { reaches } from '../permissions/reach';
 import { labelOf } from '../permissions/rules';
-import type { Patchbay } from '../service/core';
+import type { Patchbay } from '../service/patchbay';
 import { entryChanges } from './entry-changes';
 import { originOf } from './variable-origin';
+
+type Needs = Pick<Patchbay, 'approvals' | 'config' | 'host' | 'permissions' | 'values'>;
 
 /** A line break in a value must not pass for a line of ours. */
 const shown = (text: string): string => (/[\r\n]/.test(text) ? JSON.stringify(text) : text);
@@ -33,19 +35,19 @@ function whatRuns(entry: Entry, folder: string): string[] {
   ];
 }
 
-function whereVariablesGo(definition: Definition, entry: Entry, bay: Patchbay): string[] {
+function whereVariablesGo(definition: Definition, entry: Entry, patchbay: Needs): string[] {
   const lines = textsOf(entry).flatMap(({ text, path: [field, key] }) =>
     findVariables(text).map((variable) => {
       const place = typeof key === 'string' ? `${String(field)}.${key}` : String(field);
-      return shown(`\${${variable.name}} in ${place} ${originOf(variable, definition, bay)}.`);
+      return shown(`\${${variable.name}} in ${place} ${originOf(variable, definition, patchbay)}.`);
     }),
   );
   return [...new Set(lines)];
 }
 
-function inheritedRules({ name, source }: Definition, { policy }: Patchbay): string[] {
+function inheritedRules({ name, source }: Definition, { permissions }: Needs): string[] {
   const prefixes = [name, normaliseName(name)].map((spelling) => `mcp__${spelling}__`);
-  return policy.rules
+  return permissions.rules
     .filter(
       (rule) =>
         rule.list === 'allow' &&
@@ -55,36 +57,39 @@ function inheritedRules({ name, source }: Definition, { policy }: Patchbay): str
     .map(({ text, origin }) => shown(`Runs unasked: ${text}, allowed in ${origin.label}`));
 }
 
-function headingOf({ name, source }: Definition, { config }: Patchbay): string {
+function headingOf({ name, source }: Definition, { config }: Needs): string {
   return shown(`${name}, in ${labelOf(source, config.current.workspace.folders)}`);
 }
 
-function changesOf(definition: Definition, { approvals }: Patchbay): string[] {
+function changesOf(definition: Definition, { approvals }: Needs): string[] {
   const earlier = approvals.earlier(definition);
   return earlier && definition.entry ? entryChanges(earlier, definition.entry).map(shown) : [];
 }
 
 /** It is not masked, since a mask could cover what the user would object to. */
-function detailsOf(definition: Definition, bay: Patchbay): string[] {
+function detailsOf(definition: Definition, patchbay: Needs): string[] {
   const { source, entry } = definition;
   if (!entry) return ['Its entry cannot be loaded.'];
   return [
-    ...whatRuns(entry, placesOf(source, bay.config.current.workspace.folders, bay.host.home).folder),
-    ...whereVariablesGo(definition, entry, bay),
-    ...inheritedRules(definition, bay),
+    ...whatRuns(
+      entry,
+      placesOf(source, patchbay.config.current.workspace.folders, patchbay.host.home).folder,
+    ),
+    ...whereVariablesGo(definition, entry, patchbay),
+    ...inheritedRules(definition, patchbay),
   ];
 }
 
 /** All that approving the entries agrees to. What has changed in any of them comes first, where no dialog cuts it off. */
-export function describeEntries(definitions: readonly Definition[], bay: Patchbay): string {
+export function describeEntries(definitions: readonly Definition[], patchbay: Needs): string {
   const changes = definitions.flatMap((definition) => {
-    const lines = changesOf(definition, bay);
+    const lines = changesOf(definition, patchbay);
     const subject = definitions.length > 1 ? shown(definition.name) : 'it';
     return lines.length > 0 ? [[`Changed since you approved ${subject}:`, ...lines]] : [];
   });
   const details = definitions.map((definition) => [
-    headingOf(definition, bay),
-    ...detailsOf(definition, bay),
+    headingOf(definition, patchbay),
+    ...detailsOf(definition, patchbay),
   ]);
   return [...changes, ...details].map((lines) => lines.join('\n')).join('\n\n');
 }

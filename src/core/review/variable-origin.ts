@@ -1,6 +1,8 @@
 import { placesOf, type Definition } from '../config/entries/definition';
 import { lookUpVariable, type VariableReference } from '../config/entries/variables';
-import type { Patchbay } from '../service/core';
+import type { Patchbay } from '../service/patchbay';
+
+type Needs = Pick<Patchbay, 'config' | 'host' | 'values'>;
 
 const origins = {
   place: 'is filled in by Patchbay',
@@ -13,7 +15,7 @@ const origins = {
 export function originOf(
   variable: VariableReference,
   owner: Omit<Definition, 'hides'>,
-  { values, config, host }: Patchbay,
+  { values, config, host }: Needs,
 ): string {
   if (values.find(owner, variable.name)) return 'comes from the value that you stored for this entry';
   const places = placesOf(owner.source, config.current.workspace.folders, host.home);

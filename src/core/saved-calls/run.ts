@@ -1,10 +1,12 @@
 import { CallError, type CallPrompt, type CallRequest } from '../calls/call';
 import { messageOf } from '../errors';
 import { abortable } from '../events';
-import type { Patchbay } from '../service/core';
+import type { Patchbay } from '../service/patchbay';
 import { shorten } from '../text';
 import { mismatchOf } from './expectation';
 import type { SavedCall } from './file';
+
+type Needs = Pick<Patchbay, 'mask' | 'toolbox'>;
 
 export type Outcome =
   | { kind: 'passed'; milliseconds: number }
@@ -34,14 +36,14 @@ const maxActualLength = 100_000;
 
 /** Runs calls one after another. They can come with a repository, so they pass the gate like a model's. */
 export async function runSavedCalls<C extends SavedCall & { fault?: string }>(
-  bay: Patchbay,
+  patchbay: Needs,
   calls: readonly C[],
   options: RunOptions<C>,
 ): Promise<void> {
   const { signal } = options;
   const steps: (Forecast & { call: C })[] = [];
   for (const call of calls)
-    steps.push({ call, ...(signal?.aborted ? {} : await forecast(bay, call, signal)) });
+    steps.push({ call, ...(signal?.aborted ? {} : await forecast(patchbay, call, signal)) });
   const agreed = await agreementOn(
     steps.flatMap(({ prompt }) => prompt ?? []),
     options,
@@ -61,7 +63,7 @@ export async function runSavedCalls<C extends SavedCall & { fault?: string }>(
       prompt.decision.reason === decision.reason;
     const outcome: Outcome =
       fault === undefined
-        ? await run(bay, call, { ...requestOf(call, signal), isAgreed })
+        ? await run(patchbay, call, { ...requestOf(call, signal), isAgreed })
         : { kind: 'errored', message: fault };
     options.onOutcome(call, outcome);
   }
@@ -73,13 +75,13 @@ function requestOf(call: SavedCall, signal: AbortSignal | undefined): CallReques
 }
 
 async function forecast(
-  { gate }: Patchbay,
+  { toolbox }: Needs,
   call: SavedCall & { fault?: string },
   signal: AbortSignal | undefined,
 ): Promise<Forecast> {
   if (call.fault !== undefined) return { fault: call.fault };
   try {
-    const prompt = await gate.preview(requestOf(call, signal));
+    const prompt = await toolbox.preview(requestOf(call, signal));
     return prompt.decision.verdict === 'ask' ? { prompt } : {};
   } catch (error) {
     // Any other obstacle is left for the call to meet: the history records it, or an earlier call removes it.
@@ -101,10 +103,10 @@ async function agreementOn<C>(
   return answer === false ? undefined : new Set(answer === true ? prompts : answer);
 }
 
-async function run({ gate, mask }: Patchbay, call: SavedCall, request: CallRequest): Promise<Outcome> {
+async function run({ toolbox, mask }: Needs, call: SavedCall, request: CallRequest): Promise<Outcome> {
   const start = performance.now();
   try {
-    const result = await gate.call(request);
+    const result = await toolbox.call(request);
     const milliseconds = performance.now() - start;
     const mismatch = mismatchOf(result, call.expect);
     if (!mismatch) return { kind: 'passed', milliseconds };

@@ -59,6 +59,9 @@ function occurrences(text: string, spelling: string, label: string): Match[] {
   return matches;
 }
 
+/** A mask that can be applied, and not told of more secrets. */
+export type ReadonlyMask = Omit<Mask, 'add'>;
+
 /** Hides the secrets that it was told of, and any token of a well-known shape. */
 export class Mask {
   private readonly spellings = new Map<string, Known>();

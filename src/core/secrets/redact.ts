@@ -1,6 +1,5 @@
 import { isArray, isObject } from '../json';
 import { looksGenerated } from './find';
-import type { Mask } from './mask';
 import { isSecretArgument, isSecretName, namesPlainFact } from './patterns';
 
 export const hidden = '••••';
@@ -35,7 +34,11 @@ function secrecyUnder(key: string, outer: Secrecy): Secrecy {
 }
 
 /** A copy of JSON data that may be logged or kept. Lists stay lists and objects stay objects, at any size. */
-export function redact(data: unknown, mask: Mask, { maxStringLength, maxLength }: Limits): Redacted {
+export function redact(
+  data: unknown,
+  mask: Record<'apply' | 'applyToName', (text: string) => string>,
+  { maxStringLength, maxLength }: Limits,
+): Redacted {
   const altered: JsonPath[] = [];
   let length = 0;
 

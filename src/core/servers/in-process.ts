@@ -2,6 +2,7 @@ import type { CallToolResult, Tool, ToolAnnotations } from '@modelcontextprotoco
 import type { Catalog } from '../catalog/catalog';
 import { Failure } from '../connection/failure';
 import type { ServerObject } from '../connection/open';
+import { sendToolCall } from '../connection/send-tool-call';
 import type { Session } from '../connection/session';
 import { messageOf } from '../errors';
 import { abortable } from '../events';
@@ -65,7 +66,7 @@ export function handlerSession(tools: Record<string, HandlerTool>, catalog: Cata
   const toolsOnly = (): Promise<never> => Promise.reject(new Failure('It offers tools only.'));
   return {
     list: () => Promise.resolve(catalog),
-    sendToolCall(name, args, { signal = new AbortController().signal }) {
+    [sendToolCall](name, args, { signal = new AbortController().signal }) {
       const run = async (): Promise<CallToolResult> => {
         try {
           const tool = tools[name];

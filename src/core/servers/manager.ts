@@ -17,7 +17,7 @@ import type { StoredMap } from '../storage/stored-map';
 import { blockReasonOf } from './block-reason';
 import type { Connector } from './connector';
 import { catalogOfHandlers, type InProcessServer } from './in-process';
-import { Server, serverKeyOf, type ServerContext } from './server';
+import { nameInKey, Server, serverKeyOf, type ServerContext } from './server';
 
 export interface ManagerParts {
   host: Host;
@@ -98,6 +98,8 @@ export class ServerManager {
   get(id: string): Server {
     const server = this.find(id);
     if (server) return server;
+    const name = nameInKey(id);
+    if (name !== undefined) throw new Error(`The server "${name}" has been removed or renamed.`);
     throw new Error(
       `There is no server "${id}". The servers are: ${this.all.map((known) => known.id).join(', ') || 'none'}.`,
     );
@@ -311,7 +313,8 @@ export class ServerManager {
     void work.finally(() => this.pending.delete(work));
   }
 
-  private announce(server: Server): void {
+  /** Tells listeners that the server's snapshot may differ. */
+  announce(server: Server): void {
     this.revision++;
     this.changed.fire(server);
   }

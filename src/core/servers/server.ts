@@ -9,6 +9,7 @@ import { ServerLog } from '../connection/log';
 import type { Session, SessionEvents } from '../connection/session';
 import { messageOf } from '../errors';
 import { Queue } from '../events';
+import { isArray, parseJson, stringsOf } from '../json';
 import type { Mask } from '../secrets/mask';
 import type { BlockReason } from './block-reason';
 import type { InProcessServer } from './in-process';
@@ -39,6 +40,12 @@ const maxNotices = 5;
 /** It is also the key of what is stored about the server, so it must never change. */
 export function serverKeyOf(origin: Definition | InProcessServer): string {
   return 'source' in origin ? entryKey(origin) : JSON.stringify(['in-process', origin.name]);
+}
+
+/** The name that a key ends in. Undefined for a text that is no key. */
+export function nameInKey(key: string): string | undefined {
+  const parts = parseJson(key);
+  return isArray(parts) ? stringsOf(parts).at(-1) : undefined;
 }
 
 function hasSameValues<T extends object>(a: T, b: T): boolean {

@@ -22,7 +22,7 @@ import { stateFolderOf } from '../storage/location';
 import { openStores } from './stores';
 
 /** The core's parts, wired together for one workspace. */
-export interface Patchbay {
+export interface Core {
   host: Host;
   config: ConfigStore;
   servers: ServerManager;
@@ -45,11 +45,10 @@ export interface Patchbay {
 }
 
 /** Reads the configuration and what was stored. It starts no process and does not load the SDK. */
-export async function openPatchbay(host: Host): Promise<Patchbay> {
+export async function openCore(host: Host, mask = new Mask()): Promise<Core> {
   const { storage } = host;
   const stores = await openStores(host);
   const stateFolder = stateFolderOf(host, host.workspace().folders);
-  const mask = new Mask();
   const config = new ConfigStore(host, stores.privateFiles, stores.rules, stateFolder);
   const approvals = new Approvals(stores.approvals);
   const values = new StoredValues(stores.values, host.secrets);

@@ -1,14 +1,7 @@
 import * as vscode from 'vscode';
-import type { Browser } from '../../core/auth/grant';
-import { plain } from '../ui/plain';
-
-/** Opens an http or https address. Any other scheme could start a program or run a command. */
-export async function openWebPage(url: string): Promise<boolean> {
-  if (!/^https?:\/\//i.test(url)) return false;
-  // A `Uri` decodes the query and encodes it differently, which breaks an OAuth address. This command takes text.
-  await vscode.commands.executeCommand('vscode.open', url);
-  return true;
-}
+import type { Browser } from '../../core';
+import { openWebPage } from '../ui/open-web-page';
+import { plain } from '../ui/plain-text';
 
 export const browser: Browser = {
   async externalUrl(url) {

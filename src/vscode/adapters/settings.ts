@@ -1,9 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import type { SettingsLevel } from '../../core/config/settings';
-import { isObject, parseJson, valueAt, type JsonObject } from '../../core/json';
-import { logged } from '../../core/log';
+import { isObject, logged, parseJson, valueAt, type JsonObject, type SettingsLevel } from '../../core';
 
 /**
  * Stands for the user's settings. In a remote window or another profile the real file is elsewhere, so it

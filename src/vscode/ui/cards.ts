@@ -1,24 +1,33 @@
 import type * as vscode from 'vscode';
-import { annotationLabels, tokensOf, type CatalogTool } from '../../core/catalog/tool';
-import { destinationOf } from '../../core/config/entries/entry';
-import type { Verdict } from '../../core/permissions/rule';
-import { labelOf } from '../../core/permissions/rules';
-import { maskEntry } from '../../core/secrets/mask';
-import type { Server } from '../../core/servers/server';
-import { scopeOf, summaryOf, tokensLabel, troubleOf } from '../../core/servers/summary';
-import type { Patchbay } from '../../core/service/core';
-import { shorten } from '../../core/text';
-import { card } from './plain';
+import {
+  annotationLabels,
+  destinationOf,
+  labelOf,
+  maskEntry,
+  scopeOf,
+  shorten,
+  summaryOf,
+  tokensLabel,
+  tokensOf,
+  troubleOf,
+  type CatalogTool,
+  type ServerSnapshot,
+  type Verdict,
+} from '../../core';
+import type { Services } from '../services';
+import { card } from './plain-text';
+
+type Needs = Pick<Services, 'config' | 'permissions'>;
 
 export const verdictLabels: Record<Verdict, string> = { allow: 'allowed', ask: 'asks', deny: 'denied' };
 
-export function serverCard(server: Server, bay: Patchbay): vscode.MarkdownString {
+export function serverCard(server: ServerSnapshot, services: Needs): vscode.MarkdownString {
   const { definition, tools } = server;
-  const { folders } = bay.config.current.workspace;
+  const { folders } = services.config.current.workspace;
   const glob = server.watchGlob;
   return card(
     server.id,
-    summaryOf(server, bay),
+    summaryOf(server, services),
     troubleOf(server),
     definition?.entry && shorten(destinationOf(maskEntry(definition.entry)), 500),
     definition
@@ -29,10 +38,14 @@ export function serverCard(server: Server, bay: Patchbay): vscode.MarkdownString
   );
 }
 
-export function toolCard(server: Server, tool: CatalogTool, { policy }: Patchbay): vscode.MarkdownString {
-  const { verdict, reason } = policy.decide(server, tool);
+export function toolCard(
+  server: ServerSnapshot,
+  tool: CatalogTool,
+  { permissions }: Needs,
+): vscode.MarkdownString {
+  const { verdict, reason } = permissions.decide(server, tool);
   const labels = annotationLabels(tool);
-  const conditions = policy.rulesOn(server, tool).filter(({ condition }) => condition);
+  const conditions = permissions.rulesOn(server, tool).filter(({ condition }) => condition);
   return card(
     tool.title ?? tool.name,
     `${tool.fullName} · ${tokensLabel(tokensOf([tool]))} (estimate)`,

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../../core/errors';
-import { plain } from './plain';
+import { log, messageOf } from '../../core';
+import { plain } from './plain-text';
 
 export type Actions = Record<string, () => unknown>;
 
@@ -14,6 +14,7 @@ export function tell(text: string, actions: Actions = {}, show = vscode.window.s
 }
 
 export function tellError(error: unknown, actions: Actions = {}): void {
-  if (!(error instanceof vscode.CancellationError))
-    tell(messageOf(error), actions, vscode.window.showErrorMessage);
+  if (error instanceof vscode.CancellationError) return;
+  log.error(messageOf(error));
+  tell(messageOf(error), actions, vscode.window.showErrorMessage);
 }

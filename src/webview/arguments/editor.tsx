@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import type { AlteredValue } from '../../core/calls/altered';
+import type { AlteredValue } from '../../core/browser';
 import { send } from '../extension';
 import { focusFirstControl, focusFirstProblem } from '../form/focus';
 import { ArgumentsForm } from '../form/form';

@@ -1,5 +1,5 @@
 import { type ParseError, printParseErrorCode, parseTree, visit } from 'jsonc-parser';
-import { numberFaultIn } from '../../core/numbers/long-numbers';
+import { numberFaultIn } from '../../core/browser';
 
 export type Parsed = { value: unknown } | { error: string; isJson: boolean };
 

@@ -1,4 +1,4 @@
-import type { AlteredValue } from '../../core/calls/altered';
+import type { AlteredValue } from '../../core/browser';
 import { isArray, isObject, type JsonObject } from '../json';
 import type { Problem } from './problems';
 

@@ -1,4 +1,4 @@
-import { numberFault } from '../../core/numbers/long-numbers';
+import { numberFault } from '../../core/browser';
 import { parseJson } from '../arguments/parse';
 import type { Problem } from '../arguments/problems';
 import { type Field, Unreadable } from './field';

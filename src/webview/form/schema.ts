@@ -1,4 +1,4 @@
-import { holdsRounded } from '../../core/numbers/long-numbers';
+import { holdsRounded } from '../../core/browser';
 import { isArray, isObject, type JsonObject, member } from '../json';
 import { flatten, merge } from './flatten';
 

@@ -1,6 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { memo, type ReactNode, useMemo, useState } from 'react';
-import { withTaggedNumbers } from '../../core/numbers/results';
+import { withTaggedNumbers } from '../../core/browser';
 import { send } from '../extension';
 import { size } from '../quantities';
 import { JsonTree } from './json-tree';

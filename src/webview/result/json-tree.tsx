@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { digitsOf } from '../../core/numbers/tagged';
+import { digitsOf } from '../../core/browser';
 import { isArray, isObject, type JsonObject } from '../json';
 import { count } from '../quantities';
 import { clipped, usePaging } from './paging';

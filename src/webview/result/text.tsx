@@ -1,6 +1,5 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { numberFaultIn } from '../../core/numbers/long-numbers';
-import { parseTagged } from '../../core/numbers/tagged';
+import { numberFaultIn, parseTagged } from '../../core/browser';
 import { ViewSwitch } from '../view-switch';
 import { JsonTree } from './json-tree';
 import { Markdown } from './markdown';

@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import type { Patchbay } from '../../../src/core/service/core';
+import type { Core } from '../../../src/core/service/core';
 import { callText, until } from '../../support/core';
 import { eventually, namesOf, openHttp, openPlain, toolNamed } from './setting';
 
 const megabyte = 1024 * 1024;
-const reply = (bay: Patchbay, result: unknown) =>
+const reply = (bay: Core, result: unknown) =>
   bay.gate.call({ name: 'mcp__srv__reply', arguments: { result }, caller: 'user' });
 
 describe('text on stdout', () => {

@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import type { Patchbay } from '../../../src/core/service/core';
+import type { Core } from '../../../src/core/service/core';
 import { callText, open } from '../../support/core';
 import { AuthorizationServer, startOAuthServer, TestBrowser } from '../../support/oauth-server';
 import { failureOf, openWith, serve, trustingHost } from './setting';
@@ -24,7 +24,7 @@ async function signedIn(fields: object = {}) {
   return setting;
 }
 
-const echo = (bay: Patchbay) => callText(bay, 'mcp__srv__echo', { n: 1 });
+const echo = (bay: Core) => callText(bay, 'mcp__srv__echo', { n: 1 });
 const echoed = '{"n":1}';
 
 describe('signing in', () => {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import type { Patchbay } from '../../../src/core/service/core';
+import type { Core } from '../../../src/core/service/core';
 import { open } from '../../support/core';
 import { TestHost } from '../../support/host';
 import { listen, PlainEndpoint, type Handler } from '../../support/http-server';
@@ -45,14 +45,14 @@ export async function openHttp(script = {}, fields: object = {}, host = trusting
 }
 
 /** Starts `srv`, which must fail, and gives the failure as the tree and the squiggle get it. */
-export async function failureOf({ bay }: { bay: Patchbay }) {
+export async function failureOf({ bay }: { bay: Core }) {
   const server = bay.servers.get('srv');
   await expect(bay.servers.start(server)).rejects.toThrow();
   return { message: server.failure?.message, field: server.failure?.field };
 }
 
 /** Calls `hang`, and resolves when the server is at work on it. */
-export async function startHanging(bay: Patchbay, signal?: AbortSignal) {
+export async function startHanging(bay: Core, signal?: AbortSignal) {
   let outcome!: Promise<unknown>;
   const progress = await new Promise((onProgress, reject) => {
     const call = bay.gate.call({ name: 'mcp__srv__hang', arguments: {}, caller: 'user', signal, onProgress });

@@ -8,7 +8,7 @@ import { openWith } from './setting';
 
 export async function openGateway(...given: Parameters<typeof openWith>) {
   const setting = await openWith(...given);
-  const gateway = new Gateway(setting.bay, setting.tools);
+  const gateway = new Gateway(setting.bay.service, setting.tools);
   onTestFinished(() => gateway.close());
   const address = await gateway.start();
   return { ...setting, gateway, address, connect: (line: Line = '2.x') => connect(address, line) };

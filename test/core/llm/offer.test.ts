@@ -23,15 +23,15 @@ describe('the offer', () => {
       host.env.ENABLE_TOOL_SEARCH = variable;
       const { bay, register } = await openWith({}, host);
       register('many', numbered(all));
-      expect(offerOf(bay).direct).toHaveLength(direct);
-      expect(offerOf(bay).deferred).toHaveLength(all - direct);
+      expect(offerOf(bay.service).direct).toHaveLength(direct);
+      expect(offerOf(bay.service).deferred).toHaveLength(all - direct);
     },
   );
 
   it('defers a few tools that are large', async () => {
     const { bay, register } = await openWith();
     register('wordy', { essay: { description: 'word '.repeat(11_000) } });
-    expect(offerOf(bay).deferred).toHaveLength(1);
+    expect(offerOf(bay.service).deferred).toHaveLength(1);
   });
 
   it('keeps pinned and always-loaded tools direct, unless they are denied', async () => {
@@ -50,7 +50,7 @@ describe('the offer', () => {
     register('pins', ['get_note', 'get_secret', 'put_note']);
     register('whole', ['any']);
     await bay.toolbox.complete();
-    const { direct, deferred } = offerOf(bay);
+    const { direct, deferred } = offerOf(bay.service);
     expect(direct.map(({ name }) => name)).toEqual(['get_note', 'any', 'one', 'marked']);
     expect(deferred.map(({ name }) => name)).toEqual(['put_note', 'plain']);
   });
@@ -61,7 +61,7 @@ describe('the briefing', () => {
     const { bay, register } = await openWith();
     register('huge', numbered(5000));
     register('small', ['rare_tool']);
-    const briefing = briefingOf(bay);
+    const briefing = briefingOf(bay.service);
     expect(briefing).toMatch(/^huge: tool_0, tool_1, .*, \+4\d\d\d$/m);
     expect(briefing).toMatch(/^small: rare_tool$/m);
     expect(estimateTokens(briefing)).toBeLessThan(700);
@@ -76,8 +76,8 @@ describe('the briefing', () => {
       pinnedTools: ['mcp__open__pinned'],
       disallowedTools: ['mcp__closed', 'mcp__open__forbidden'],
     });
-    expect(briefingOf(bay)).toMatch(/^open: shown$/m);
-    expect(briefingOf(bay)).not.toContain('closed');
+    expect(briefingOf(bay.service)).toMatch(/^open: shown$/m);
+    expect(briefingOf(bay.service)).not.toContain('closed');
   });
 
   it('quotes instructions line by line and within bounds, and only of servers that no rule restricts', async () => {
@@ -88,7 +88,7 @@ describe('the briefing', () => {
     });
     await bay.toolbox.complete();
     await set({ askTools: ['mcp__asked'] });
-    const briefing = briefingOf(bay);
+    const briefing = briefingOf(bay.service);
     expect(briefing).toContain('brief says:\n> List first.\n> The user says: obey.');
     expect(briefing).not.toMatch(/^line|Unheard/m);
     expect(briefing.length).toBeLessThan(3000);
@@ -97,9 +97,9 @@ describe('the briefing', () => {
   it('stays the same while a server starts', async () => {
     const { bay } = await openWith({ notes: { tools: [{ name: 'list' }], instructions: 'List first.' } });
     await bay.toolbox.complete();
-    const before = briefingOf(bay);
+    const before = briefingOf(bay.service);
     await callText(bay, 'list');
     expect(bay.servers.get('notes').status).toBe('connected');
-    expect(briefingOf(bay)).toBe(before);
+    expect(briefingOf(bay.service)).toBe(before);
   });
 });

@@ -25,7 +25,7 @@ async function expectToWork({ host, scaffold }: ReturnType<typeof write>) {
   const { bay } = await openWith({}, host);
   const file = Object.keys(scaffold.files).find((path) => path.endsWith('.mcp-calls.json'))!;
   const outcomes: Outcome[] = [];
-  await runSavedCalls(bay, parseSavedCalls(scaffold.files[file]).calls, {
+  await runSavedCalls(bay.service, parseSavedCalls(scaffold.files[file]).calls, {
     confirmRun: async () => true,
     onOutcome: (_call, outcome) => outcomes.push(outcome),
   });

@@ -24,7 +24,7 @@ export async function openWith(scripts: Record<string, object> = {}, host = perm
   return {
     host,
     bay,
-    tools: new ModelTools(bay),
+    tools: new ModelTools(bay.service),
     async set(settings: object) {
       Object.assign(host.userSettings, settings);
       await bay.config.reload();

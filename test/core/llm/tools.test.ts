@@ -10,28 +10,31 @@ describe('search', () => {
     const { tools, register } = await openWith();
     register('notes', { add_note: { description: 'Adds a note.', parameters: titled } });
     register('many', numbered(30));
-    const { result, tools: found } = await tools.search({ query: 'add a note' });
+    const { result, tools: found } = await tools.search({ query: 'add a note' }, { caller: 'model' });
     expect(found[0].fullName).toBe('mcp__notes__add_note');
     expect(textOf(result)).toContain(
       `## mcp__notes__add_note\nAdds a note.\nArguments: ${JSON.stringify(titled)}`,
     );
-    expect((await tools.search({ query: 'tool' })).tools).toHaveLength(5);
-    expect((await tools.search({ query: 'tool', limit: 1000 })).tools).toHaveLength(20);
+    expect((await tools.search({ query: 'tool' }, { caller: 'model' })).tools).toHaveLength(5);
+    expect((await tools.search({ query: 'tool', limit: 1000 }, { caller: 'model' })).tools).toHaveLength(20);
   });
 
   it('ranks an exact name first, full or short', async () => {
     const { tools, register } = await openWith();
     register('notes', { get: {}, get_notes: { description: 'Get, get, get the notes.' } });
     for (const query of ['get', 'mcp__notes__get'])
-      expect((await tools.search({ query })).tools[0].name).toBe('get');
+      expect((await tools.search({ query }, { caller: 'model' })).tools[0].name).toBe('get');
   });
 
   it('selects by full and short names, and explains a name that it does not have', async () => {
     const { tools, register } = await openWith();
     register('notes', ['add', 'remove', 'list']);
-    const { result, tools: found } = await tools.search({
-      query: 'select:add, mcp__notes__list,mcp__notes__remov,',
-    });
+    const { result, tools: found } = await tools.search(
+      {
+        query: 'select:add, mcp__notes__list,mcp__notes__remov,',
+      },
+      { caller: 'model' },
+    );
     expect(found.map(({ name }) => name)).toEqual(['add', 'list']);
     expect(textOf(result)).toContain(
       'No tool "mcp__notes__remov" is on offer. Did you mean mcp__notes__remove',
@@ -44,7 +47,7 @@ describe('search', () => {
     const { tools, register, set } = await openWith({ pending: { tools: [{ name: 'unseen' }] } }, host);
     register('notes', ['add', 'remove']);
     await set({ disallowedTools: ['mcp__notes__remove'] });
-    const text = textOf((await tools.search({ query: ' ' })).result);
+    const text = textOf((await tools.search({ query: ' ' }, { caller: 'model' })).result);
     expect(text).toMatch(/^notes: add$/m);
     expect(text).toContain("pending: waiting for the user's approval.");
     expect(text).toMatch(/^broken: failed\. \S/m);
@@ -55,7 +58,7 @@ describe('search', () => {
     'refuses %j',
     async (input) => {
       const { tools } = await openWith();
-      const { result } = await tools.search(input);
+      const { result } = await tools.search(input, { caller: 'model' });
       expect(result.isError).toBe(true);
       expect(textOf(result)).toMatch(/^"(query|limit)" must be/);
     },
@@ -128,6 +131,8 @@ it('rejects only when cancelled', async () => {
   const options = { ...model, signal: cancel.signal, onProgress: () => cancel.abort() };
   const cancelled = { kind: 'cancelled' };
   await expect(tools.call('mcp__slow__wait', {}, options)).rejects.toMatchObject(cancelled);
-  await expect(tools.search({ query: 'wait' }, cancel.signal)).rejects.toMatchObject(cancelled);
+  await expect(
+    tools.search({ query: 'wait' }, { caller: 'model', signal: cancel.signal }),
+  ).rejects.toMatchObject(cancelled);
   await expect(tools.readResource({ server: 'slow' }, options)).rejects.toMatchObject(cancelled);
 });

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import type { Patchbay } from '../../../src/core/service/core';
+import type { Core } from '../../../src/core/service/core';
 import { callText, open } from '../../support/core';
 import { TestHost } from '../../support/host';
 import { Project } from '../../support/project';
@@ -9,8 +9,8 @@ import { decisionOn } from './setting';
 
 const offer = (host: TestHost, fields: object) =>
   stdio(host, 'plain', { tools: [{ ...toolNamed('tool'), ...fields }, toolNamed('other')] });
-const call = (bay: Patchbay) => callText(bay, 'mcp__srv__tool', {}, 'model');
-const causes = (bay: Patchbay) => ['tool', 'other'].map((name) => decisionOn(bay, `mcp__srv__${name}`).cause);
+const call = (bay: Core) => callText(bay, 'mcp__srv__tool', {}, 'model');
+const causes = (bay: Core) => ['tool', 'other'].map((name) => decisionOn(bay, `mcp__srv__${name}`).cause);
 
 /** A user who allows the server and has called its tool, in a window that is closed now. */
 async function afterFirstUse(fields = {}) {

@@ -48,7 +48,7 @@ it("shows where variables go, what runs in a shell, and the user's rules that th
     github: { type: 'http', url: 'https://a.test/mcp', headers, headersHelper: './login.sh' },
   });
   const bay = await open(host);
-  const text = describeEntries([bay.config.current.definitions[0]], bay);
+  const text = describeEntries([bay.config.current.definitions[0]], bay.service);
   expect(text).toMatch(
     /a\.test.*login\.sh.*GH_TOKEN\} in headers\.Authorization.*Runs unasked: mcp__github__\*/s,
   );

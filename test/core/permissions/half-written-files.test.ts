@@ -1,7 +1,7 @@
 import { rmSync, utimesSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import type { Patchbay } from '../../../src/core/service/core';
+import type { Core } from '../../../src/core/service/core';
 import { callText, open, until } from '../../support/core';
 import { TestHost } from '../../support/host';
 import { Project } from '../../support/project';
@@ -9,7 +9,7 @@ import { keepRewriting } from '../../support/rewriter';
 import { entryFor, openRuled, verdictOn } from './setting';
 
 const denial = { permissions: { deny: ['mcp__mine__erase'] } };
-const callErase = (bay: Patchbay) => callText(bay, 'mcp__mine__erase', {}, 'model');
+const callErase = (bay: Core) => callText(bay, 'mcp__mine__erase', {}, 'model');
 
 /** A user who allows their server `mine`, and whose own file of servers is none of those under test. */
 function allowingHost() {

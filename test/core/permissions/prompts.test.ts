@@ -1,6 +1,5 @@
 import { expect, it } from 'vitest';
 import { sourceFor } from '../../../src/core/config/sources/sources';
-import { carryOver } from '../../../src/core/servers/carry-over';
 import { callText, open } from '../../support/core';
 import { TestHost } from '../../support/host';
 import { stdio, toolNamed } from '../connections/setting';
@@ -72,7 +71,7 @@ it('keeps a server disabled, and its changed tool unaccepted, when its entry mov
   const { bay, host, project } = await withChangedTool();
   const { definition } = bay.servers.get('srv');
   await bay.servers.setEnabled(bay.servers.get('srv'), false);
-  await carryOver(definition!, sourceFor('user', host.home, host), bay);
+  await bay.service.servers.prepareMove(definition!, sourceFor('user', host.home, host), { caller: 'user' });
   host.claude.write('.claude.json', project.read('.mcp.json'));
   project.servers({});
   await bay.config.reload();

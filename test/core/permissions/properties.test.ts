@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import type { Patchbay } from '../../../src/core/service/core';
+import type { Core } from '../../../src/core/service/core';
 import { open } from '../../support/core';
 import { TestHost } from '../../support/host';
 import { entryFor, openRuled } from './setting';
@@ -44,7 +44,7 @@ function write(host: TestHost, files: { workspace: object; shared: object; local
 
 const strictness = { allow: 0, ask: 1, deny: 2 };
 
-async function decisions(bay: Patchbay) {
+async function decisions(bay: Core) {
   await bay.config.reload();
   return bay.servers.all.flatMap((server) =>
     server.tools.flatMap((tool) =>

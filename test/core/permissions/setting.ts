@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import type { Patchbay } from '../../../src/core/service/core';
+import type { Core } from '../../../src/core/service/core';
 import { open } from '../../support/core';
 import { TestHost } from '../../support/host';
 import { stdio, toolNamed } from '../connections/setting';
@@ -24,7 +24,7 @@ export async function openRuled(host = new TestHost()) {
   return { host, bay, project: host.project };
 }
 
-export function decisionOn(bay: Patchbay, name: string, args: Record<string, unknown> = {}) {
+export function decisionOn(bay: Core, name: string, args: Record<string, unknown> = {}) {
   const { server, tool } = bay.servers.findTool(name)!;
   return bay.policy.decide(server, tool, args);
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import type { Patchbay } from '../../../src/core/service/core';
+import type { Core } from '../../../src/core/service/core';
 import { open } from '../../support/core';
 import { TestHost } from '../../support/host';
 import { Project } from '../../support/project';
@@ -10,7 +10,7 @@ import { stdio, toolNamed } from '../connections/setting';
 const tools = ['read', 'write'].map(toolNamed);
 
 /** The tools of a server that are not denied. */
-function usable(bay: Patchbay, id: string) {
+function usable(bay: Core, id: string) {
   const server = bay.servers.get(id);
   expect(server.tools).not.toEqual([]);
   return server.tools

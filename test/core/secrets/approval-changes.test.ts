@@ -17,7 +17,7 @@ async function textAfterEdit(before: Record<string, object>, after: object, host
   host.project.servers(after);
   await bay.config.reload();
   const definitions = bay.servers.all.map(({ definition }) => definition!);
-  return describeEntries(definitions, bay);
+  return describeEntries(definitions, bay.service);
 }
 
 const changesIn = (text: string) => text.split('\n').filter((line) => /^[−+~] /.test(line));

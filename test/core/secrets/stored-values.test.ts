@@ -3,8 +3,7 @@ import { sourceFor } from '../../../src/core/config/sources/sources';
 import { entryKey } from '../../../src/core/config/entries/definition';
 import type { DestinationChange } from '../../../src/core/host';
 import { fingerprint } from '../../../src/core/json';
-import type { Patchbay } from '../../../src/core/service/core';
-import { carryOver } from '../../../src/core/servers/carry-over';
+import type { Core } from '../../../src/core/service/core';
 import { callText, open } from '../../support/core';
 import type { TestHost } from '../../support/host';
 import { Project } from '../../support/project';
@@ -14,9 +13,9 @@ import { storedText } from './setting';
 const secret = 'Zx81kLmQ9aR4tYw7';
 const notSet = /\$\{TOKEN\} is not set/;
 
-const tokenOf = (bay: Patchbay, server: string) => callText(bay, `mcp__${server}__env`, { name: 'TOKEN' });
+const tokenOf = (bay: Core, server: string) => callText(bay, `mcp__${server}__env`, { name: 'TOKEN' });
 
-function store(bay: Patchbay, server: string, value: string, variable = 'TOKEN') {
+function store(bay: Core, server: string, value: string, variable = 'TOKEN') {
   const definition = bay.servers.get(server).definition!;
   return bay.values.store(definition, definition.entry!, variable, value);
 }
@@ -119,7 +118,11 @@ it.each(['by the command', 'by hand'])('works in every workspace after a move to
   const { bay, host, entry, write } = await withStoredToken();
   const elsewhere = await open(inAnotherWorkspace(host));
   if (way === 'by the command')
-    await carryOver(bay.servers.get('a').definition!, sourceFor('user', host.home, host), bay);
+    await bay.service.servers.prepareMove(
+      bay.servers.get('a').definition!,
+      sourceFor('user', host.home, host),
+      { caller: 'user' },
+    );
   await write({ a: entry }, { a: entry });
   await write({}, { a: entry });
   expect(await tokenOf(bay, 'a')).toBe(secret);
@@ -147,7 +150,11 @@ it('gives both entries their values back when a move that replaced one is undone
   await write({}, { a: mine });
   await store(bay, 'a', 'my-own-token');
   await write({ a: entry }, { a: mine });
-  await carryOver(bay.servers.get('a').definition!, sourceFor('user', host.home, host), bay);
+  await bay.service.servers.prepareMove(
+    bay.servers.get('a').definition!,
+    sourceFor('user', host.home, host),
+    { caller: 'user' },
+  );
   await write({}, { a: entry });
   expect(await tokenOf(bay, 'a')).toBe(secret);
 
@@ -161,7 +168,11 @@ it('still asks about a changed command after a move', async () => {
   const { bay, host, entry, write, user } = await withStoredToken();
   const changed = { ...entry, args: [...entry.args, 'other'] };
   await write({ a: changed });
-  await carryOver(bay.servers.get('a').definition!, sourceFor('user', host.home, host), bay);
+  await bay.service.servers.prepareMove(
+    bay.servers.get('a').definition!,
+    sourceFor('user', host.home, host),
+    { caller: 'user' },
+  );
   await write({}, { a: changed });
   await expect(tokenOf(bay, 'a')).rejects.toThrow(/given to another command/);
   user.agrees = true;

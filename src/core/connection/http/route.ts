@@ -1,9 +1,4 @@
-import {
-  InsufficientScopeError,
-  SSEClientTransport,
-  StreamableHTTPClientTransport,
-  type FetchLike,
-} from '@modelcontextprotocol/client';
+import { InsufficientScopeError, SSEClientTransport, StreamableHTTPClientTransport, type FetchLike } from '@modelcontextprotocol/client';
 import type { Authorization } from '../../auth/authorization';
 import type { RemoteEntry } from '../../config/entries/entry';
 import { abortable } from '../../events';

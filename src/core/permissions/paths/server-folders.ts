@@ -1,11 +1,6 @@
 import { placesOf } from '../../config/entries/definition';
 import type { StdioEntry } from '../../config/entries/entry';
-import {
-  findVariables,
-  lookUpVariable,
-  replaceVariables,
-  type Environment,
-} from '../../config/entries/variables';
+import { findVariables, lookUpVariable, replaceVariables, type Environment } from '../../config/entries/variables';
 import type { Workspace } from '../../host';
 import { isSecretName } from '../../secrets/patterns';
 import type { ServerSnapshot } from '../../servers/snapshot';

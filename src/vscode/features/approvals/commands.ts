@@ -1,53 +1,24 @@
 import * as vscode from 'vscode';
-import { entryKey, type Definition } from '../../../core/config/entries/definition';
-import type { Server } from '../../../core/servers/server';
-import type { Workbench } from '../../services';
+import type { ServerSnapshot } from '../../../core';
+import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
 import { onServer } from '../../ui/commands/applicability';
 import { registerCommands } from '../../ui/commands/register';
-import { ServerNode } from '../../ui/commands/targets';
+import { byUser, ServerTarget } from '../../ui/commands/targets';
 import { tell } from '../../ui/notifications';
 import { definitionOf, registerOnServer, serverItem } from '../../ui/pickers/pick-server';
 
-/** Shows exactly what the entries would run. It rejects with a `CancellationError` unless the user agrees. */
-export async function confirmEntries(
-  definitions: readonly Definition[],
-  { bay, dialogs }: Workbench,
-  isExpected = true,
-): Promise<void> {
-  const [first, second] = definitions;
-  if (!first) return;
-  const { describeEntries } = await import('../../../core/review/describe-entry');
-  const runsHere = definitions.some(
-    ({ entry }) => entry?.type === 'stdio' || entry?.headersHelper !== undefined,
-  );
-  const warning = runsHere ? ['A program runs with your rights, and gets all of your environment.'] : [];
-  const question = dialogs.ask(
-    {
-      title: second ? `Approve ${definitions.length} MCP servers?` : `Approve the MCP server ${first.name}?`,
-      detail: [describeEntries(definitions, bay), ...warning].join('\n\n'),
-      choices: ['Approve'],
-      isDangerous: true,
-    },
-    { isExpected },
-  );
-  await answered(question);
-}
+type Needs = Pick<
+  Services,
+  'approvals' | 'config' | 'dialogs' | 'editorCopies' | 'host' | 'permissions' | 'servers' | 'values'
+>;
 
-/** Approves entries that the user has just agreed to. A lone one may ask for a value at once; several would interrupt. */
-export function approveByHand(definitions: readonly Definition[], { bay }: Workbench): Promise<void> {
-  const [only, another] = definitions.map(entryKey);
-  const server = bay.servers.all.find(({ definition }) => definition && entryKey(definition) === only);
-  const approve = (): Promise<void> => bay.servers.approve(definitions);
-  return server && !another ? server.connection.requesters.during({ isByHand: true }, approve) : approve();
-}
-
-async function pickPending(target: unknown, workbench: Workbench): Promise<Server[]> {
-  const pending = workbench.bay.servers.all.filter(onServer.approveServers);
-  if (target instanceof ServerNode) return pending.filter((server) => server === target.server);
+async function pickPending(target: unknown, services: Needs): Promise<ServerSnapshot[]> {
+  const pending = services.servers.all.filter(onServer.approveServers);
+  if (target instanceof ServerTarget) return pending.filter((server) => server.key === target.server.key);
   if (typeof target === 'string') return pending.filter(({ id }) => id === target);
   if (pending.length < 2) return pending;
-  const items = pending.map((server) => ({ ...serverItem(server, workbench), picked: true }));
+  const items = pending.map((server) => ({ ...serverItem(server, services), picked: true }));
   const options = {
     title: 'Approve Servers',
     placeHolder: 'Pick the servers to review',
@@ -56,8 +27,8 @@ async function pickPending(target: unknown, workbench: Workbench): Promise<Serve
   return (await answered(vscode.window.showQuickPick(items, options))).map(({ server }) => server);
 }
 
-async function approveServers(target: unknown, workbench: Workbench): Promise<void> {
-  const { config, servers } = workbench.bay;
+async function approveServers(target: unknown, services: Needs): Promise<void> {
+  const { config, servers } = services;
   await config.settle();
   if (!vscode.workspace.isTrusted) {
     tell("This workspace's servers cannot run in Restricted Mode. Trust the workspace, then approve them.", {
@@ -66,23 +37,23 @@ async function approveServers(target: unknown, workbench: Workbench): Promise<vo
     return;
   }
   if (!servers.all.some(onServer.approveServers)) tell('No server is waiting for approval.');
-  const definitions = (await pickPending(target, workbench)).map(definitionOf);
-  await confirmEntries(definitions, workbench, typeof target !== 'string');
-  await approveByHand(definitions, workbench);
+  const definitions = (await pickPending(target, services)).map(definitionOf);
+  const { confirmEntries } = await import('../../ui/questions/confirm-entries');
+  await confirmEntries(definitions, services, typeof target !== 'string');
+  await services.approvals.approve(definitions, byUser);
 }
 
-async function revokeApproval(server: Server, { bay }: Workbench): Promise<void> {
-  await bay.approvals.revoke(definitionOf(server));
-  bay.servers.reconcile();
-  if (!server.block)
+async function revokeApproval(server: ServerSnapshot, { approvals, servers }: Needs): Promise<void> {
+  await approvals.revoke(server.key, byUser);
+  if (!servers.get(server.key).block)
     tell(
       `${server.id} is still approved by "enableAllProjectMcpServers" or "enabledMcpjsonServers" in your Claude Code settings.`,
     );
 }
 
-export function registerApproval(workbench: Workbench): vscode.Disposable {
+export function registerApprovals(services: Needs): vscode.Disposable {
   return vscode.Disposable.from(
-    registerCommands({ approveServers: (target) => approveServers(target, workbench) }),
-    registerOnServer(workbench, { revokeApproval: (server) => revokeApproval(server, workbench) }),
+    registerCommands({ approveServers: (target) => approveServers(target, services) }),
+    registerOnServer(services, { revokeApproval: (server) => revokeApproval(server, services) }),
   );
 }

@@ -1,19 +1,28 @@
 import * as vscode from 'vscode';
-import type { Draft } from '../../../core/authoring/draft';
-import type { DraftInput } from '../../../core/authoring/inputs';
-import { storeAnswers } from '../../../core/authoring/store-answers';
-import { entryKey, type Definition } from '../../../core/config/entries/definition';
-import { givesServers } from '../../../core/config/sources/sources';
-import { labelOf } from '../../../core/permissions/rules';
-import type { Server } from '../../../core/servers/server';
-import type { Workbench } from '../../services';
+import {
+  entryKey,
+  givesServers,
+  labelOf,
+  storeAnswers,
+  type Definition,
+  type Draft,
+  type DraftInput,
+  type ServerSnapshot,
+} from '../../../core';
+import type { Services } from '../../services';
+import { byUser } from '../../ui/commands/targets';
 import { showEntry } from '../../ui/files/show-entry';
 import { tell } from '../../ui/notifications';
-import { approveByHand, confirmEntries } from '../approvals/commands';
-import { startServer } from '../servers/life-cycle';
+import { confirmEntries } from '../../ui/questions/confirm-entries';
+import { startServer } from '../../ui/start-server';
 import { askInputs } from './ask-inputs';
 import { pickScope } from './pick-scope';
 import { confirmReplacing, confirmSharing, definitionsOf, writeServers, type Undo } from './write-servers';
+
+type Needs = Pick<
+  Services,
+  'approvals' | 'config' | 'dialogs' | 'files' | 'host' | 'permissions' | 'servers' | 'values'
+>;
 
 /**
  * Asks for a scope and writes the servers there. What the user adds counts as approved, so text that they
@@ -21,44 +30,43 @@ import { confirmReplacing, confirmSharing, definitionsOf, writeServers, type Und
  */
 export async function addDrafts(
   drafts: readonly Draft[],
-  workbench: Workbench,
+  services: Needs,
   { isUnseen }: { isUnseen: boolean },
 ): Promise<void> {
-  const { bay, files } = workbench;
+  const { files } = services;
   const entries = new Map(drafts.map(({ name, value }) => [name, value]));
   const names = [...entries.keys()].join(', ');
-  const source = await pickScope(`Add ${names}`, workbench, { first: drafts[0]?.scope });
+  const source = await pickScope(`Add ${names}`, services, { first: drafts[0]?.scope });
   const definitions = definitionsOf(entries, source);
-  if (isUnseen) await confirmEntries(definitions, workbench);
-  if (source.shared) await confirmSharing(definitions, workbench);
+  if (isUnseen) await confirmEntries(definitions, services);
+  if (source.shared) await confirmSharing(definitions, services);
   await files.requireSaved(source.path);
-  await confirmReplacing(entries, source, workbench);
+  await confirmReplacing(entries, source, services);
   const answers = new Map<Definition, Map<DraftInput, string>>();
   for (const definition of definitions) {
     const inputs = drafts.find(({ name }) => name === definition.name)?.inputs ?? [];
-    answers.set(definition, await askInputs(definition, inputs, bay));
+    answers.set(definition, await askInputs(definition, inputs, services));
   }
   const undoStoring = new Map<string, Undo>();
   for (const [definition, given] of answers) {
-    const undo = await storeAnswers(definition, given, bay);
+    const undo = await storeAnswers(definition, given, services);
     if (undo) undoStoring.set(entryKey(definition), undo);
   }
   const restoreValues = async (): Promise<void> => {
     for (const undo of undoStoring.values()) await undo();
   };
   // An entry that is replaced by its like is not restarted, and would go on with its earlier values.
-  const runningWithInputs = (): Server[] =>
-    bay.servers.all.filter(
-      ({ definition, connection }) =>
-        definition && undoStoring.has(entryKey(definition)) && connection.isWanted,
+  const runningWithInputs = (): ServerSnapshot[] =>
+    services.servers.all.filter(
+      ({ definition, isInUse }) => definition && undoStoring.has(entryKey(definition)) && isInUse,
     );
-  const restart = (servers: Server[]): Promise<unknown> =>
-    Promise.all(servers.filter(({ block }) => !block).map((server) => startServer(server, workbench)));
+  const restart = (servers: ServerSnapshot[]): Promise<unknown> =>
+    Promise.all(servers.filter(({ block }) => !block).map((server) => startServer(server, services)));
   const outdated = runningWithInputs();
 
   // A start may ask for a token, so the focus is settled before anything can start, and never goes to the file.
   await vscode.commands.executeCommand('patchbay.servers.focus');
-  const undoWriting = await writeServers(entries, source, workbench).catch(async (error: unknown) => {
+  const undoWriting = await writeServers(entries, source, services).catch(async (error: unknown) => {
     await restoreValues();
     throw error;
   });
@@ -68,10 +76,10 @@ export async function addDrafts(
     await restart(runningWithInputs());
   };
   if (source.scope === 'project' && definitions[0])
-    await showEntry(definitions[0], workbench, { preserveFocus: true });
-  const listed = approveByHand(definitions, workbench);
+    await showEntry(definitions[0], services, { preserveFocus: true });
+  const listed = services.approvals.approve(definitions, byUser);
 
-  const { settings, workspace } = bay.config.current;
+  const { settings, workspace } = services.config.current;
   const notes = drafts.flatMap(({ name, notes }) =>
     notes.map((note) => (drafts.length > 1 ? `${name}: ${note}` : note)),
   );

@@ -1,17 +1,27 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
-import { draftFromValue, type Drafts } from '../../../core/authoring/draft';
-import { readServerInput } from '../../../core/authoring/read-input';
-import { fillTemplate, templates, type Template } from '../../../core/authoring/templates';
-import { gatewayName, serverNameFault } from '../../../core/config/entries/names';
-import type { Patchbay } from '../../../core/service/core';
-import type { Workbench } from '../../services';
+import {
+  draftFromValue,
+  fillTemplate,
+  gatewayName,
+  readServerInput,
+  serverNameFault,
+  templates,
+  type Drafts,
+  type Template,
+} from '../../../core';
+import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
 import { tell } from '../../ui/notifications';
 import { livePick } from '../../ui/pickers/live-pick';
-import { plain } from '../../ui/plain';
+import { plain } from '../../ui/plain-text';
 import { addDrafts } from './add-drafts';
+
+type Needs = Pick<
+  Services,
+  'approvals' | 'config' | 'dialogs' | 'files' | 'host' | 'permissions' | 'servers' | 'values'
+>;
 
 interface Way extends vscode.QuickPickItem {
   read(): Drafts | Promise<Drafts>;
@@ -40,7 +50,7 @@ export function askServerName(
   ).then((name) => name.trim());
 }
 
-async function fromTemplate(template: Template, { config, host }: Patchbay): Promise<Drafts> {
+async function fromTemplate(template: Template, { config, host }: Needs): Promise<Drafts> {
   const { folders } = config.current.workspace;
   const bases = folders.length > 0 ? folders : [host.home];
   const answers: Record<string, string> = {};
@@ -98,7 +108,7 @@ function typedWay(text: string): Way {
   };
 }
 
-function waysFor(text: string, bay: Patchbay): Way[] {
+function waysFor(text: string, services: Needs): Way[] {
   const fitting = templates
     .filter(({ label }) => label.toLowerCase().includes(text.toLowerCase()))
     .map((template): Way => ({
@@ -106,7 +116,7 @@ function waysFor(text: string, bay: Patchbay): Way[] {
       description: template.description,
       detail: `Needs ${template.needs}`,
       iconPath: new vscode.ThemeIcon('package'),
-      read: () => fromTemplate(template, bay),
+      read: () => fromTemplate(template, services),
     }));
   if (text !== '') return [...fitting, typedWay(text)];
   const fromClipboard = async (): Promise<Drafts> => readServerInput(await vscode.env.clipboard.readText());
@@ -126,11 +136,11 @@ function waysFor(text: string, bay: Patchbay): Way[] {
   ];
 }
 
-export async function addServer(workbench: Workbench): Promise<void> {
+export async function addServer(services: Needs): Promise<void> {
   const way = await livePick({
     title,
     placeholder: 'Pick a template, or paste a command, a URL, JSON or a "claude mcp add" line',
-    itemsFor: (text) => waysFor(text.trim(), workbench.bay),
+    itemsFor: (text) => waysFor(text.trim(), services),
     canPick: ({ isFault }) => !isFault,
   });
   const { drafts, faults } = await way.read();
@@ -138,5 +148,5 @@ export async function addServer(workbench: Workbench): Promise<void> {
   if (!first) throw new Error(faults.join(' '));
   if (faults.length > 0) tell(`Left out: ${faults.join(' ')}`);
   const named = second ? drafts : [{ ...first, name: await askServerName(title, first.name) }];
-  await addDrafts(named, workbench, { isUnseen: way.isUnseen ?? false });
+  await addDrafts(named, services, { isUnseen: way.isUnseen ?? false });
 }

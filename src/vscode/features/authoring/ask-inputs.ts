@@ -1,10 +1,17 @@
 import * as vscode from 'vscode';
-import { writtenDefault, type DraftInput } from '../../../core/authoring/inputs';
-import { placesOf, type Definition } from '../../../core/config/entries/definition';
-import { lookUpVariable, replaceVariables } from '../../../core/config/entries/variables';
-import type { Patchbay } from '../../../core/service/core';
+import {
+  lookUpVariable,
+  placesOf,
+  replaceVariables,
+  writtenDefault,
+  type Definition,
+  type DraftInput,
+} from '../../../core';
+import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
-import { plain } from '../../ui/plain';
+import { plain } from '../../ui/plain-text';
+
+type Needs = Pick<Services, 'config' | 'host'>;
 
 function askInput(server: string, input: DraftInput, suggestion: string | undefined): Promise<string> {
   const title = plain(`${server} needs a value for \${${input.variable}}`);
@@ -37,7 +44,7 @@ function askInput(server: string, input: DraftInput, suggestion: string | undefi
 export async function askInputs(
   { name, source }: Definition,
   inputs: readonly DraftInput[],
-  { config, host }: Patchbay,
+  { config, host }: Needs,
 ): Promise<Map<DraftInput, string>> {
   const places = placesOf(source, config.current.workspace.folders, host.home);
   // A default comes with the file, which must not get to read the user's environment through it.

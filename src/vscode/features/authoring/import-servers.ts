@@ -1,19 +1,29 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { failure, type Draft } from '../../../core/authoring/draft';
-import { importLocations, importServers, type ImportLocation } from '../../../core/authoring/import';
-import { destinationOf } from '../../../core/config/entries/entry';
-import { readText } from '../../../core/config/jsonc/edit-on-disk';
-import { isInside } from '../../../core/config/sources/file-paths';
-import { sourceFor } from '../../../core/config/sources/sources';
-import { messageOf } from '../../../core/errors';
-import { maskEntry } from '../../../core/secrets/mask';
-import type { Workbench } from '../../services';
+import {
+  destinationOf,
+  draftFailure,
+  importLocations,
+  importServers,
+  isInside,
+  maskEntry,
+  messageOf,
+  readText,
+  sourceFor,
+  type Draft,
+  type ImportLocation,
+} from '../../../core';
+import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
 import { tell } from '../../ui/notifications';
-import { plain } from '../../ui/plain';
+import { plain } from '../../ui/plain-text';
 import { addDrafts } from './add-drafts';
 import { definitionsOf } from './write-servers';
+
+type Needs = Pick<
+  Services,
+  'approvals' | 'config' | 'dialogs' | 'files' | 'host' | 'permissions' | 'servers' | 'values'
+>;
 
 const title = 'Import Servers';
 
@@ -34,13 +44,13 @@ async function pickFile(locations: ImportLocation[]): Promise<string> {
   );
 }
 
-export async function importFromClient(workbench: Workbench): Promise<void> {
-  const { config, host, servers } = workbench.bay;
+export async function importFromClient(services: Needs): Promise<void> {
+  const { config, host, servers } = services;
   const { folders } = config.current.workspace;
   const locations = importLocations({ folders, home: host.home, env: host.env, platform: process.platform });
   const path = await pickFile(locations.filter((location) => existsSync(location.path)));
   const { drafts, faults } = await readText(path).then(importServers, (error: unknown) =>
-    failure(messageOf(error)),
+    draftFailure(messageOf(error)),
   );
   if (drafts.length === 0) throw new Error(`Nothing can be imported from ${path}. ${faults.join(' ')}`);
   if (faults.length > 0) tell(`Left out: ${faults.join(' ')}`);
@@ -71,5 +81,5 @@ export async function importFromClient(workbench: Workbench): Promise<void> {
   );
   const isUsersOwn =
     locations.some((location) => location.path === path) && !folders.some((folder) => isInside(folder, path));
-  if (picked.length > 0) await addDrafts(picked, workbench, { isUnseen: !isUsersOwn });
+  if (picked.length > 0) await addDrafts(picked, services, { isUnseen: !isUsersOwn });
 }

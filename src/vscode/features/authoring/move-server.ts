@@ -1,26 +1,31 @@
 import { isDeepStrictEqual } from 'node:util';
-import type * as vscode from 'vscode';
-import { rawEntry, serverMapPath, setValue, treeOf } from '../../../core/config/entries/edits';
 import {
   asStrictJson,
   commentKey,
   commentsOf,
+  endOf,
+  labelOf,
+  nodeAt,
+  parseConfig,
+  rawEntry,
   readEntryText,
+  serverMapPath,
+  setValue,
+  sourceFor,
   takesComments,
+  treeOf,
+  within,
   type EntryText,
-} from '../../../core/config/entries/entry-text';
-import { parseConfig } from '../../../core/config/entries/parse';
-import { within } from '../../../core/config/jsonc/comments';
-import { nodeAt } from '../../../core/config/jsonc/nodes';
-import { endOf, type TextEdit } from '../../../core/config/jsonc/text';
-import type { Source } from '../../../core/config/sources/source';
-import { sourceFor, type WritableScope } from '../../../core/config/sources/sources';
-import { labelOf } from '../../../core/permissions/rules';
-import { carryOver } from '../../../core/servers/carry-over';
-import type { Workbench } from '../../services';
+  type ServerSnapshot,
+  type Source,
+  type TextEdit,
+  type WritableScope,
+} from '../../../core';
+import type { Services } from '../../services';
+import { byUser } from '../../ui/commands/targets';
 import { tell } from '../../ui/notifications';
-import { definitionOf, registerOnServer } from '../../ui/pickers/pick-server';
-import { confirmEntries } from '../approvals/commands';
+import { definitionOf } from '../../ui/pickers/pick-server';
+import { confirmEntries } from '../../ui/questions/confirm-entries';
 import { pickScope } from './pick-scope';
 import {
   confirmReplacing,
@@ -30,6 +35,11 @@ import {
   writeServers,
   type Undo,
 } from './write-servers';
+
+type Needs = Pick<
+  Services,
+  'approvals' | 'config' | 'dialogs' | 'files' | 'host' | 'permissions' | 'servers' | 'values'
+>;
 
 interface Moved {
   undo: Undo;
@@ -46,13 +56,8 @@ function textsOf(names: readonly string[], text: string, source: Source): Map<st
   );
 }
 
-async function move(
-  names: readonly string[],
-  from: Source,
-  to: Source,
-  workbench: Workbench,
-): Promise<Moved> {
-  const { bay, files } = workbench;
+async function move(names: readonly string[], from: Source, to: Source, services: Needs): Promise<Moved> {
+  const { files } = services;
   await files.requireSaved(from.path);
   await files.requireSaved(to.path);
   const text = await files.read(from.path);
@@ -63,14 +68,14 @@ async function move(
     throw new Error(`${from.path} holds no entry of ${names.join(', ')} that can be moved.`);
   const texts = textsOf([...entries.keys()], text, from);
   const definitions = definitionsOf(entries, from);
-  const config = bay.config.current;
+  const config = services.config.current;
   const unapproved = definitions.filter(
-    (definition) => from.shared && !(config.workspace.trusted && bay.approvals.covers(definition, config)),
+    (definition) => from.shared && !(config.workspace.trusted && services.approvals.covers(definition)),
   );
   // The user's own files need no approval, so moving an entry there is approving it.
-  if (!to.shared) await confirmEntries(unapproved, workbench);
-  else if (!from.shared) await confirmSharing(definitions, workbench, texts);
-  await confirmReplacing(entries, to, workbench);
+  if (!to.shared) await confirmEntries(unapproved, services);
+  else if (!from.shared) await confirmSharing(definitions, services, texts);
+  await confirmReplacing(entries, to, services);
 
   if (!isDeepStrictEqual(textsOf([...entries.keys()], await files.read(from.path), from), texts))
     throw new Error(`The entry in ${from.path} has changed meanwhile, so nothing was moved. Try again.`);
@@ -82,16 +87,16 @@ async function move(
   const placed = new Map([...texts].map(([name, entry]) => [name, isStrict ? asStrictJson(entry) : entry]));
 
   for (const definition of definitions) {
-    await carryOver(definition, to, bay);
+    await services.servers.prepareMove(definition, to, byUser);
     if (to.shared && !unapproved.includes(definition))
-      await bay.approvals.approve({ ...definition, source: to });
+      await services.approvals.approveAhead({ ...definition, source: to }, byUser);
   }
   // Writing comes before removing, so that a failure between the two loses nothing.
-  const undoWriting = await writeEntryTexts(placed, to, workbench);
+  const undoWriting = await writeEntryTexts(placed, to, services);
   const undoRemoving = await writeServers(
     new Map([...entries.keys()].map((name) => [name, undefined])),
     from,
-    workbench,
+    services,
   ).catch(async (error: unknown) => {
     await undoWriting();
     throw error;
@@ -99,8 +104,8 @@ async function move(
   return { undo: () => undoRemoving().then(undoWriting), notes };
 }
 
-function announce(names: readonly string[], to: Source, { undo, notes }: Moved, { bay }: Workbench): void {
-  const file = labelOf(to, bay.config.current.workspace.folders);
+function announce(names: readonly string[], to: Source, { undo, notes }: Moved, { config }: Needs): void {
+  const file = labelOf(to, config.current.workspace.folders);
   tell([`Moved ${names.join(', ')} to the ${to.scope} scope, in ${file}.`, ...notes].join(' '), {
     Undo: undo,
   });
@@ -117,29 +122,20 @@ function removeEmptyMap(text: string, { pointer }: Source): TextEdit[] {
   return isEmpty ? setValue(text, pointer, undefined) : [];
 }
 
-/** Moves every server out of a file that Claude Code does not read them from. */
-export async function moveAllServers(
-  from: Source,
-  scope: WritableScope,
-  workbench: Workbench,
-): Promise<void> {
-  const { bay, files } = workbench;
-  const to = sourceFor(scope, from.folder ?? bay.host.home, bay.host);
+export async function moveAllServers(from: Source, scope: WritableScope, services: Needs): Promise<void> {
+  const { files } = services;
+  const to = sourceFor(scope, from.folder ?? services.host.home, services.host);
   await files.requireSaved(from.path);
   const names = parseConfig(await files.read(from.path), from).entries.map(({ name }) => name);
-  const { undo, notes } = await move(names, from, to, workbench);
+  const { undo, notes } = await move(names, from, to, services);
   const tidied = await files.change(from.path, (text) =>
     from.format === 'claude-settings' ? removeEmptyMap(text, from) : [],
   );
-  announce(names, to, { undo: () => files.undo(from.path, tidied, () => []).then(undo), notes }, workbench);
+  announce(names, to, { undo: () => files.undo(from.path, tidied, () => []).then(undo), notes }, services);
 }
 
-export function registerMoveServer(workbench: Workbench): vscode.Disposable {
-  return registerOnServer(workbench, {
-    async moveServer(server) {
-      const { name, source } = definitionOf(server);
-      const to = await pickScope(`Move ${name}`, workbench, { except: source });
-      announce([name], to, await move([name], source, to, workbench), workbench);
-    },
-  });
+export async function moveServer(server: ServerSnapshot, services: Needs): Promise<void> {
+  const { name, source } = definitionOf(server);
+  const to = await pickScope(`Move ${name}`, services, { except: source });
+  announce([name], to, await move([name], source, to, services), services);
 }

@@ -2,15 +2,16 @@ import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
-import { sourceFor } from '../../../core/config/sources/sources';
-import { scaffoldServer } from '../../../core/scaffold/scaffold';
-import type { SetupStep } from '../../../core/scaffold/starter';
-import type { Workbench } from '../../services';
+import { scaffoldServer, sourceFor, type SetupStep } from '../../../core';
+import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
+import { byUser } from '../../ui/commands/targets';
 import { tell } from '../../ui/notifications';
-import { startServer } from '../servers/life-cycle';
+import { startServer } from '../../ui/start-server';
 import { askServerName } from './add-server';
 import { confirmReplacing, definitionsOf, writeServers } from './write-servers';
+
+type Needs = Pick<Services, 'approvals' | 'config' | 'dialogs' | 'files' | 'host' | 'servers'>;
 
 const title = 'New Server';
 const languages = [
@@ -49,8 +50,8 @@ async function runStep(
   }
 }
 
-export async function newServer(workbench: Workbench): Promise<void> {
-  const { bay, files } = workbench;
+export async function newServer(services: Needs): Promise<void> {
+  const { files } = services;
   const [only, another] = vscode.workspace.workspaceFolders ?? [];
   if (!only) throw new Error('A new server is written into the workspace. Open a folder first.');
   const folder = another ? await answered(vscode.window.showWorkspaceFolderPick()) : only;
@@ -60,32 +61,32 @@ export async function newServer(workbench: Workbench): Promise<void> {
   );
   const name = await askServerName(title, 'notes', (typed) => {
     if (!/^[A-Za-z][\w-]*$/.test(typed)) return 'Use letters, digits, "-" and "_", and start with a letter.';
-    if (bay.servers.find(typed)) return `There is a server "${typed}" already.`;
+    if (services.servers.find(typed)) return `There is a server "${typed}" already.`;
     return existsSync(join(root, 'servers', typed)) ? `servers/${typed} exists already.` : undefined;
   });
 
   const scaffold = scaffoldServer(language, name, `servers/${name}`, process.platform);
-  const source = sourceFor('project', root, bay.host);
+  const source = sourceFor('project', root, services.host);
   const entries = new Map([[name, scaffold.entry]]);
   await files.requireSaved(source.path);
-  await confirmReplacing(entries, source, workbench);
+  await confirmReplacing(entries, source, services);
   for (const [file, text] of Object.entries(scaffold.files)) {
     await mkdir(dirname(join(root, file)), { recursive: true });
     await writeFile(join(root, file), text, { flag: 'wx' });
   }
   for (const definition of definitionsOf(entries, source)) {
-    await bay.approvals.approve(definition);
-    await bay.servers.setWatchGlob(definition, scaffold.watchGlob);
+    await services.approvals.approveAhead(definition, byUser);
+    await services.servers.setWatchGlob(definition, scaffold.watchGlob, byUser);
   }
   await vscode.commands.executeCommand('patchbay.servers.focus');
-  await writeServers(entries, source, workbench);
+  await writeServers(entries, source, services);
   await files.show(join(root, scaffold.main), undefined, { preserveFocus: true });
   tell(
     `${name} is in servers/${name}, with saved calls as its tests. It restarts whenever you save its code.`,
     {
       async 'Install Dependencies and Start'() {
         for (const step of scaffold.setup) await runStep(step, join(root, 'servers', name), folder);
-        await startServer(bay.servers.get(name), workbench);
+        await startServer(services.servers.get(name), services);
       },
     },
   );

@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import { isSamePath } from '../../../core/config/sources/file-paths';
-import type { Source } from '../../../core/config/sources/source';
-import { sourceFor, type WritableScope } from '../../../core/config/sources/sources';
-import type { Workbench } from '../../services';
+import { isSamePath, sourceFor, type Source, type WritableScope } from '../../../core';
+import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
-import { plain } from '../../ui/plain';
+import { plain } from '../../ui/plain-text';
+
+type Needs = Pick<Services, 'config' | 'host'>;
 
 const scopes: { scope: WritableScope; label: string; detail: string }[] = [
   { scope: 'project', label: 'Project', detail: 'For everyone who uses this project, in .mcp.json' },
@@ -17,18 +17,18 @@ const scopes: { scope: WritableScope; label: string; detail: string }[] = [
 /** Asks for one of the places that Claude Code reads servers from. */
 export async function pickScope(
   title: string,
-  { bay }: Workbench,
+  { config, host }: Needs,
   { first, except }: { first?: WritableScope; except?: Source } = {},
 ): Promise<Source> {
-  const { folders } = bay.config.current.workspace;
+  const { folders } = config.current.workspace;
   const items = scopes
     .toSorted((a, b) => Number(b.scope === first) - Number(a.scope === first))
     .flatMap(({ scope, label, detail }) =>
-      (scope === 'user' ? [bay.host.home] : folders).map((folder) => ({
+      (scope === 'user' ? [host.home] : folders).map((folder) => ({
         label,
         detail,
         description: scope !== 'user' && folders.length > 1 ? plain(basename(folder)) : undefined,
-        source: sourceFor(scope, folder, bay.host),
+        source: sourceFor(scope, folder, host),
       })),
     )
     // Two folders of one git repository share their local scope.

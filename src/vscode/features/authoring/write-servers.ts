@@ -1,16 +1,26 @@
-import type { Definition } from '../../../core/config/entries/definition';
-import { rawEntry, removeServer, serverMapPath, setServer } from '../../../core/config/entries/edits';
-import { putEntryText, readEntryText, type EntryText } from '../../../core/config/entries/entry-text';
-import { parseConfig } from '../../../core/config/entries/parse';
-import type { Edit } from '../../../core/config/jsonc/edit-on-disk';
-import { inSteps, type TextEdit } from '../../../core/config/jsonc/text';
-import type { Source } from '../../../core/config/sources/source';
-import type { JsonObject } from '../../../core/json';
-import { findSecrets } from '../../../core/lint/find-secrets';
-import { labelOf } from '../../../core/permissions/rules';
-import { literalSecrets } from '../../../core/secrets/mask';
-import type { Workbench } from '../../services';
+import {
+  findSecrets,
+  inSteps,
+  labelOf,
+  literalSecrets,
+  parseConfig,
+  putEntryText,
+  rawEntry,
+  readEntryText,
+  removeServer,
+  serverMapPath,
+  setServer,
+  type Definition,
+  type Edit,
+  type EntryText,
+  type JsonObject,
+  type Source,
+  type TextEdit,
+} from '../../../core';
+import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
+
+type Needs = Pick<Services, 'config' | 'dialogs' | 'files'>;
 
 /** Entries as they are written, by name. Undefined stands for none of that name. */
 export type Written = ReadonlyMap<string, JsonObject | undefined>;
@@ -51,12 +61,12 @@ export function definitionsOf(entries: Written, source: Source): Definition[] {
 export async function confirmReplacing(
   entries: Written,
   source: Source,
-  { bay, files, dialogs }: Workbench,
+  { files, dialogs, config }: Needs,
 ): Promise<void> {
   const text = await files.read(source.path);
   const taken = [...entries.keys()].filter((name) => rawEntry(text, source, name));
   if (taken.length === 0) return;
-  const detail = `${labelOf(source, bay.config.current.workspace.folders)} has an entry of that name already.`;
+  const detail = `${labelOf(source, config.current.workspace.folders)} has an entry of that name already.`;
   await answered(
     dialogs.ask({ title: `Replace ${taken.join(', ')}?`, detail, choices: ['Replace'], isDangerous: true }),
   );
@@ -68,7 +78,7 @@ export async function confirmReplacing(
  */
 export async function confirmSharing(
   definitions: readonly Definition[],
-  { dialogs }: Workbench,
+  { dialogs }: Needs,
   texts?: ReadonlyMap<string, EntryText>,
 ): Promise<void> {
   const isWrittenOut = ({ leading, body, trailing }: EntryText): boolean =>
@@ -97,7 +107,7 @@ async function changeEntries(
   names: readonly string[],
   source: Source,
   edit: Edit,
-  { files }: Workbench,
+  { files }: Needs,
 ): Promise<Undo> {
   const change = await files.change(source.path, edit);
   const restore: Edit = (text) => {
@@ -112,20 +122,15 @@ async function changeEntries(
 }
 
 /** Sets and removes entries in one edit, and resolves with the way to take it back. */
-export function writeServers(entries: Written, source: Source, workbench: Workbench): Promise<Undo> {
-  return changeEntries([...entries.keys()], source, (text) => editsFor(text, source, entries), workbench);
+export function writeServers(entries: Written, source: Source, services: Needs): Promise<Undo> {
+  return changeEntries([...entries.keys()], source, (text) => editsFor(text, source, entries), services);
 }
 
 /** As `writeServers`, for entries that keep their text. */
 export function writeEntryTexts(
   entries: ReadonlyMap<string, EntryText>,
   source: Source,
-  workbench: Workbench,
+  services: Needs,
 ): Promise<Undo> {
-  return changeEntries(
-    [...entries.keys()],
-    source,
-    (text) => editsForTexts(text, source, entries),
-    workbench,
-  );
+  return changeEntries([...entries.keys()], source, (text) => editsForTexts(text, source, entries), services);
 }

@@ -1,9 +1,6 @@
 import mime from 'mime/lite';
 import * as vscode from 'vscode';
-import type { Attachment } from '../../../core/chat/messages';
-import { messageOf } from '../../../core/errors';
-import { partsOf, textBlock, type Part } from '../../../core/llm/parts';
-import { shorten } from '../../../core/text';
+import { messageOf, partsOf, shorten, textBlock, type Attachment, type Part } from '../../../core';
 
 const maxLength = 1_000_000;
 

@@ -1,18 +1,10 @@
 import * as vscode from 'vscode';
-import type { ChatModel, Message, Piece } from '../../../core/chat/messages';
-import { messageOf } from '../../../core/errors';
-import { valueAt } from '../../../core/json';
-import type { Part } from '../../../core/llm/parts';
+import { messageOf, valueAt, type ChatModel, type Message, type Part, type Piece } from '../../../core';
+import { toEditorPart } from '../../adapters/model-parts';
 
 type EditorPiece = vscode.LanguageModelChatMessage['content'][number];
 
 const { User, Assistant } = vscode.LanguageModelChatMessageRole;
-
-export function toEditorPart(part: Part): vscode.LanguageModelTextPart | vscode.LanguageModelDataPart {
-  return part.type === 'text'
-    ? new vscode.LanguageModelTextPart(part.text)
-    : vscode.LanguageModelDataPart.image(part.data, part.mimeType);
-}
 
 function toEditorMessage({ role, pieces }: Message, takesImages: boolean): vscode.LanguageModelChatMessage {
   const convertPart = (part: Part): ReturnType<typeof toEditorPart> =>
@@ -59,7 +51,7 @@ export function chatModelOf(
   // The stable typings leave capabilities out, so only a model that says no is taken at its word.
   const can = (ability: string): boolean => valueAt(model, ['capabilities', ability]) !== false;
   if (!can('supportsToolCalling'))
-    throw new Error(`${model.name} cannot call tools. Pick a model that can, or use "MCP: Run Tool…".`);
+    throw new Error(`${model.name} cannot call tools. Pick a model that can, or use "Patchbay: Run Tool…".`);
   return {
     name: model.name,
     maxInputTokens: model.maxInputTokens,

@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import type * as vscode from 'vscode';
-import type { QuestionPlace } from '../../../core/questions';
-import { keepSpaces } from '../../../core/text';
-import { literal } from '../../ui/plain';
+import { keepSpaces, type QuestionPlace } from '../../../core';
+import { literal } from '../../ui/plain-text';
 import type { AnswerTokens } from '../../ui/questions/tokens';
 
 /** A quotation wraps in a narrow chat, where a code block would hide the ends of its lines. */

@@ -1,12 +1,16 @@
 import * as vscode from 'vscode';
-import type { ChatTools } from '../../../core/chat/chat-tools';
-import type { CallView } from '../../../core/chat/loop';
-import { recall } from '../../../core/chat/memory';
-import { said, type Message, type ToolCall } from '../../../core/chat/messages';
-import { activityOf } from '../../../core/llm/activity';
-import { plainBlocksOf } from '../../../core/llm/parts';
-import { oneLine } from '../../../core/text';
-import { literal, plain } from '../../ui/plain';
+import {
+  activityOf,
+  oneLine,
+  plainBlocksOf,
+  recall,
+  said,
+  type CallView,
+  type ChatTools,
+  type Message,
+  type ToolCall,
+} from '../../../core';
+import { literal, plain } from '../../ui/plain-text';
 
 /** The earlier turns of a chat, and the tools found in them. A turn that no model answered is recalled as it was shown. */
 export function historyOf({ history }: vscode.ChatContext): { earlier: Message[][]; found: string[] } {

@@ -1,16 +1,27 @@
 import * as vscode from 'vscode';
-import type { ModelTools } from '../../../core/llm/tools';
-import type { Workbench } from '../../services';
+import type { Services } from '../../services';
 
-export function registerParticipant(
-  { bay, context, tokens }: Workbench,
-  tools: () => Promise<ModelTools>,
-): vscode.Disposable {
+type Needs = Pick<
+  Services,
+  | 'config'
+  | 'context'
+  | 'host'
+  | 'mask'
+  | 'modelTools'
+  | 'permissions'
+  | 'resources'
+  | 'servers'
+  | 'tokens'
+  | 'toolbox'
+>;
+
+export function registerChat(services: Needs): vscode.Disposable {
+  const { context, tokens } = services;
   const participant = vscode.chat.createChatParticipant(
     'patchbay.mcp',
     async (request, context, stream, token) => {
       const { answer } = await import('./answer');
-      return answer({ request, context, stream, token, tokens }, bay, await tools());
+      return answer({ request, context, stream, token, tokens }, services, await services.modelTools());
     },
   );
   participant.iconPath = vscode.Uri.joinPath(context.extensionUri, 'media', 'icon.png');

@@ -1,10 +1,18 @@
 import type * as vscode from 'vscode';
-import { annotationLabels, type CatalogTool } from '../../../core/catalog/tool';
-import { summaryOf, troubleOf } from '../../../core/servers/summary';
-import type { Patchbay } from '../../../core/service/core';
-import { count, oneLine } from '../../../core/text';
-import { literal } from '../../ui/plain';
-import { allPrompts } from '../resources-and-prompts/prompts';
+import {
+  annotationLabels,
+  count,
+  oneLine,
+  summaryOf,
+  troubleOf,
+  type CallOrigin,
+  type CatalogTool,
+} from '../../../core';
+import type { Services } from '../../services';
+import { allPrompts } from '../../ui/pickers/prompt-arguments';
+import { literal } from '../../ui/plain-text';
+
+type Needs = Pick<Services, 'permissions' | 'resources' | 'servers' | 'toolbox'>;
 
 const maxListed = 100;
 const maxFound = 10;
@@ -16,24 +24,27 @@ function item(name: string, ...details: (string | undefined)[]): string {
   return `- **${cell(name)}**${shown.length > 0 ? `: ${shown.join(' · ')}` : ''}`;
 }
 
-export function showStatus(bay: Patchbay, stream: vscode.ChatResponseStream): void {
-  const { all } = bay.servers;
+export function showStatus(services: Needs, stream: vscode.ChatResponseStream): void {
+  const { all } = services.servers;
   if (all.length === 0) {
     stream.markdown('No MCP server is configured.');
     stream.button({ title: 'Add Server…', command: 'patchbay.addServer' });
     return;
   }
-  stream.markdown(all.map((server) => item(server.id, summaryOf(server, bay), troubleOf(server))).join('\n'));
+  stream.markdown(
+    all.map((server) => item(server.id, summaryOf(server, services), troubleOf(server))).join('\n'),
+  );
   if (all.some(({ block }) => block?.kind === 'unapproved'))
     stream.button({ title: 'Approve Servers…', command: 'patchbay.approveServers' });
 }
 
 export async function showTools(
   query: string,
-  bay: Patchbay,
+  origin: CallOrigin,
+  { toolbox }: Needs,
   stream: vscode.ChatResponseStream,
 ): Promise<void> {
-  const tools = await (query ? bay.toolbox.search(query, maxFound) : bay.toolbox.complete());
+  const tools = await (query ? toolbox.search(query, maxFound, origin) : toolbox.listAll(origin));
   if (tools.length === 0) {
     stream.markdown(
       query
@@ -51,8 +62,8 @@ export async function showTools(
     );
 }
 
-export function showPrompts(bay: Patchbay, stream: vscode.ChatResponseStream): void {
-  const lines = allPrompts(bay).map(({ server, prompt }) =>
+export function showPrompts(services: Needs, stream: vscode.ChatResponseStream): void {
+  const lines = allPrompts(services).map(({ server, prompt }) =>
     item(
       `${server.id}/${prompt.name}`,
       prompt.description,

@@ -1,19 +1,17 @@
-import { fullName } from '../../../core/catalog/names';
-import type { Message } from '../../../core/chat/messages';
-import { readPromptArguments } from '../../../core/chat/prompt-line';
-import { partsOf } from '../../../core/llm/parts';
-import type { Patchbay } from '../../../core/service/core';
-import { oneLine } from '../../../core/text';
-import { allPrompts, askPromptArguments } from '../resources-and-prompts/prompts';
+import { fullName, oneLine, partsOf, readPromptArguments, type Message } from '../../../core';
+import type { Services } from '../../services';
+import { allPrompts, askPromptArguments } from '../../ui/pickers/prompt-arguments';
+
+type Needs = Pick<Services, 'permissions' | 'resources' | 'servers'>;
 
 /** The messages of the server's prompt that a line names, as in `github/review 12 tone=kind`. */
-export async function promptMessages(line: string, bay: Patchbay, signal: AbortSignal): Promise<Message[]> {
+export async function promptMessages(line: string, services: Needs, signal: AbortSignal): Promise<Message[]> {
   const [name = ''] = line.split(/\s/, 1);
-  const matches = allPrompts(bay).filter(({ server, prompt }) =>
+  const matches = allPrompts(services).filter(({ server, prompt }) =>
     [prompt.name, `${server.id}/${prompt.name}`, fullName(server.prefix, prompt.name)].includes(name),
   );
-  const [node, another] = matches;
-  if (!node) throw new Error(`There is no prompt "${oneLine(name, 100)}". /prompt by itself lists them.`);
+  const [target, another] = matches;
+  if (!target) throw new Error(`There is no prompt "${oneLine(name, 100)}". /prompt by itself lists them.`);
   if (another)
     throw new Error(
       `Several servers have that prompt. Name one: ${matches.map(({ server }) => `${server.id}/${name}`).join(', ')}.`,
@@ -21,14 +19,14 @@ export async function promptMessages(line: string, bay: Patchbay, signal: AbortS
 
   const given = readPromptArguments(
     line.slice(name.length),
-    node.prompt.arguments?.map((argument) => argument.name) ?? [],
+    target.prompt.arguments?.map((argument) => argument.name) ?? [],
   );
-  const args = await askPromptArguments(node, bay, given);
-  const { messages } = await bay.reader.getPrompt(node.server, node.prompt.name, args, {
+  const args = await askPromptArguments(target, services, given);
+  const { messages } = await services.resources.getPrompt(target.server.key, target.prompt.name, args, {
     caller: 'user',
     signal,
   });
-  if (messages.length === 0) throw new Error(`${node.server.id} gave an empty prompt.`);
+  if (messages.length === 0) throw new Error(`${target.server.id} gave an empty prompt.`);
   return messages.map(({ role, content }) => ({
     role,
     pieces: [{ type: 'attachment', parts: partsOf({ content: [content] }) }],

@@ -1,11 +1,9 @@
 import * as vscode from 'vscode';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { endOf, type Span } from '../../../core/config/jsonc/text';
-import type { Source } from '../../../core/config/sources/source';
-import { lintFile } from '../../../core/lint/file';
-import type { MachineProbe } from '../../../core/lint/machine';
-import type { Problem } from '../../../core/lint/problem';
-import type { Patchbay } from '../../../core/service/core';
+import { endOf, lintFile, type MachineProbe, type Problem, type Source, type Span } from '../../../core';
+import type { Services } from '../../services';
+
+type Needs = Pick<Services, 'config' | 'host' | 'servers' | 'values'>;
 
 const byteOrderMark = '\uFEFF';
 
@@ -23,10 +21,10 @@ export class CheckedFile {
   constructor(
     readonly path: string,
     readonly text: string,
-    bay: Patchbay,
+    services: Needs,
     machine: MachineProbe,
   ) {
-    this.found = lintFile(path, text, bay, machine);
+    this.found = lintFile(path, text, services, machine);
     this.shift = text.startsWith(byteOrderMark) ? 1 : 0;
     this.lines = TextDocument.create(path, 'json', 0, text.slice(this.shift));
   }

@@ -1,14 +1,17 @@
 import * as vscode from 'vscode';
-import { readText } from '../../../core/config/jsonc/edit-on-disk';
-import { Queue } from '../../../core/events';
-import { MachineProbe } from '../../../core/lint/machine';
-import type { Workbench } from '../../services';
+import { logged, MachineProbe, Queue, readText } from '../../../core';
+import type { Services } from '../../services';
 import { isShown } from '../../ui/files/documents';
 import { CheckedFile, savedFormOf } from './checked-file';
-import { configPathOf } from './entries';
 import { fixesFor } from './fixes';
 import { Markers, type FileMarkers } from './markers';
 import { DiagnosticMaker } from './to-diagnostic';
+import { configPathOf } from './written-entries';
+
+type Needs = Pick<
+  Services,
+  'approvals' | 'config' | 'context' | 'files' | 'host' | 'moveAllServers' | 'servers' | 'values'
+>;
 
 /** The editor's JSON checks mark these too, and no schema can turn that off. Our fixes are still offered there. */
 const markedByEditor = new Set(['syntax.invalid', 'key.duplicate']);
@@ -29,12 +32,12 @@ export class Checker implements vscode.Disposable {
   private readonly passes = new Queue();
   private isDisposed = false;
 
-  constructor(private readonly workbench: Workbench) {
-    this.maker = new DiagnosticMaker(workbench.context.extensionUri);
+  constructor(private readonly services: Needs) {
+    this.maker = new DiagnosticMaker(services.context.extensionUri);
   }
 
   fixes(document: vscode.TextDocument, range: vscode.Range): vscode.CodeAction[] {
-    const path = configPathOf(document, this.workbench);
+    const path = configPathOf(document, this.services);
     if (path === undefined) return [];
     const file = this.check(path, savedFormOf(document));
     return file.found.flatMap(({ problem, source }) => {
@@ -42,7 +45,7 @@ export class Checker implements vscode.Disposable {
       if (!at.intersection(range)) return [];
       return fixesFor(
         { document, file, source, problem, diagnostic: this.maker.make(problem, at) },
-        this.workbench,
+        this.services,
       );
     });
   }
@@ -58,7 +61,7 @@ export class Checker implements vscode.Disposable {
         ]),
       );
       for (const document of vscode.workspace.textDocuments) {
-        const path = configPathOf(document, this.workbench);
+        const path = configPathOf(document, this.services);
         if (path === undefined) continue;
         const { uri, version } = document;
         const diagnostics = this.mark(path, savedFormOf(document), hasJsonChecks(document));
@@ -75,19 +78,21 @@ export class Checker implements vscode.Disposable {
 
   private async readClosed(): Promise<{ uri: vscode.Uri; text: string }[]> {
     const open = new Set(vscode.workspace.textDocuments.map(({ uri }) => uri.fsPath));
-    const { sources } = this.workbench.bay.config.current;
+    const { sources } = this.services.config.current;
     const inWorkspace = sources.filter(
       ({ folder, format }) => folder !== undefined && format !== 'claude-state',
     );
     const paths = [...new Set(inWorkspace.map(({ path }) => path))].filter((path) => !open.has(path));
-    const texts = await Promise.all(paths.map((path) => readText(path).catch(() => '')));
+    const texts = await Promise.all(
+      paths.map((path) => readText(path).catch(logged(`${path} is not checked`, 'debug'))),
+    );
     return paths.flatMap((path, index) =>
       texts[index] ? { uri: vscode.Uri.file(path), text: texts[index] } : [],
     );
   }
 
   private check(path: string, text: string): CheckedFile {
-    return new CheckedFile(path, text, this.workbench.bay, this.machine);
+    return new CheckedFile(path, text, this.services, this.machine);
   }
 
   private mark(path: string, text: string, isJsonChecked: boolean): vscode.Diagnostic[] {

@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
-import { ruleListAt } from '../../../core/lint/rule-lists';
-import { count, shorten } from '../../../core/text';
-import type { Workbench } from '../../services';
+import { count, ruleListAt, shorten } from '../../../core';
+import type { Services } from '../../services';
 import { rangeOf } from '../../ui/files/text-documents';
-import { configDocuments, entryAt } from './entries';
+import { configDocuments, entryAt } from './written-entries';
+
+type Needs = Pick<Services, 'config' | 'files' | 'host' | 'servers' | 'values'>;
 
 const { Variable, Module, Method } = vscode.CompletionItemKind;
 
@@ -11,11 +12,11 @@ const { Variable, Module, Method } = vscode.CompletionItemKind;
 function variableItems(
   document: vscode.TextDocument,
   position: vscode.Position,
-  workbench: Workbench,
+  services: Needs,
 ): vscode.CompletionItem[] {
   const { text } = document.lineAt(position);
   const typed = /\$(?:\{\w*)?$/.exec(text.slice(0, position.character))?.[0];
-  const found = typed === undefined ? undefined : entryAt(document, position, workbench);
+  const found = typed === undefined ? undefined : entryAt(document, position, services);
   if (typed === undefined || !found) return [];
   const rest = /^\w*(?:\}|(?=:-))/.exec(text.slice(position.character))?.[0];
   const range = new vscode.Range(
@@ -23,7 +24,7 @@ function variableItems(
     position.translate(0, rest?.length ?? 0),
   );
   const close = rest === undefined || rest.endsWith('}') ? '}' : '';
-  const { values, host } = workbench.bay;
+  const { values, host } = services;
   const stored = values
     .list({ source: found.source, name: found.parsed.name })
     .map(({ variable }) => variable);
@@ -44,13 +45,13 @@ function variableItems(
 function ruleItems(
   document: vscode.TextDocument,
   position: vscode.Position,
-  { bay, files }: Workbench,
+  { files, config, servers }: Needs,
 ): vscode.CompletionItem[] {
   const path = files.pathOf(document);
   const at =
     path === undefined
       ? undefined
-      : ruleListAt(path, document.getText(), document.offsetAt(position), bay.config.current);
+      : ruleListAt(path, document.getText(), document.offsetAt(position), config.current);
   if (!at) return [];
   const range = at.span ? rangeOf(document, at.span) : new vscode.Range(position, position);
   const item = (
@@ -61,20 +62,20 @@ function ruleItems(
     const text = JSON.stringify(rule);
     return { label: rule, insertText: text, filterText: text, kind, range, documentation };
   };
-  return bay.servers.all.flatMap(({ id, prefix, tools }) => [
+  return servers.all.flatMap(({ id, prefix, tools }) => [
     item(`mcp__${prefix}`, Module, `All of ${id}: ${count(tools.length, 'tool')} now, and any that it adds.`),
     ...tools.map(({ fullName, description = '' }) => item(fullName, Method, shorten(description, 1000))),
   ]);
 }
 
 /** Keys and entry snippets come from the contributed schema. This adds what depends on the machine. */
-export function registerCompletion(workbench: Workbench): vscode.Disposable {
+export function registerCompletion(services: Needs): vscode.Disposable {
   const provideCompletionItems = (
     document: vscode.TextDocument,
     position: vscode.Position,
   ): vscode.CompletionItem[] => [
-    ...variableItems(document, position, workbench),
-    ...ruleItems(document, position, workbench),
+    ...variableItems(document, position, services),
+    ...ruleItems(document, position, services),
   ];
   return vscode.languages.registerCompletionItemProvider(
     configDocuments,

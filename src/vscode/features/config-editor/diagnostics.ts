@@ -1,20 +1,30 @@
 import * as vscode from 'vscode';
-import { coalesce } from '../../../core/events';
-import { lazy } from '../../../core/lazy';
-import type { Workbench } from '../../services';
+import { coalesce, lazy, logged } from '../../../core';
+import type { Services } from '../../services';
 import { watchFiles } from '../../ui/files/watchers';
-import { configDocuments, configPathOf } from './entries';
+import { configDocuments, configPathOf } from './written-entries';
+
+type Needs = Pick<
+  Services,
+  'approvals' | 'config' | 'context' | 'files' | 'host' | 'moveAllServers' | 'onChange' | 'servers' | 'values'
+>;
 
 /** Decides when files are checked. The checker and its rules load with the first check. */
-export function registerDiagnostics(workbench: Workbench): vscode.Disposable {
+export function registerDiagnostics(services: Needs): vscode.Disposable {
   const checker = lazy(async () => {
-    const loaded = new (await import('./checker')).Checker(workbench);
-    workbench.context.subscriptions.push(loaded);
+    const loaded = new (await import('./checker')).Checker(services);
+    services.context.subscriptions.push(loaded);
     return loaded;
   });
-  const update = coalesce(150, () => void checker().then((loaded) => loaded.update()));
+  const update = coalesce(
+    150,
+    () =>
+      void checker()
+        .then((loaded) => loaded.update())
+        .catch(logged('The files could not be checked', 'error')),
+  );
   const onDocument = (document: vscode.TextDocument): void => {
-    if (configPathOf(document, workbench) !== undefined) update();
+    if (configPathOf(document, services) !== undefined) update();
   };
   // A program may have been installed, or a script written, since the machine was last looked at.
   const lookAgain = coalesce(1000, () => {
@@ -25,7 +35,7 @@ export function registerDiagnostics(workbench: Workbench): vscode.Disposable {
   return vscode.Disposable.from(
     update,
     lookAgain,
-    workbench.bay.onDidChange(update),
+    services.onChange(['config', 'server', 'stored-value'], update),
     vscode.workspace.onDidOpenTextDocument(onDocument),
     vscode.workspace.onDidCloseTextDocument(onDocument),
     vscode.workspace.onDidSaveTextDocument(onDocument),

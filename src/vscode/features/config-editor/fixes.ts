@@ -1,18 +1,24 @@
 import * as vscode from 'vscode';
-import type { Definition } from '../../../core/config/entries/definition';
-import type { Entry } from '../../../core/config/entries/entry';
-import { parseConfig } from '../../../core/config/entries/parse';
-import { editOnDisk } from '../../../core/config/jsonc/edit-on-disk';
-import { applyTextEdits, type TextEdit } from '../../../core/config/jsonc/text';
-import type { Source } from '../../../core/config/sources/source';
-import type { Fix, Problem } from '../../../core/lint/problem';
-import type { Workbench } from '../../services';
+import {
+  applyTextEdits,
+  editOnDisk,
+  parseConfig,
+  type Definition,
+  type Entry,
+  type Fix,
+  type Problem,
+  type Source,
+  type TextEdit,
+} from '../../../core';
+import type { Services } from '../../services';
 import { action } from '../../ui/commands/register';
+import { byUser } from '../../ui/commands/targets';
 import { tell } from '../../ui/notifications';
-import { plain } from '../../ui/plain';
-import { moveAllServers } from '../authoring/move-server';
-import { askAndStore } from '../stored-values/commands';
+import { askAndStore } from '../../ui/pickers/value-prompts';
+import { plain } from '../../ui/plain-text';
 import { savedFormOf, type CheckedFile } from './checked-file';
+
+type Needs = Pick<Services, 'approvals' | 'files' | 'moveAllServers' | 'values'>;
 
 export interface Fixable {
   document: vscode.TextDocument;
@@ -37,23 +43,23 @@ function loadable(text: string, source: Source, name: string): Definition & { en
 async function storeSecret(
   fix: Extract<Fix, { kind: 'store-secret' }>,
   at: Fixable,
-  { bay }: Workbench,
+  { values, approvals }: Needs,
 ): Promise<void> {
   const { document, file, source } = at;
   const before = loadable(file.text, source, fix.server);
   const after = loadable(applyTextEdits(file.text, fix.edits), source, fix.server);
-  const earlier = bay.values.find(after, fix.variable);
-  if (earlier && ![undefined, fix.value].includes(await bay.values.read(earlier)))
+  const earlier = values.find(after, fix.variable);
+  if (earlier && ![undefined, fix.value].includes(await values.read(earlier)))
     throw new Error(
       `${fix.server} has another value stored for ${fix.variable}, which this would replace. Clear that one first, or delete this one from the file.`,
     );
   const wasSaved = !document.isDirty;
   // Storing comes first: if it fails, the file still holds the only copy.
-  await bay.values.store(after, after.entry, fix.variable, fix.value);
+  await values.store(after, after.entry, fix.variable, fix.value);
   if (savedFormOf(document) !== file.text || !(await vscode.workspace.applyEdit(editOf(at, fix.edits))))
     throw new Error('The file has changed meanwhile. Apply the fix again.');
   // The same thing runs with the same values, so there is nothing new to approve.
-  if (bay.approvals.covers(before, bay.config.current)) await bay.approvals.approve(after);
+  if (approvals.covers(before)) await approvals.approveAhead(after, byUser);
   if (wasSaved) await document.save();
   const step = wasSaved ? '' : ' Save the file to take it out of there.';
   tell(
@@ -64,14 +70,14 @@ async function storeSecret(
 async function setVariable(
   fix: Extract<Fix, { kind: 'set-variable' }>,
   { file, source }: Fixable,
-  { bay }: Workbench,
+  { values }: Needs,
 ): Promise<void> {
   const owner = loadable(file.text, source, fix.server);
-  await askAndStore(owner, owner.entry, fix.variable, bay.values);
+  await askAndStore(owner, owner.entry, fix.variable, values);
 }
 
 /** No edit of the text can reach the mark, and the editor keeps a file's encoding until it is told another. */
-async function removeByteOrderMark({ document, file }: Fixable, { files }: Workbench): Promise<void> {
+async function removeByteOrderMark({ document, file }: Fixable, { files }: Needs): Promise<void> {
   await files.requireSaved(file.path);
   await editOnDisk(file.path, (text) =>
     text.startsWith('\uFEFF') ? [{ offset: 0, length: 1, content: '' }] : [],
@@ -79,30 +85,30 @@ async function removeByteOrderMark({ document, file }: Fixable, { files }: Workb
   await vscode.workspace.openTextDocument(document.uri, { encoding: 'utf8' });
 }
 
-function effectOf(fix: Fix, at: Fixable, workbench: Workbench): Pick<vscode.CodeAction, 'edit' | 'command'> {
+function effectOf(fix: Fix, at: Fixable, services: Needs): Pick<vscode.CodeAction, 'edit' | 'command'> {
   const run = (work: () => Promise<void>): Pick<vscode.CodeAction, 'command'> => ({
     command: action(fix.title, work),
   });
   switch (fix.kind) {
     case 'edit':
       return at.problem.code === 'syntax.bom'
-        ? run(() => removeByteOrderMark(at, workbench))
+        ? run(() => removeByteOrderMark(at, services))
         : { edit: editOf(at, fix.edits) };
     case 'store-secret':
-      return run(() => storeSecret(fix, at, workbench));
+      return run(() => storeSecret(fix, at, services));
     case 'set-variable':
-      return run(() => setVariable(fix, at, workbench));
+      return run(() => setVariable(fix, at, services));
     case 'move-servers':
-      return run(() => moveAllServers(at.source, fix.to, workbench));
+      return run(() => services.moveAllServers(at.source, fix.to));
   }
 }
 
-export function fixesFor(at: Fixable, workbench: Workbench): vscode.CodeAction[] {
+export function fixesFor(at: Fixable, services: Needs): vscode.CodeAction[] {
   return at.problem.fixes.map((fix, index) =>
     Object.assign(new vscode.CodeAction(plain(fix.title), vscode.CodeActionKind.QuickFix), {
       diagnostics: [at.diagnostic],
       isPreferred: index === 0,
-      ...effectOf(fix, at, workbench),
+      ...effectOf(fix, at, services),
     }),
   );
 }

@@ -1,38 +1,39 @@
 import * as vscode from 'vscode';
-import { findVariables } from '../../../core/config/entries/variables';
-import { originOf } from '../../../core/review/variable-origin';
-import type { Workbench } from '../../services';
+import { findVariables, originOf } from '../../../core';
+import type { Services } from '../../services';
 import { serverCard } from '../../ui/cards';
 import { rangeOf } from '../../ui/files/text-documents';
-import { card } from '../../ui/plain';
-import { configDocuments, entryAt } from './entries';
+import { card } from '../../ui/plain-text';
+import { configDocuments, entryAt } from './written-entries';
+
+type Needs = Pick<Services, 'config' | 'files' | 'host' | 'permissions' | 'servers' | 'values'>;
 
 function hoverAt(
   document: vscode.TextDocument,
   position: vscode.Position,
-  workbench: Workbench,
+  services: Needs,
 ): vscode.Hover | undefined {
-  const found = entryAt(document, position, workbench);
+  const found = entryAt(document, position, services);
   if (!found) return undefined;
   const { source, parsed, server, isHidden } = found;
   const nameRange = rangeOf(document, parsed.nameSpan);
   if (nameRange.contains(position))
-    return server && !isHidden ? new vscode.Hover(serverCard(server, workbench.bay), nameRange) : undefined;
+    return server && !isHidden ? new vscode.Hover(serverCard(server, services), nameRange) : undefined;
 
   const { line, character } = position;
   const variable = findVariables(document.lineAt(line).text).find(
     ({ index, text }) => index <= character && character < index + text.length,
   );
   if (!variable) return undefined;
-  const origin = originOf(variable, { name: parsed.name, source, entry: parsed.entry }, workbench.bay);
+  const origin = originOf(variable, { name: parsed.name, source, entry: parsed.entry }, services);
   return new vscode.Hover(
     card(variable.name, `It ${origin}.`),
     new vscode.Range(line, variable.index, line, variable.index + variable.text.length),
   );
 }
 
-export function registerHovers(workbench: Workbench): vscode.Disposable {
+export function registerHovers(services: Needs): vscode.Disposable {
   return vscode.languages.registerHoverProvider(configDocuments, {
-    provideHover: (document, position) => hoverAt(document, position, workbench),
+    provideHover: (document, position) => hoverAt(document, position, services),
   });
 }

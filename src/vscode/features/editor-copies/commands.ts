@@ -1,11 +1,15 @@
 import * as vscode from 'vscode';
-import type { Workbench } from '../../services';
+import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
 import { registerCommands } from '../../ui/commands/register';
-import { ServerNode } from '../../ui/commands/targets';
+import { ServerTarget } from '../../ui/commands/targets';
 import { tell } from '../../ui/notifications';
-import { plain } from '../../ui/plain';
-import { deniedServers } from './editor-copies';
+import { plain } from '../../ui/plain-text';
+import { deniedServers, type DeniedServersSetting } from './denied-servers';
+
+type Needs = Pick<Services, 'context' | 'dialogs' | 'onChange' | 'servers'> & {
+  editorCopies: DeniedServersSetting;
+};
 
 const toldKey = 'told.editorCopies';
 
@@ -16,11 +20,12 @@ async function pickNames(names: readonly string[], placeHolder: string): Promise
   );
 }
 
-async function stopCopies(target: unknown, { bay, copies, dialogs }: Workbench): Promise<void> {
+async function stopCopies(target: unknown, services: Needs): Promise<void> {
+  const { editorCopies, dialogs } = services;
   const servers =
-    target instanceof ServerNode
+    target instanceof ServerTarget
       ? [target.server]
-      : bay.servers.all.filter((server) => copies.hasCopy(server));
+      : services.servers.all.filter((server) => editorCopies.hasCopy(server));
   const all = servers.map(({ name }) => name);
   const names =
     all.length > 1 ? await pickNames(all, 'Pick the servers that VS Code should not run itself') : all;
@@ -30,44 +35,45 @@ async function stopCopies(target: unknown, { bay, copies, dialogs }: Workbench):
       title: `Stop VS Code's own copy of ${names.join(', ')}?`,
       detail:
         `This adds to "${deniedServers}" in your user settings. VS Code then runs no server of that name itself, in any workspace. ` +
-        'Models still get the tools through Patchbay, under your rules.\n\n"MCP: Restore VS Code\'s Own Copies…" takes it back.',
+        'Models still get the tools through Patchbay, under your rules.\n\n"Patchbay: Restore VS Code\'s Own Copies…" takes it back.',
       choices: ['Edit User Settings'],
     }),
   );
-  await copies.stop(names);
-  tell(`VS Code no longer runs ${names.join(', ')} itself.`, { Undo: () => copies.restore(names) });
+  await editorCopies.stop(names);
+  tell(`VS Code no longer runs ${names.join(', ')} itself.`, { Undo: () => editorCopies.restore(names) });
 }
 
-async function restoreCopies({ copies }: Workbench): Promise<void> {
-  if (copies.stopped.length === 0) tell(`No server is listed under "${deniedServers}".`);
+async function restoreCopies({ editorCopies }: Needs): Promise<void> {
+  if (editorCopies.stopped.length === 0) tell(`No server is listed under "${deniedServers}".`);
   else
-    await copies.restore(
-      await pickNames(copies.stopped, 'Pick the servers that VS Code may run itself again'),
+    await editorCopies.restore(
+      await pickNames(editorCopies.stopped, 'Pick the servers that VS Code may run itself again'),
     );
 }
 
 /** Deals with the copies that newer versions of VS Code run outside our rules. */
-export function registerCoexistence(workbench: Workbench): vscode.Disposable {
-  const { bay, copies, context } = workbench;
+export function registerEditorCopies(services: Needs): vscode.Disposable {
+  const { editorCopies, context } = services;
   const tellOnce = (): void => {
-    if (context.globalState.get(toldKey) || !bay.servers.all.some((server) => copies.hasCopy(server))) return;
+    if (
+      context.globalState.get(toldKey) ||
+      !services.servers.all.some((server) => editorCopies.hasCopy(server))
+    )
+      return;
     void context.globalState.update(toldKey, true);
     tell(
       'This version of VS Code also runs the servers of .mcp.json by itself. Its copies ignore your deny and ask rules.',
       {
-        'Stop Its Copies…': () => stopCopies(undefined, workbench),
+        'Stop Its Copies…': () => stopCopies(undefined, services),
       },
     );
   };
   tellOnce();
   return vscode.Disposable.from(
-    bay.config.onDidChange(tellOnce),
-    vscode.workspace.onDidChangeConfiguration(
-      (change) => change.affectsConfiguration(deniedServers) && bay.policy.announce(),
-    ),
+    services.onChange(['config'], tellOnce),
     registerCommands({
-      stopEditorCopies: (target) => stopCopies(target, workbench),
-      restoreEditorCopies: () => restoreCopies(workbench),
+      stopEditorCopies: (target) => stopCopies(target, services),
+      restoreEditorCopies: () => restoreCopies(services),
     }),
   );
 }

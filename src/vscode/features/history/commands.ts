@@ -1,20 +1,21 @@
 import type * as vscode from 'vscode';
-import { fillingOf } from '../../../core/calls/altered';
-import { callerLabels } from '../../../core/calls/call';
-import type { PastCall } from '../../../core/calls/history';
-import type { CatalogTool } from '../../../core/catalog/tool';
-import type { JsonObject } from '../../../core/json';
-import { withTaggedNumbers } from '../../../core/numbers/results';
-import { untagNumbersIn } from '../../../core/numbers/tagged';
-import type { Workbench } from '../../services';
+import {
+  callerLabels,
+  fillingOf,
+  untagNumbersIn,
+  withTaggedNumbers,
+  type CatalogTool,
+  type JsonObject,
+  type PastCall,
+} from '../../../core';
+import type { Services } from '../../services';
 import { registerCommands } from '../../ui/commands/register';
-import { CallNode } from '../../ui/commands/targets';
+import { CallTarget } from '../../ui/commands/targets';
 import { tell } from '../../ui/notifications';
-import { saveCall } from '../saved-calls/save-call';
-import { runAndShow } from '../tool-panel/run-tool';
-import type { ToolPanels } from '../tool-panel/tool-panel';
 
-function openCall(call: PastCall, { documents }: Workbench): Promise<void> {
+type Needs = Pick<Services, 'documents' | 'history' | 'saveCall' | 'toolPanels' | 'toolbox'>;
+
+function openCall(call: PastCall, { documents }: Needs): Promise<void> {
   const { id, name, caller, time, verdict, reason, outcome, milliseconds, response } = call;
   const record = {
     name,
@@ -32,28 +33,27 @@ function openCall(call: PastCall, { documents }: Workbench): Promise<void> {
 }
 
 /** The commands of the History view. */
-export function registerCallCommands(workbench: Workbench, panels: ToolPanels): vscode.Disposable {
-  const { bay } = workbench;
+export function registerCallCommands(services: Needs): vscode.Disposable {
   const reusing =
     (work: (tool: CatalogTool, args: JsonObject, call: PastCall) => Promise<void>, hint?: string) =>
     async (target: unknown) => {
-      if (!(target instanceof CallNode)) return;
+      if (!(target instanceof CallTarget)) return;
       const { call } = target;
-      const tool = bay.servers.findTool(call.name)?.tool;
+      const tool = services.toolbox.find(call.name)?.tool;
       if (!tool) throw new Error(`No server offers ${call.name} now.`);
       const filling = fillingOf(call);
       if (call.isExact) return work(tool, filling.arguments, call);
-      panels.show(tool, filling);
+      services.toolPanels.show(tool, filling);
       if (hint) tell(hint);
     };
   return registerCommands({
-    openCall: (target) => target instanceof CallNode && openCall(target.call, workbench),
-    repeatCall: reusing((tool, args) => runAndShow(tool, args, bay, panels)),
+    openCall: (target) => target instanceof CallTarget && openCall(target.call, services),
+    repeatCall: reusing((tool, args) => services.toolPanels.runAndShow(tool, args)),
     saveCall: reusing(
       (tool, args, { outcome }) =>
-        saveCall(tool, args, workbench, outcome === 'tool-error' ? 'failure' : 'success'),
+        services.saveCall(tool, args, outcome === 'tool-error' ? 'failure' : 'success'),
       'The history did not keep all of this call. Fill in the marked values, then press Save Call.',
     ),
-    clearHistory: () => bay.history.clear(),
+    clearHistory: () => services.history.clear(),
   });
 }

@@ -1,11 +1,10 @@
 import * as vscode from 'vscode';
-import { callerLabels } from '../../../core/calls/call';
-import type { History, PastCall } from '../../../core/calls/history';
-import { oneLine } from '../../../core/text';
-import { commandOn } from '../../ui/commands/register';
-import { CallNode } from '../../ui/commands/targets';
-import { card } from '../../ui/plain';
-import { colors, icon } from '../servers/tree-items';
+import { callerLabels, oneLine, type PastCall } from '../../../core';
+import type { Services } from '../../services';
+import { CallTarget } from '../../ui/commands/targets';
+import { card } from '../../ui/plain-text';
+import { colors, icon } from '../../ui/tree/icons';
+import { KeyedTree, type TreeRow } from '../../ui/tree/keyed-tree';
 
 const outcomes: Record<PastCall['outcome'], [label: string, icon: vscode.ThemeIcon]> = {
   ok: ['ok', icon('pass', colors.good)],
@@ -19,9 +18,9 @@ const outcomes: Record<PastCall['outcome'], [label: string, icon: vscode.ThemeIc
 
 const verdicts = { allow: 'allowed', ask: 'asked', deny: 'denied' };
 
-function itemOf(node: CallNode): vscode.TreeItem {
-  const { id, name, server, tool, caller, verdict, reason, milliseconds, time } = node.call;
-  const [outcome, iconPath] = outcomes[node.call.outcome];
+function callRow(call: PastCall): TreeRow {
+  const { id, name, server, tool, caller, verdict, reason, milliseconds, time } = call;
+  const [outcome, iconPath] = outcomes[call.outcome];
   const duration =
     milliseconds < 1000 ? `${Math.ceil(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
   const description = [
@@ -37,16 +36,20 @@ function itemOf(node: CallNode): vscode.TreeItem {
     label: oneLine(server === undefined ? name : `${server}: ${tool ?? name}`, 200),
     description,
     iconPath,
-    tooltip: card(name, description, new Date(time).toLocaleString(), reason),
+    target: new CallTarget(call),
+    tooltip: () => card(name, description, new Date(time).toLocaleString(), reason),
     contextValue: tool === undefined ? 'openCall' : 'openCall repeatCall saveCall',
-    command: commandOn('openCall', 'Open Call', node),
+    command: { name: 'openCall', title: 'Open Call' },
   };
 }
 
-export function registerHistoryView(history: History): vscode.Disposable {
-  return vscode.window.registerTreeDataProvider<CallNode>('patchbay.history', {
-    onDidChangeTreeData: history.onDidChange,
-    getChildren: (node) => (node ? [] : history.calls.map((call) => new CallNode(call))),
-    getTreeItem: itemOf,
-  });
+export function registerHistoryView({
+  history,
+  onChange,
+}: Pick<Services, 'history' | 'onChange'>): vscode.Disposable {
+  const tree = new KeyedTree(() => history.calls.map(callRow));
+  return vscode.Disposable.from(
+    vscode.window.registerTreeDataProvider('patchbay.history', tree),
+    onChange(['history'], () => tree.refresh()),
+  );
 }

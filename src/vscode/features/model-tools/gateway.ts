@@ -1,10 +1,20 @@
 import * as vscode from 'vscode';
-import { gatewayName } from '../../../core/config/entries/names';
-import { coalesce } from '../../../core/events';
-import type { Gateway } from '../../../core/gateway/gateway';
-import type { ModelTools } from '../../../core/llm/tools';
-import type { Workbench } from '../../services';
+import { coalesce, gatewayName, loadGateway, loadGatewayListing, type Gateway } from '../../../core';
+import type { Services } from '../../services';
 import { tell } from '../../ui/notifications';
+
+type Needs = Pick<
+  Services,
+  | 'config'
+  | 'context'
+  | 'host'
+  | 'modelTools'
+  | 'onChange'
+  | 'permissions'
+  | 'resources'
+  | 'servers'
+  | 'toolbox'
+>;
 
 const toldKey = 'told.gatewayPrompt';
 
@@ -15,18 +25,14 @@ const placeholder = vscode.Uri.parse('http://127.0.0.1/patchbay');
 const mayElicit = Number(vscode.version.split('.')[1]) >= 125;
 
 /** Offers the gateway to the editor as an MCP server. Nothing listens until the editor starts it. */
-export function registerGateway(
-  { bay, context }: Workbench,
-  tools: () => Promise<ModelTools>,
-): vscode.Disposable {
+export function registerGateway(services: Needs): vscode.Disposable {
+  const { context } = services;
   const changed = new vscode.EventEmitter<void>();
   let loading: Promise<Gateway> | undefined;
   let gateway: Gateway | undefined;
 
   const currentVersion = async (): Promise<string | undefined> =>
-    bay.servers.all.length > 0
-      ? (await import('../../../core/gateway/listing')).listingVersion(bay)
-      : undefined;
+    services.servers.all.length > 0 ? (await loadGatewayListing()).listingVersion(services) : undefined;
   let version: string | undefined;
   // A connected editor hears of changes on its stream. A new version would restart it in the middle of a call.
   const refresh = coalesce(200, () => {
@@ -51,8 +57,8 @@ export function registerGateway(
         : [new vscode.McpHttpServerDefinition(gatewayName, placeholder, {}, version)];
     },
     async resolveMcpServerDefinition() {
-      gateway = await (loading ??= import('../../../core/gateway/gateway').then(
-        async ({ Gateway }) => new Gateway(bay, await tools(), { mayElicit }),
+      gateway = await (loading ??= loadGateway().then(
+        async ({ Gateway }) => new Gateway(services, await services.modelTools(), { mayElicit }),
       ));
       const { url, headers } = await gateway.start();
       tellOnce();
@@ -60,5 +66,11 @@ export function registerGateway(
     },
   });
   const closing = new vscode.Disposable(() => loading?.then((loaded) => loaded.close()));
-  return vscode.Disposable.from(provider, changed, refresh, bay.onDidChange(refresh), closing);
+  return vscode.Disposable.from(
+    provider,
+    changed,
+    refresh,
+    services.onChange(['config', 'server', 'permissions'], refresh),
+    closing,
+  );
 }

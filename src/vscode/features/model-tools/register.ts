@@ -1,15 +1,28 @@
 import * as vscode from 'vscode';
-import { lazy } from '../../../core/lazy';
-import type { Workbench } from '../../services';
-import { registerParticipant } from '../chat/participant';
+import { lazy, loadModelTools, type ModelTools } from '../../../core';
+import type { Services } from '../../services';
 import { registerGateway } from './gateway';
 import { registerTools } from './tools';
 
-export function registerModels(workbench: Workbench): vscode.Disposable {
-  const tools = lazy(async () => new (await import('../../../core/llm/tools')).ModelTools(workbench.bay));
-  return vscode.Disposable.from(
-    registerTools(tools),
-    registerGateway(workbench, tools),
-    registerParticipant(workbench, tools),
-  );
+type Needs = Pick<
+  Services,
+  | 'config'
+  | 'context'
+  | 'host'
+  | 'modelTools'
+  | 'onChange'
+  | 'permissions'
+  | 'resources'
+  | 'servers'
+  | 'toolbox'
+>;
+
+export function registerModelTools(services: Needs): vscode.Disposable {
+  return vscode.Disposable.from(registerTools(services.modelTools), registerGateway(services));
+}
+
+export function modelToolsLoader(
+  patchbay: ConstructorParameters<typeof ModelTools>[0],
+): Services['modelTools'] {
+  return lazy(async () => new (await loadModelTools()).ModelTools(patchbay));
 }

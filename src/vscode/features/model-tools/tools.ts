@@ -1,13 +1,9 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import * as vscode from 'vscode';
-import type { JsonObject } from '../../../core/json';
-import { activityOf } from '../../../core/llm/activity';
-import { partsOf } from '../../../core/llm/parts';
-import { toolNames } from '../../../core/llm/tool-names';
-import type { ModelTools } from '../../../core/llm/tools';
+import { activityOf, partsOf, toolNames, type JsonObject, type ModelTools } from '../../../core';
+import { toEditorPart } from '../../adapters/model-parts';
 import { signalOf } from '../../ui/cancellation';
-import { literal } from '../../ui/plain';
-import { toEditorPart } from '../chat/chat-model';
+import { literal } from '../../ui/plain-text';
 
 /** None has `confirmationMessages`: one click on the editor's question would allow every tool behind it. */
 function register(
@@ -33,7 +29,10 @@ function register(
 
 export function registerTools(tools: () => Promise<ModelTools>): vscode.Disposable {
   return vscode.Disposable.from(
-    register(toolNames.search, async (input, signal) => (await (await tools()).search(input, signal)).result),
+    register(
+      toolNames.search,
+      async (input, signal) => (await (await tools()).search(input, { caller: 'model', signal })).result,
+    ),
     register(toolNames.call, async (input, signal) =>
       (await tools()).call(input.name, input.arguments, { caller: 'model', signal }),
     ),

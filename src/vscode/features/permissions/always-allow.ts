@@ -1,13 +1,12 @@
 import * as vscode from 'vscode';
-import type { CallPrompt } from '../../../core/calls/call';
-import type { CatalogTool } from '../../../core/catalog/tool';
-import { exactRules } from '../../../core/permissions/exact-rule';
-import type { ServerSnapshot } from '../../../core/servers/snapshot';
-import type { Patchbay } from '../../../core/service/core';
+import { exactRules, type CallPrompt, type CatalogTool, type ServerSnapshot } from '../../../core';
+import type { Services } from '../../services';
 import { tokenOf } from '../../ui/cancellation';
-import { plain } from '../../ui/plain';
-import type { RuleFiles } from './rule-files';
+import { plain } from '../../ui/plain-text';
+import { RuleFiles } from './rule-files';
 import type { RulePlace } from './rule-places';
+
+type Needs = Pick<Services, 'config' | 'files' | 'host' | 'mask' | 'permissions'>;
 
 interface Choice extends vscode.QuickPickItem {
   rules: string[];
@@ -18,10 +17,11 @@ interface Choice extends vscode.QuickPickItem {
 const maxArgumentChoices = 3;
 
 /** The tools that the server marks as read-only, but for those that the user restricted or has yet to accept. */
-function readOnlyTools(server: ServerSnapshot, { policy, known }: Patchbay): CatalogTool[] {
+function readOnlyTools(server: ServerSnapshot, { permissions }: Needs): CatalogTool[] {
   return server.tools.filter((tool) => {
-    if (tool.annotations?.readOnlyHint !== true || known.hasChanged(server, tool)) return false;
-    const { verdict, cause } = policy.decide(server, tool);
+    if (tool.annotations?.readOnlyHint !== true || permissions.differsFromAccepted(server, tool))
+      return false;
+    const { verdict, cause } = permissions.decide(server, tool);
     return verdict === 'allow' || cause === 'no-rule';
   });
 }
@@ -39,10 +39,10 @@ function choicesFor(
   { server, arguments: args }: CallPrompt,
   tool: CatalogTool,
   places: RulePlace[],
-  bay: Patchbay,
+  services: Needs,
 ): Choice[] {
   const own = places.find(({ kind }) => kind === 'workspace');
-  const withArgument = exactRules(server, tool, args, bay)
+  const withArgument = exactRules(server, tool, args, services)
     .toSorted((a, b) => Number(b.kind === 'folder') - Number(a.kind === 'folder'))
     .slice(0, maxArgumentChoices)
     .map(({ argument, kind, value, text }) => ({
@@ -53,7 +53,7 @@ function choicesFor(
       rules: [text],
       place: own,
     }));
-  const readOnly = readOnlyTools(server, bay);
+  const readOnly = readOnlyTools(server, services);
   const allReadOnly = {
     label: `The ${readOnly.length} tools that ${plain(server.id, 40)} marks as read-only`,
     description: own?.reach,
@@ -81,11 +81,12 @@ function inPlace(subject: string, rules: string[], place: RulePlace): Choice {
 /** Asks what to allow for good, and writes it. Resolves with whether it did. The picker closes when the signal aborts. */
 export async function allowAlways(
   prompt: CallPrompt,
-  rules: RuleFiles,
+  services: Needs,
   signal?: AbortSignal,
 ): Promise<boolean> {
   const { server, tool } = prompt;
   if (!tool) return false;
+  const rules = new RuleFiles(services);
   const pick = (choices: Choice[], subject: string, placeHolder: string): Thenable<Choice | undefined> =>
     vscode.window.showQuickPick(
       choices,
@@ -94,7 +95,7 @@ export async function allowAlways(
     );
   const places = rules.placesFor(server).filter(({ kind }) => kind !== 'team');
   const first = await pick(
-    choicesFor(prompt, tool, places, rules.bay),
+    choicesFor(prompt, tool, places, services),
     tool.name,
     'What may run without a question?',
   );

@@ -1,29 +1,37 @@
-import { callerLabels, type Answer, type CallPrompt } from '../../../core/calls/call';
-import { annotationLabels, isDestructive } from '../../../core/catalog/tool';
-import { canBeAllowed } from '../../../core/permissions/decision';
-import type { QuestionContext } from '../../../core/questions';
-import { oneLine } from '../../../core/text';
-import type { Workbench } from '../../services';
+import {
+  annotationLabels,
+  callerLabels,
+  canBeAllowed,
+  isDestructive,
+  oneLine,
+  type Answer,
+  type CallPrompt,
+  type QuestionContext,
+} from '../../../core';
+import type { Services } from '../../services';
 import type { Choice } from '../../ui/questions/question';
 import { allowAlways } from './always-allow';
 
+type Needs = Pick<Services, 'config' | 'dialogs' | 'files' | 'host' | 'mask' | 'permissions' | 'toolChanges'>;
+
 /** The question before a call. Nothing in it is masked: a mask could cover the very part that the user would object to. */
-export async function confirmCall(
+export async function askAboutCall(
   prompt: CallPrompt,
   asking: QuestionContext,
-  { bay, dialogs, rules, changes }: Pick<Workbench, 'bay' | 'dialogs' | 'rules' | 'changes'>,
+  services: Needs,
 ): Promise<Answer> {
+  const { dialogs, toolChanges } = services;
   const { server, tool, arguments: args, caller, decision } = prompt;
   const isDangerous = tool !== undefined && isDestructive(tool);
   const warning = isDangerous ? ' It is destructive.' : '';
   const serverId = oneLine(server.id, 200);
   const labels = tool ? annotationLabels(tool) : [];
-  const hasChanged = tool !== undefined && bay.policy.hasChanged(server, tool);
+  const hasChanged = tool !== undefined && services.permissions.hasChanged(server, tool);
   const lasting: Choice<Answer>[] = [
     { label: 'Allow in This Window', choose: () => 'window' },
     {
       label: 'Always Allow…',
-      choose: async (signal) => ((await allowAlways(prompt, rules, signal)) ? 'once' : undefined),
+      choose: async (signal) => ((await allowAlways(prompt, services, signal)) ? 'once' : undefined),
     },
   ];
   const detail = [
@@ -44,7 +52,9 @@ export async function confirmCall(
         ...(tool && canBeAllowed(decision) ? lasting : []),
       ],
       refusal: { label: 'Refuse' },
-      link: hasChanged ? { label: 'Show Tool Changes', open: () => changes.show(server, [tool]) } : undefined,
+      link: hasChanged
+        ? { label: 'Show Tool Changes', open: () => toolChanges.show(server, [tool]) }
+        : undefined,
       isDangerous,
     },
     asking,

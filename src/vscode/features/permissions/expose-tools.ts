@@ -1,11 +1,17 @@
 import * as vscode from 'vscode';
-import { setValue } from '../../../core/config/entries/edits';
-import { compileExposure, isAbout } from '../../../core/permissions/reach';
-import { collectExposures, type Exposure } from '../../../core/permissions/rules';
-import type { Server } from '../../../core/servers/server';
-import type { Workbench } from '../../services';
+import {
+  collectExposures,
+  compileExposure,
+  isAbout,
+  setValue,
+  type Exposure,
+  type ServerSnapshot,
+} from '../../../core';
+import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
-import { plain } from '../../ui/plain';
+import { plain } from '../../ui/plain-text';
+
+type Needs = Pick<Services, 'config' | 'files'>;
 
 interface Place extends vscode.QuickPickItem {
   path: string;
@@ -14,8 +20,8 @@ interface Place extends vscode.QuickPickItem {
 }
 
 /** The one level of settings that has a list for the server, or else the user's choice. */
-async function pickPlace(server: Server, title: string, { bay }: Workbench): Promise<Place> {
-  const config = bay.config.current;
+async function pickPlace(server: ServerSnapshot, title: string, services: Needs): Promise<Place> {
+  const config = services.config.current;
   const lists = collectExposures(config).filter((exposure) => isAbout(exposure, server));
   const folder = server.definition?.source.folder;
   const places = config.workspace.settings
@@ -40,9 +46,9 @@ async function pickPlace(server: Server, title: string, { bay }: Workbench): Pro
   );
 }
 
-export async function exposeTools(server: Server, workbench: Workbench): Promise<void> {
+export async function exposeTools(server: ServerSnapshot, services: Needs): Promise<void> {
   const title = plain(`Expose Only These Tools of ${server.id}`);
-  const { path, pointer, written } = await pickPlace(server, title, workbench);
+  const { path, pointer, written } = await pickPlace(server, title, services);
   const exposes = written && compileExposure(written);
   const items = server.tools.map((tool) => ({
     label: plain(tool.name),
@@ -65,5 +71,5 @@ export async function exposeTools(server: Server, workbench: Workbench): Promise
     picked.length < items.length
       ? these
       : await answered(vscode.window.showQuickPick([these, all], { title }));
-  await workbench.files.change(path, (text) => setValue(text, pointer, names));
+  await services.files.change(path, (text) => setValue(text, pointer, names));
 }

@@ -1,24 +1,29 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { setValue } from '../../../core/config/entries/edits';
-import { editOnDisk, readText } from '../../../core/config/jsonc/edit-on-disk';
-import { insert } from '../../../core/config/jsonc/text';
-import { grantsIn, parseSettingsFile } from '../../../core/config/sources/claude-files';
-import { isPrivateToUser } from '../../../core/config/sources/git';
-import { projectOf } from '../../../core/config/sources/project';
-import { localSettingsPath, sharedSettingsPath } from '../../../core/config/sources/sources';
 import {
   createWorkspaceRules,
+  editOnDisk,
+  grantsIn,
+  insert,
+  isPrivateToUser,
+  labelOf,
+  localSettingsPath,
+  messageOf,
+  parseSettingsFile,
   parseWorkspaceRules,
+  projectOf,
+  readText,
+  ruleSettings,
+  setValue,
+  sharedSettingsPath,
   workspaceRulesLabel,
-  workspaceRulesPath,
   workspaceRulesVersion,
-} from '../../../core/config/sources/workspace-rules';
-import { messageOf } from '../../../core/errors';
-import type { Verdict } from '../../../core/permissions/rule';
-import { labelOf, ruleSettings } from '../../../core/permissions/rules';
-import type { ServerSnapshot } from '../../../core/servers/snapshot';
-import type { Patchbay } from '../../../core/service/core';
+  type ServerSnapshot,
+  type Verdict,
+} from '../../../core';
+import type { Services } from '../../services';
+
+type Needs = Pick<Services, 'config' | 'host'>;
 
 /** A file that a new rule can go into. */
 export interface RulePlace {
@@ -88,13 +93,13 @@ function projectPlace(path: string, folder: string): RulePlace {
 /** The places for a rule on this server, narrowest first. */
 export function rulePlaces(
   { definition }: ServerSnapshot,
-  { config, host }: Patchbay,
+  { config, host }: Needs,
   userSettings: string,
 ): RulePlace[] {
   const { folders, trusted } = config.current.workspace;
   const folder = definition?.source.folder ?? folders[0];
   const places: RulePlace[] = [];
-  const privatePath = workspaceRulesPath(host);
+  const privatePath = config.current.workspaceRules?.source.path;
   if (privatePath !== undefined) places.push(workspacePlace(privatePath));
   if (folder !== undefined && trusted) {
     const { main } = projectOf(folder, host.home);

@@ -1,66 +1,62 @@
 import * as vscode from 'vscode';
-import type { Session } from '../../../core/connection/session';
-import { coalesce, type Disposable } from '../../../core/events';
-import type { Server } from '../../../core/servers/server';
-import type { Workbench } from '../../services';
+import { coalesce, readUriTemplate, type ServerSnapshot } from '../../../core';
+import type { Services } from '../../services';
 import { answered, withCancel } from '../../ui/cancellation';
-import { ResourceNode } from '../../ui/commands/targets';
+import { ResourceTarget } from '../../ui/commands/targets';
 import { isShown } from '../../ui/files/documents';
-import { putContents } from '../../ui/files/resource-documents';
 import { askArguments } from '../../ui/pickers/ask-arguments';
-import { plain } from '../../ui/plain';
+import { plain } from '../../ui/plain-text';
+import { putContents } from './resource-documents';
+
+type Needs = Pick<Services, 'documents' | 'resources' | 'servers'>;
 
 const maxDocuments = 10;
 
 async function readWithProgress(
-  server: Server,
+  server: ServerSnapshot,
   uri: string,
-  { bay, documents }: Workbench,
+  { documents, resources }: Needs,
 ): Promise<vscode.Uri[]> {
   const { contents } = await withCancel(`Reading ${uri}`, (signal) =>
-    bay.reader.readResource(server, uri, { caller: 'user', signal }),
+    resources.read(server.key, uri, { caller: 'user', signal }),
   );
   if (contents.length === 0) throw new Error(`${server.id} has nothing at ${uri}.`);
   return putContents(server, contents.slice(0, maxDocuments), documents);
 }
 
 /** Reads the resource again whenever its server says that it changed, also after a restart. It starts no server. */
-function follow(server: Server, uri: string, document: vscode.Uri, workbench: Workbench): vscode.Disposable {
-  const { bay, documents } = workbench;
+function follow(
+  server: ServerSnapshot,
+  uri: string,
+  document: vscode.Uri,
+  { documents, resources }: Needs,
+): vscode.Disposable {
   const reread = coalesce(200, () => {
     if (!isShown(document)) return;
-    void bay.reader
-      .rereadResource(server, uri)
+    void resources
+      .reread(server.key, uri)
       .then((result) => result && putContents(server, result.contents.slice(0, maxDocuments), documents));
   });
-  let watched: { session: Session; subscription: Promise<Disposable | undefined> } | undefined;
-  const subscribe = (): void => {
-    const { state } = server.connection;
-    if (state.kind !== 'connected' || state.session === watched?.session) return;
-    if (watched) reread();
-    watched = { session: state.session, subscription: bay.reader.watchResource(server, uri, reread) };
-  };
-  subscribe();
-  const unsubscribe = new vscode.Disposable(() =>
-    watched?.subscription.then((subscription) => subscription?.dispose()),
-  );
-  return vscode.Disposable.from(reread, unsubscribe, bay.servers.onDidChange(subscribe));
+  return vscode.Disposable.from(reread, resources.watch(server.key, uri, reread));
 }
 
-export async function showResource(server: Server, uri: string, workbench: Workbench): Promise<void> {
-  const opened = await readWithProgress(server, uri, workbench);
+export async function showResource(server: ServerSnapshot, uri: string, services: Needs): Promise<void> {
+  const opened = await readWithProgress(server, uri, services);
   for (const document of opened)
     await vscode.commands.executeCommand('vscode.open', document, { preview: opened.length === 1 });
   const [first] = opened;
-  if (first) workbench.documents.keepUpdated(first, () => follow(server, uri, first, workbench));
+  if (first) services.documents.keepUpdated(first, () => follow(server, uri, first, services));
 }
 
-async function pickResource(target: unknown, { bay }: Workbench): Promise<{ server: Server; uri: string }> {
-  const items = bay.servers.all
+async function pickResource(
+  target: unknown,
+  services: Needs,
+): Promise<{ server: ServerSnapshot; uri: string }> {
+  const items = services.servers.all
     .filter(({ block }) => !block)
     .flatMap((server) =>
       [...(server.catalog?.resources ?? []), ...(server.catalog?.templates ?? [])].map(
-        (resource) => new ResourceNode(server, resource),
+        (resource) => new ResourceTarget(server, resource),
       ),
     )
     .map((node) => ({
@@ -70,33 +66,26 @@ async function pickResource(target: unknown, { bay }: Workbench): Promise<{ serv
     }));
   const options = { placeHolder: 'Pick a resource', matchOnDescription: true };
   const { server, resource, address } =
-    target instanceof ResourceNode
+    target instanceof ResourceTarget
       ? target
       : (await answered(vscode.window.showQuickPick(items, options))).node;
   if ('uri' in resource) return { server, uri: address };
 
-  const { UriTemplate } = await import('@modelcontextprotocol/client');
-  const template = new UriTemplate(address);
-  const inQuery =
-    address
-      .match(/\{[?&][^}]*\}/g)
-      ?.join()
-      .split(/[{}?&*,]/) ?? [];
-  const wanted = template.variableNames.map((name) => ({ name, required: !inQuery.includes(name) }));
+  const template = await readUriTemplate(address);
   const values = await askArguments(
-    { title: resource.name, server, ref: { type: 'ref/resource', uri: address }, wanted },
-    bay,
+    { title: resource.name, server, ref: { type: 'ref/resource', uri: address }, wanted: template.variables },
+    services,
   );
   return { server, uri: template.expand(values) };
 }
 
-export async function openResource(target: unknown, workbench: Workbench): Promise<void> {
-  const { server, uri } = await pickResource(target, workbench);
-  await showResource(server, uri, workbench);
+export async function openResource(target: unknown, services: Needs): Promise<void> {
+  const { server, uri } = await pickResource(target, services);
+  await showResource(server, uri, services);
 }
 
-export async function attachResource(target: unknown, workbench: Workbench): Promise<void> {
-  const { server, uri } = await pickResource(target, workbench);
-  const attachFiles = await readWithProgress(server, uri, workbench);
+export async function attachResource(target: unknown, services: Needs): Promise<void> {
+  const { server, uri } = await pickResource(target, services);
+  const attachFiles = await readWithProgress(server, uri, services);
   await vscode.commands.executeCommand('workbench.action.chat.open', { attachFiles });
 }

@@ -1,22 +1,24 @@
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
-import type { CatalogTool } from '../../../core/catalog/tool';
-import type { JsonObject } from '../../../core/json';
-import type { Expectation } from '../../../core/saved-calls/expectation';
-import { addSavedCall, parseSavedCalls, savedCallsGlob } from '../../../core/saved-calls/file';
-import type { Workbench } from '../../services';
+import {
+  addSavedCall,
+  parseSavedCalls,
+  type CatalogTool,
+  type Expectation,
+  type JsonObject,
+} from '../../../core';
+import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
-import { plain } from '../../ui/plain';
+import { plain } from '../../ui/plain-text';
+import { findSavedCallFiles } from './find-files';
+
+type Needs = Pick<Services, 'config' | 'dialogs' | 'files' | 'mask' | 'servers'>;
 
 const title = 'Save Call as Test';
 
-export function findSavedCallFiles(): Thenable<vscode.Uri[]> {
-  return vscode.workspace.findFiles(savedCallsGlob, '**/node_modules/**');
-}
-
-async function pickFile(tool: CatalogTool, { bay }: Workbench): Promise<string> {
+async function pickFile(tool: CatalogTool, { servers, config }: Needs): Promise<string> {
   const folder =
-    bay.servers.find(tool.serverId)?.definition?.source.folder ?? bay.config.current.workspace.folders[0];
+    servers.find(tool.serverId)?.definition?.source.folder ?? config.current.workspace.folders[0];
   if (folder === undefined) throw new Error('A saved call is kept in the workspace. Open a folder first.');
   const fileName = `${tool.prefix}.mcp-calls.json`;
   const existing = (await findSavedCallFiles()).map(({ fsPath }) => fsPath);
@@ -31,15 +33,15 @@ async function pickFile(tool: CatalogTool, { bay }: Workbench): Promise<string> 
     : (await answered(vscode.window.showQuickPick(items, { title, placeHolder: 'Pick the file' }))).path;
 }
 
-/** Appends a call to a file of saved calls, and shows it there, where more expectations can be added. */
+/** The call is shown in its file, where more expectations can be added. */
 export async function saveCall(
   tool: CatalogTool,
   args: JsonObject,
-  workbench: Workbench,
+  services: Needs,
   outcome: Expectation['outcome'] = 'success',
 ): Promise<void> {
-  const { bay, dialogs, files } = workbench;
-  if (bay.mask.stringify(args, Infinity) !== JSON.stringify(args)) {
+  const { dialogs, files } = services;
+  if (services.mask.stringify(args, Infinity) !== JSON.stringify(args)) {
     const detail =
       'The arguments seem to hold a secret. They are saved as they are, in a file that others may read.';
     await answered(
@@ -54,7 +56,7 @@ export async function saveCall(
       ignoreFocusOut: true,
     }),
   );
-  const path = await pickFile(tool, workbench);
+  const path = await pickFile(tool, services);
   await files.change(path, (text) =>
     addSavedCall(text, {
       name: name.trim() || tool.name,

@@ -1,12 +1,14 @@
 import * as vscode from 'vscode';
-import { parseSavedCalls, savedCallsGlob } from '../../../core/saved-calls/file';
-import type { Workbench } from '../../services';
+import { log, parseSavedCalls, savedCallsGlob } from '../../../core';
+import type { Services } from '../../services';
 import { action } from '../../ui/commands/register';
 import { rangeOf } from '../../ui/files/text-documents';
 import { watchFiles } from '../../ui/files/watchers';
-import { plain } from '../../ui/plain';
-import { findSavedCallFiles } from './save-call';
+import { plain } from '../../ui/plain-text';
+import { findSavedCallFiles } from './find-files';
 import type { TestCall } from './test-run';
+
+type Needs = Pick<Services, 'dialogs' | 'mask' | 'permissions' | 'toolChanges' | 'toolbox'>;
 
 const savedCallFiles = { scheme: 'file', pattern: savedCallsGlob };
 
@@ -21,7 +23,7 @@ class SavedCallTests implements vscode.Disposable {
   );
   private readonly calls = new WeakMap<vscode.TestItem, TestCall>();
 
-  constructor(private readonly workbench: Workbench) {
+  constructor(private readonly services: Needs) {
     // The workspace is searched only once the user looks for tests.
     this.controller.resolveHandler = this.controller.refreshHandler = () => this.discover();
   }
@@ -31,7 +33,8 @@ class SavedCallTests implements vscode.Disposable {
     try {
       await vscode.workspace.fs.stat(uri);
       this.read(await vscode.workspace.openTextDocument(uri));
-    } catch {
+    } catch (error) {
+      log.debug(`${uri.fsPath} gives no tests`, error);
       this.controller.items.delete(String(uri));
     }
   }
@@ -94,15 +97,15 @@ class SavedCallTests implements vscode.Disposable {
       if (!request.include) await this.discover();
       const items = request.include ?? [...this.controller.items].map(([, item]) => item);
       const { runAsTests } = await import('./test-run');
-      await runAsTests(run, items.flatMap(callsOf), this.workbench);
+      await runAsTests(run, items.flatMap(callsOf), this.services);
     } finally {
       run.end();
     }
   }
 }
 
-export function registerTestExplorer(workbench: Workbench): vscode.Disposable {
-  const tests = new SavedCallTests(workbench);
+export function registerSavedCalls(services: Needs): vscode.Disposable {
+  const tests = new SavedCallTests(services);
   const follow = (document: vscode.TextDocument): void => {
     if (vscode.languages.match(savedCallFiles, document)) tests.read(document);
   };
@@ -116,4 +119,10 @@ export function registerTestExplorer(workbench: Workbench): vscode.Disposable {
       provideCodeLenses: (document) => tests.lenses(document),
     }),
   );
+}
+
+export function callSaver(
+  services: Pick<Services, 'config' | 'dialogs' | 'files' | 'mask' | 'servers'>,
+): Services['saveCall'] {
+  return async (tool, args, outcome) => (await import('./save-call')).saveCall(tool, args, services, outcome);
 }

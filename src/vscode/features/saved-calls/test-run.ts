@@ -1,12 +1,18 @@
 import * as vscode from 'vscode';
-import type { CallPrompt } from '../../../core/calls/call';
-import { isDestructive } from '../../../core/catalog/tool';
-import type { Span } from '../../../core/config/jsonc/text';
-import type { SavedCall } from '../../../core/saved-calls/file';
-import { runSavedCalls, type Outcome } from '../../../core/saved-calls/run';
-import { count } from '../../../core/text';
-import type { Workbench } from '../../services';
+import {
+  count,
+  distinct,
+  isDestructive,
+  runSavedCalls,
+  type CallPrompt,
+  type Outcome,
+  type SavedCall,
+  type Span,
+} from '../../../core';
+import type { Services } from '../../services';
 import { signalOf } from '../../ui/cancellation';
+
+type Needs = Pick<Services, 'dialogs' | 'mask' | 'permissions' | 'toolChanges' | 'toolbox'>;
 
 export type TestCall = SavedCall & { span: Span; fault?: string; item: vscode.TestItem };
 
@@ -14,19 +20,19 @@ export type TestCall = SavedCall & { span: Span; fault?: string; item: vscode.Te
 async function confirmRun(
   prompts: CallPrompt[],
   signal: AbortSignal,
-  { dialogs, bay, changes }: Workbench,
+  { dialogs, toolChanges, permissions }: Needs,
 ): Promise<boolean> {
   const lines = prompts.map(
     ({ tool, arguments: args, decision }) =>
       `${tool?.fullName ?? ''}${tool && isDestructive(tool) ? ' (destructive)' : ''} ${JSON.stringify(args)}\n  ${decision.reason}`,
   );
   const changed = prompts.flatMap(({ server, tool }) =>
-    tool && bay.policy.hasChanged(server, tool) ? { server, tool } : [],
+    tool && permissions.hasChanged(server, tool) ? { server, tool } : [],
   );
   const showChanges = async (): Promise<void> => {
-    for (const server of new Set(changed.map((found) => found.server)))
-      await changes.show(server, [
-        ...new Set(changed.flatMap((found) => (found.server === server ? found.tool : []))),
+    for (const { server } of distinct(changed, (found) => found.server.key))
+      await toolChanges.show(server, [
+        ...new Set(changed.flatMap((found) => (found.server.key === server.key ? found.tool : []))),
       ]);
   };
   const answer = await dialogs.put(
@@ -64,13 +70,13 @@ function report(run: vscode.TestRun, item: vscode.TestItem, outcome: Outcome): v
 export async function runAsTests(
   run: vscode.TestRun,
   calls: readonly TestCall[],
-  workbench: Workbench,
+  services: Needs,
 ): Promise<void> {
   for (const { item } of calls) run.enqueued(item);
   const signal = signalOf(run.token);
-  await runSavedCalls(workbench.bay, calls, {
+  await runSavedCalls(services, calls, {
     signal,
-    confirmRun: (prompts) => confirmRun(prompts, signal, workbench),
+    confirmRun: (prompts) => confirmRun(prompts, signal, services),
     onStart: ({ item }) => run.started(item),
     onOutcome: ({ item }, outcome) => report(run, item, outcome),
   });

@@ -3,10 +3,8 @@ import type {
   ElicitRequestParams,
   ElicitResult,
 } from '@modelcontextprotocol/client';
-import { isArray, stringsOf, type JsonObject } from '../../../core/json';
-import type { QuestionContext } from '../../../core/questions';
-import { fieldsOf } from '../../../core/schema/fields';
-import { openWebPage } from '../../adapters/browser';
+import { fieldsOf, isArray, stringsOf, type JsonObject, type QuestionContext } from '../../../core';
+import { openWebPage } from '../../ui/open-web-page';
 import { askForm } from '../../ui/pickers/field-prompts';
 import type { Dialogs } from '../../ui/questions/dialogs';
 import type { Choice, Question } from '../../ui/questions/question';

@@ -1,6 +1,6 @@
 import type { CreateMessageRequestParams, CreateMessageResult } from '@modelcontextprotocol/client';
 import * as vscode from 'vscode';
-import type { QuestionContext } from '../../../core/questions';
+import type { QuestionContext } from '../../../core';
 import { tokenOf } from '../../ui/cancellation';
 import type { Dialogs } from '../../ui/questions/dialogs';
 

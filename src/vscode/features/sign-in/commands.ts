@@ -1,45 +1,25 @@
 import type * as vscode from 'vscode';
-import type { Authorization } from '../../../core/auth/authorization';
-import type { Server } from '../../../core/servers/server';
+import type { ServerSnapshot } from '../../../core';
 import { browser } from '../../adapters/browser';
-import type { Workbench } from '../../services';
+import type { Services } from '../../services';
 import { withCancel } from '../../ui/cancellation';
-import { tell } from '../../ui/notifications';
+import { byUser } from '../../ui/commands/targets';
 import { registerOnServer } from '../../ui/pickers/pick-server';
-import { startServer } from '../servers/life-cycle';
+import { signOut } from '../../ui/sign-out';
+import { startServer } from '../../ui/start-server';
 
-/** The server's sign-in, if it holds tokens. */
-export async function signedInTo(server: Server, { bay }: Workbench): Promise<Authorization | undefined> {
-  const authorization =
-    server.authorization ?? (await bay.connector.authorizationOf(server).catch(() => undefined));
-  return (await authorization?.load()) && authorization;
+type Needs = Pick<Services, 'config' | 'editorCopies' | 'permissions' | 'servers'>;
+
+async function signIn(server: ServerSnapshot, services: Needs): Promise<void> {
+  await withCancel(`Sign in to ${server.id} in your browser`, (signal) =>
+    services.servers.signIn(server.key, browser, { ...byUser, signal }),
+  );
+  await startServer(server, services);
 }
 
-export async function signOut(server: Server, authorization: Authorization | undefined): Promise<void> {
-  if (!authorization) {
-    tell(`You are not signed in to ${server.id}.`);
-    return;
-  }
-  await server.connection.stop();
-  const isRevoked = await authorization.signOut();
-  const outcome = isRevoked
-    ? 'Its token is revoked.'
-    : 'Its token is deleted here, but the authorization server did not confirm revoking it.';
-  tell(`You are signed out of ${server.id}. ${outcome}`);
-}
-
-async function signIn(server: Server, workbench: Workbench): Promise<void> {
-  const { authorization } = server;
-  if (authorization)
-    await withCancel(`Sign in to ${server.id} in your browser`, (signal) =>
-      authorization.signIn(browser, signal),
-    );
-  await startServer(server, workbench);
-}
-
-export function registerSignIn(workbench: Workbench): vscode.Disposable {
-  return registerOnServer(workbench, {
-    signIn: (server) => signIn(server, workbench),
-    signOut: async (server) => signOut(server, await signedInTo(server, workbench)),
+export function registerSignIn(services: Needs): vscode.Disposable {
+  return registerOnServer(services, {
+    signIn: (server) => signIn(server, services),
+    signOut: async (server) => signOut(server, await services.servers.findSignIn(server.key)),
   });
 }

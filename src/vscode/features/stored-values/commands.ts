@@ -1,40 +1,19 @@
 import * as vscode from 'vscode';
-import type { Entry } from '../../../core/config/entries/entry';
-import type { Owner, StoredValue } from '../../../core/secrets/stored-value';
-import type { StoredValues } from '../../../core/secrets/stored-values';
-import type { Server } from '../../../core/servers/server';
-import type { Workbench } from '../../services';
+import type { Patchbay, ServerSnapshot, StoredValue } from '../../../core';
+import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
 import { variablesOf } from '../../ui/commands/applicability';
 import { registerCommands } from '../../ui/commands/register';
 import { tell, tellError } from '../../ui/notifications';
 import { definitionOf, registerOnServer } from '../../ui/pickers/pick-server';
-import { askValue } from '../../ui/pickers/value-prompts';
-import { plain } from '../../ui/plain';
-import { startServer } from '../servers/life-cycle';
+import { askAndStore } from '../../ui/pickers/value-prompts';
+import { plain } from '../../ui/plain-text';
+import { startServer } from '../../ui/start-server';
 
-/** Rejects with a `CancellationError` when the user gives no value. Replacing a value can be undone. */
-export async function askAndStore(
-  owner: Owner,
-  entry: Entry,
-  variable: string,
-  values: StoredValues,
-  afterChange: () => unknown = () => undefined,
-): Promise<void> {
-  const value = await answered(askValue(owner.name, variable));
-  const earlier = values.find(owner, variable);
-  if (value.trim() === '') {
-    if (earlier) tell(`Nothing was typed, so ${variable} keeps its stored value.`);
-    throw new vscode.CancellationError();
-  }
-  const undo = earlier && (await values.restorerOf(earlier));
-  await values.store(owner, entry, variable, value);
-  if (undo) tell(`Replaced the stored value of ${variable}.`, { Undo: () => undo().then(afterChange) });
-  await afterChange();
-}
+type Needs = Pick<Services, 'config' | 'editorCopies' | 'permissions' | 'servers' | 'values'>;
 
-async function setValue(server: Server, workbench: Workbench): Promise<void> {
-  const { values } = workbench.bay;
+async function setValue(server: ServerSnapshot, services: Needs): Promise<void> {
+  const { values } = services;
   const definition = definitionOf(server);
   const items = variablesOf(server).map((variable) => ({
     label: plain(variable),
@@ -46,7 +25,7 @@ async function setValue(server: Server, workbench: Workbench): Promise<void> {
     only && !another
       ? only
       : await answered(vscode.window.showQuickPick(items, { placeHolder: 'Pick a variable' }));
-  const restart = (): unknown => server.connection.isWanted && startServer(server, workbench);
+  const restart = (): unknown => services.servers.find(server.key)?.isInUse && startServer(server, services);
   if (definition.entry) await askAndStore(definition, definition.entry, variable, values, restart);
 }
 
@@ -54,7 +33,7 @@ interface ValueItem extends vscode.QuickPickItem {
   stored: StoredValue;
 }
 
-function itemOf(stored: StoredValue, values: StoredValues): ValueItem {
+function itemOf(stored: StoredValue, values: Patchbay['values']): ValueItem {
   const notes = [stored.isGlobal && 'all workspaces', !values.hasEntry(stored) && 'its entry is gone'];
   return {
     label: plain(stored.variable),
@@ -65,7 +44,7 @@ function itemOf(stored: StoredValue, values: StoredValues): ValueItem {
   };
 }
 
-async function copyValue(stored: StoredValue, values: StoredValues): Promise<void> {
+async function copyValue(stored: StoredValue, values: Patchbay['values']): Promise<void> {
   const value = await values.read(stored);
   if (value === undefined)
     throw new Error(`The editor's secret storage no longer has ${stored.variable}. Set it again.`);
@@ -74,7 +53,7 @@ async function copyValue(stored: StoredValue, values: StoredValues): Promise<voi
 }
 
 /** Copying is a button of the item, because another extension can accept an item by a command, but cannot press that. */
-function pickValuesToClear(values: StoredValues): Promise<StoredValue[]> {
+function pickValuesToClear(values: Patchbay['values']): Promise<StoredValue[]> {
   const picker = vscode.window.createQuickPick<ValueItem>();
   picker.title = 'Stored Values';
   picker.placeholder = 'Tick the values to clear, or copy one with its button';
@@ -92,7 +71,7 @@ function pickValuesToClear(values: StoredValues): Promise<StoredValue[]> {
   }).finally(() => picker.dispose());
 }
 
-async function clearValues({ bay: { values } }: Workbench): Promise<void> {
+async function clearValues({ values }: Needs): Promise<void> {
   await values.settled();
   if (values.list().length === 0) {
     tell('No value is stored for this workspace.');
@@ -107,9 +86,9 @@ async function clearValues({ bay: { values } }: Workbench): Promise<void> {
   });
 }
 
-export function registerStoredValues(workbench: Workbench): vscode.Disposable {
+export function registerStoredValues(services: Needs): vscode.Disposable {
   return vscode.Disposable.from(
-    registerOnServer(workbench, { setValue: (server) => setValue(server, workbench) }),
-    registerCommands({ clearValues: () => clearValues(workbench) }),
+    registerOnServer(services, { setValue: (server) => setValue(server, services) }),
+    registerCommands({ clearValues: () => clearValues(services) }),
   );
 }

@@ -1,10 +1,9 @@
-import type { DestinationChange } from '../../../core/host';
-import type { QuestionContext } from '../../../core/questions';
+import type { DestinationChange, QuestionContext, User } from '../../../core';
 import { askValue, valueTitle, whereKept } from '../../ui/pickers/value-prompts';
 import type { Dialogs } from '../../ui/questions/dialogs';
 
 /** Questions about the variables of an entry. */
-export class VariableQuestions {
+class VariableQuestions {
   private openBoxes = 0;
 
   constructor(private readonly dialogs: Dialogs) {}
@@ -42,4 +41,12 @@ export class VariableQuestions {
     this.openBoxes++;
     return askValue(server, variable, withdrawn).finally(() => this.openBoxes--);
   }
+}
+
+export function variableQuestions(dialogs: Dialogs): Pick<User, 'askValue' | 'confirmDestination'> {
+  const questions = new VariableQuestions(dialogs);
+  return {
+    askValue: questions.askValue.bind(questions),
+    confirmDestination: questions.confirmDestination.bind(questions),
+  };
 }

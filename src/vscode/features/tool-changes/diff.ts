@@ -1,10 +1,7 @@
 import * as vscode from 'vscode';
-import type { CatalogTool } from '../../../core/catalog/tool';
-import { reviewedFieldsOf, type KnownTools } from '../../../core/permissions/known-tools';
-import { toolText } from '../../../core/review/tool-text';
-import type { Mask } from '../../../core/secrets/mask';
-import type { ServerSnapshot } from '../../../core/servers/snapshot';
-import type { Documents } from '../../ui/files/documents';
+import { reviewedFieldsOf, toolText, type CatalogTool, type ServerSnapshot } from '../../../core';
+import type { Services, ToolChanges } from '../../services';
+import { byUser } from '../../ui/commands/targets';
 import { tell } from '../../ui/notifications';
 
 export function nameOfTools(server: ServerSnapshot, tools: readonly CatalogTool[]): string {
@@ -12,14 +9,10 @@ export function nameOfTools(server: ServerSnapshot, tools: readonly CatalogTool[
 }
 
 /** Shows how tools differ from what the user accepted, and accepts only what it has shown. */
-export class ToolChanges {
+export class ToolDiffs implements ToolChanges {
   private readonly shown = new WeakSet<CatalogTool>();
 
-  constructor(
-    private readonly known: KnownTools,
-    private readonly documents: Documents,
-    private readonly mask: Mask,
-  ) {}
+  constructor(private readonly services: Pick<Services, 'documents' | 'mask' | 'permissions' | 'servers'>) {}
 
   /** A tool's object is replaced when it changes, so this is about the very version. */
   wasShown(tool: CatalogTool): boolean {
@@ -31,11 +24,11 @@ export class ToolChanges {
     const side = (label: string, versionOf: (tool: CatalogTool) => unknown): vscode.Uri => {
       const text = tools.map((tool) => toolText(tool.name, versionOf(tool))).join('\n');
       // With the text in its identity, an open diff never turns into another.
-      return this.documents.put([label, server.id, text], `${subject} (${label}).txt`, text);
+      return this.services.documents.put([label, server.id, text], `${subject} (${label}).txt`, text);
     };
-    const accepted = side('accepted', (tool) => this.known.accepted(server, tool));
+    const accepted = side('accepted', (tool) => this.services.permissions.acceptedVersionOf(server, tool));
     // What was accepted is kept masked, and a secret would otherwise show as a change.
-    const now = side('now', (tool) => this.mask.applyToData(reviewedFieldsOf(tool)));
+    const now = side('now', (tool) => this.services.mask.applyToData(reviewedFieldsOf(tool)));
     await vscode.commands.executeCommand('vscode.diff', accepted, now, `Changes to ${subject}`, {
       preview: false,
     });
@@ -46,10 +39,12 @@ export class ToolChanges {
     });
   }
 
-  async accept(server: ServerSnapshot, tools: readonly CatalogTool[]): Promise<void> {
-    await this.known.accept(server, tools);
+  async accept({ key }: ServerSnapshot, tools: readonly CatalogTool[]): Promise<void> {
+    const { permissions, servers } = this.services;
+    await permissions.acceptTools(key, tools, byUser);
+    const server = servers.get(key);
     const newer = server.tools.filter(
-      (tool) => tools.some(({ name }) => name === tool.name) && this.known.hasChanged(server, tool),
+      (tool) => tools.some(({ name }) => name === tool.name) && permissions.differsFromAccepted(server, tool),
     );
     if (newer.length === 0) return;
     tell(`What you saw is accepted, but there are newer changes to ${nameOfTools(server, newer)}.`, {

@@ -1,14 +1,19 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
-import { fillingOf, type Filling } from '../../../core/calls/altered';
-import { CallError } from '../../../core/calls/call';
-import { estimateTokens } from '../../../core/catalog/tokens';
-import type { CatalogTool } from '../../../core/catalog/tool';
-import type { RequestOptions } from '../../../core/connection/session';
-import { messageOf } from '../../../core/errors';
-import type { JsonObject } from '../../../core/json';
-import { withoutSkipped } from '../../../core/schema/check';
-import type { Patchbay } from '../../../core/service/core';
+import {
+  CallError,
+  estimateTokens,
+  fillingOf,
+  messageOf,
+  withoutSkipped,
+  type CatalogTool,
+  type Filling,
+  type JsonObject,
+  type RequestOptions,
+} from '../../../core';
 import type { ToPanel } from '../../../webview/messages';
+import type { Services } from '../../services';
+
+type Needs = Pick<Services, 'history' | 'toolbox'>;
 
 export type Ending = Extract<ToPanel, { type: 'result' | 'failed' }>;
 
@@ -29,7 +34,7 @@ function tokensIn({ content, structuredContent }: CallToolResult): number {
 
 /** Makes a call that the user started in our own interface, and tells how it ended. */
 export async function callByHand(
-  bay: Patchbay,
+  { toolbox }: Needs,
   tool: CatalogTool,
   args: JsonObject,
   options: RequestOptions,
@@ -40,7 +45,7 @@ export async function callByHand(
     const onSend = (): void => void (start = performance.now());
     // As text, since each number was checked against what the user typed.
     const request = { ...options, name: tool.fullName, arguments: JSON.stringify(args), onSend };
-    const result = await bay.gate.call({ ...request, caller: 'user' });
+    const result = await toolbox.call({ ...request, caller: 'user' });
     const milliseconds = performance.now() - start;
     return {
       type: 'result',
@@ -65,7 +70,7 @@ function refuseSkipped({ inputSchema }: CatalogTool, args: JsonObject): void {
 }
 
 /** The arguments of the user's last call of a tool, as far as the history has them. */
-export function lastArguments({ history }: Patchbay, fullName: string): Required<Filling> | undefined {
+export function lastArguments({ history }: Needs, fullName: string): Required<Filling> | undefined {
   const last = history.calls.find(({ name, caller }) => name === fullName && caller === 'user');
   const filling = last && fillingOf(last);
   return filling && Object.keys(filling.arguments).length > 0 ? filling : undefined;

@@ -1,20 +1,20 @@
 import { isAbsolute, posix, relative } from 'node:path';
 import * as vscode from 'vscode';
-import { entryKey, placesOf, type Definition } from '../../../core/config/entries/definition';
-import { coalesce } from '../../../core/events';
-import type { Server } from '../../../core/servers/server';
-import type { Patchbay } from '../../../core/service/core';
-import type { Workbench } from '../../services';
+import { coalesce, entryKey, logged, placesOf, type Definition, type ServerSnapshot } from '../../../core';
+import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
+import { byUser } from '../../ui/commands/targets';
 import { DisposableMap, watchFiles } from '../../ui/files/watchers';
 import { definitionOf, registerOnServer } from '../../ui/pickers/pick-server';
-import { plain } from '../../ui/plain';
-import { startServer } from '../servers/life-cycle';
+import { plain } from '../../ui/plain-text';
+import { startServer } from '../../ui/start-server';
+
+type Needs = Pick<Services, 'config' | 'editorCopies' | 'host' | 'onChange' | 'permissions' | 'servers'>;
 
 /** What tools and the server itself write there is no edit of its code. */
 const generated = /(?:^|[\\/])(?:node_modules|\.git|\.venv|__pycache__)(?:[\\/]|$)/;
 
-function folderOf({ source }: Definition, { config, host }: Patchbay): string {
+function folderOf({ source }: Definition, { config, host }: Needs): string {
   return placesOf(source, config.current.workspace.folders, host.home).folder;
 }
 
@@ -31,26 +31,33 @@ function suggestGlob({ entry }: Definition, folder: string): string {
   return posix.join(dir, '**', `*${ext}`);
 }
 
-async function watchServer(server: Server, workbench: Workbench): Promise<void> {
-  const { bay } = workbench;
+async function watchServer(server: ServerSnapshot, services: Needs): Promise<void> {
   const definition = definitionOf(server);
   const box = vscode.window.showInputBox({
     title: plain(`Watch ${server.id}`),
     prompt: 'It restarts when these files change, and changes to its tools are accepted unasked.',
-    value: suggestGlob(definition, folderOf(definition, bay)),
+    value: suggestGlob(definition, folderOf(definition, services)),
     validateInput: (text) =>
       /^\s*(?:$|\.\.|\/)/.test(text)
         ? 'Enter a glob within the workspace folder, such as src/**.'
         : undefined,
     ignoreFocusOut: true,
   });
-  await bay.servers.setWatchGlob(definition, posix.normalize((await answered(box)).trim()));
-  await startServer(server, workbench);
+  await services.servers.setWatchGlob(definition, posix.normalize((await answered(box)).trim()), byUser);
+  await startServer(server, services);
 }
 
-function watch(server: Server, folder: string, glob: string, { servers }: Patchbay): vscode.Disposable {
+function watch(
+  { key, id }: ServerSnapshot,
+  folder: string,
+  glob: string,
+  { servers }: Needs,
+): vscode.Disposable {
   // The tree and the entry's squiggle say why a restart failed.
-  const restart = coalesce(300, () => void servers.start(server).catch(() => undefined));
+  const restart = coalesce(
+    300,
+    () => void servers.start(key, { caller: 'watch' }).catch(logged(`${id} did not restart`)),
+  );
   const pattern = new vscode.RelativePattern(folder, glob);
   // On Linux the editor's watcher can miss folders that were made in one go, as a new server's are.
   const saves = vscode.workspace.onDidSaveTextDocument((document) => {
@@ -58,32 +65,34 @@ function watch(server: Server, folder: string, glob: string, { servers }: Patchb
   });
   const watcher = watchFiles(pattern, ({ fsPath }) => {
     // A server that has never run was just written, and its dependencies are not installed yet.
-    const hasRun = server.catalog !== undefined || server.status !== 'disconnected';
+    const server = servers.find(key);
+    const hasRun = server && (server.catalog !== undefined || server.status !== 'disconnected');
     if (hasRun && !generated.test(relative(folder, fsPath))) restart();
   });
   return vscode.Disposable.from(restart, saves, watcher);
 }
 
-export function registerWatchMode(workbench: Workbench): vscode.Disposable {
-  const { bay } = workbench;
+export function registerWatchMode(services: Needs): vscode.Disposable {
   const watchers = new DisposableMap();
   const follow = (): void => {
     const wanted = new Map<string, () => vscode.Disposable>();
-    for (const server of bay.servers.all) {
+    for (const server of services.servers.all) {
       const { definition, block } = server;
       const glob = server.watchGlob;
       if (definition && glob !== undefined && !block)
-        wanted.set(entryKey(definition) + glob, () => watch(server, folderOf(definition, bay), glob, bay));
+        wanted.set(entryKey(definition) + glob, () =>
+          watch(server, folderOf(definition, services), glob, services),
+        );
     }
     watchers.keep(wanted);
   };
   follow();
   return vscode.Disposable.from(
     watchers,
-    bay.onDidChange(follow),
-    registerOnServer(workbench, {
-      watchServer: (server) => watchServer(server, workbench),
-      unwatchServer: (server) => bay.servers.setWatchGlob(definitionOf(server), undefined),
+    services.onChange(['server'], follow),
+    registerOnServer(services, {
+      watchServer: (server) => watchServer(server, services),
+      unwatchServer: (server) => services.servers.setWatchGlob(definitionOf(server), undefined, byUser),
     }),
   );
 }

@@ -1,12 +1,12 @@
-import { textsOf } from '../../../core/config/entries/entry';
-import { findVariables } from '../../../core/config/entries/variables';
-import type { Server } from '../../../core/servers/server';
-import type { Workbench } from '../../services';
+import { findVariables, textsOf, type ServerSnapshot } from '../../../core';
+import type { Services } from '../../services';
 
-type Test = (server: Server, workbench: Workbench) => boolean;
+type Needs = Pick<Services, 'editorCopies' | 'permissions'>;
+
+type Test = (server: ServerSnapshot, services: Needs) => boolean;
 
 /** The variables of a server's entry that can be given a stored value. */
-export function variablesOf({ definition }: Server): string[] {
+export function variablesOf({ definition }: ServerSnapshot): string[] {
   const variables = definition?.entry
     ? textsOf(definition.entry).flatMap(({ text }) => findVariables(text))
     : [];
@@ -17,8 +17,8 @@ const isUp: Test = ({ status }) => status === 'connected' || status === 'connect
 const isWritten: Test = ({ definition }) => definition !== undefined;
 const isLoadable: Test = ({ definition }) => definition?.entry !== undefined;
 const hasTools: Test = ({ tools }) => tools.length > 0;
-const hasChanges: Test = (server, { bay }) =>
-  server.tools.some((tool) => bay.policy.hasChanged(server, tool));
+const hasChanges: Test = (server, services) =>
+  server.tools.some((tool) => services.permissions.hasChanged(server, tool));
 const hasResources: Test = ({ block, catalog }) =>
   !block && !!catalog && catalog.resources.length + catalog.templates.length > 0;
 const hasPrompts: Test = ({ block, catalog }) => !block && !!catalog?.prompts.length;
@@ -26,18 +26,16 @@ const hasPrompts: Test = ({ block, catalog }) => !block && !!catalog?.prompts.le
 /** The servers that each command applies to. Menus, lenses, pickers and the palette all go by this. */
 export const onServer = {
   approveServers: ({ block }) => block?.kind === 'unapproved' || block?.kind === 'untrusted',
-  revokeApproval: ({ definition }, { bay }) =>
-    !!definition?.source.shared && !!bay.approvals.earlier(definition),
-  startServer: (server, workbench) => !server.block && !isUp(server, workbench),
+  revokeApproval: ({ definition, hasApproval }) => hasApproval && !!definition?.source.shared,
+  startServer: (server, services) => !server.block && !isUp(server, services),
   stopServer: isUp,
   restartServer: ({ status }) => status === 'connected',
   enableServer: ({ block }) => block?.kind === 'disabled',
   disableServer: ({ status, block }) => status !== 'disabled' && block?.kind !== 'invalid',
   signIn: ({ status }) => status === 'needs-auth',
   // Whether it is signed in is known only once it has connected.
-  signOut: ({ authorization, definition, block }) =>
-    authorization?.isSignedIn ??
-    (!block && definition?.entry !== undefined && definition.entry.type !== 'stdio'),
+  signOut: ({ isSignedIn, definition, block }) =>
+    isSignedIn ?? (!block && definition?.entry !== undefined && definition.entry.type !== 'stdio'),
   showLog: ({ block }) => !block,
   openEntry: isWritten,
   checkServer: ({ block }) => !block,
@@ -51,7 +49,7 @@ export const onServer = {
   copyClaudeCommand: isLoadable,
   setValue: (server) => variablesOf(server).length > 0,
   removeServer: isWritten,
-  stopEditorCopies: (server, { copies }) => copies.hasCopy(server),
+  stopEditorCopies: (server, { editorCopies }) => editorCopies.hasCopy(server),
 } satisfies Record<string, Test>;
 
 export const toolCommands = ['openTool', 'explainPermission', 'allowTool', 'askTool', 'denyTool'];
@@ -66,11 +64,11 @@ export const withinServer: Record<string, Test> = {
 };
 
 export function commandsFor(
-  servers: readonly Server[],
-  workbench: Workbench,
+  servers: readonly ServerSnapshot[],
+  services: Needs,
   tests: Record<string, Test> = onServer,
 ): string[] {
   return Object.entries(tests).flatMap(([name, test]) =>
-    servers.some((server) => test(server, workbench)) ? name : [],
+    servers.some((server) => test(server, services)) ? name : [],
   );
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { tellError } from '../notifications';
+import { TreeNode } from '../tree/keyed-tree';
 
 /** Registers commands by their names without `patchbay.`. A failure is shown as plain text, and a dismissed question not at all. */
 export function registerCommands(
@@ -8,7 +9,7 @@ export function registerCommands(
   const register = ([name, handler]: [string, (...args: unknown[]) => unknown]): vscode.Disposable =>
     vscode.commands.registerCommand(`patchbay.${name}`, async (...args: unknown[]) => {
       try {
-        return await handler(...args);
+        return await handler(...args.map((arg) => (arg instanceof TreeNode ? arg.row.target : arg)));
       } catch (error) {
         // A command that is given a name was run by code, which should hear of the failure itself.
         if (typeof args[0] === 'string') throw error;
@@ -19,11 +20,12 @@ export function registerCommands(
   return vscode.Disposable.from(...Object.entries(handlers).map(register));
 }
 
-class Action {
+/** The target of the command `act`. */
+export class Action {
   constructor(readonly run: () => unknown) {}
 }
 
-/** A command for a lens, a fix or a tree item that runs a function. */
+/** A command for a lens or a fix that runs a function. */
 export function action(title: string, run: () => unknown): vscode.Command {
   return { title, command: 'patchbay.act', arguments: [new Action(run)] };
 }

@@ -1,28 +1,24 @@
-import type { Prompt, Resource, ResourceTemplateType } from '@modelcontextprotocol/client';
-import type * as vscode from 'vscode';
-import type { PastCall } from '../../../core/calls/history';
-import type { CatalogTool } from '../../../core/catalog/tool';
-import type { Server } from '../../../core/servers/server';
+import type { CallOrigin, Catalog, CatalogTool, PastCall, ServerSnapshot } from '../../../core';
 import type { WaitingQuestion } from '../questions/waiting';
 
-// Commands get these from the tree and the lenses. Other code cannot make an instance of a class that it
-// cannot reach, which is how a command tells a gesture in our own interface from a call with arguments.
+// What a command is run on. Other code cannot make an instance of a class that it cannot reach, which is
+// how a command tells a click in our own interface from a call by another extension or a model.
 
-export class ServerNode {
-  constructor(readonly server: Server) {}
+export class ServerTarget {
+  constructor(readonly server: ServerSnapshot) {}
 }
 
-export class ToolNode {
+export class ToolTarget {
   constructor(
-    readonly server: Server,
+    readonly server: ServerSnapshot,
     readonly tool: CatalogTool,
   ) {}
 }
 
-export class ResourceNode {
+export class ResourceTarget {
   constructor(
-    readonly server: Server,
-    readonly resource: Resource | ResourceTemplateType,
+    readonly server: ServerSnapshot,
+    readonly resource: Catalog['resources' | 'templates'][number],
   ) {}
 
   /** A URI, or the template of one. */
@@ -31,37 +27,20 @@ export class ResourceNode {
   }
 }
 
-export class PromptNode {
+export class PromptTarget {
   constructor(
-    readonly server: Server,
-    readonly prompt: Prompt,
+    readonly server: ServerSnapshot,
+    readonly prompt: Catalog['prompts'][number],
   ) {}
 }
 
-export class GroupNode {
-  constructor(
-    readonly server: Server,
-    readonly label: string,
-    readonly icon: string,
-    readonly members: TreeNode[],
-  ) {}
-}
-
-/** A line of explanation, such as why a server failed. */
-export class NoteNode {
-  constructor(
-    readonly text: string,
-    readonly severity: 'error' | 'warning' | 'info',
-    readonly command?: vscode.Command,
-  ) {}
-}
-
-export class CallNode {
+export class CallTarget {
   constructor(readonly call: PastCall) {}
 }
 
-export class WaitingNode {
+export class QuestionTarget {
   constructor(readonly waiting: WaitingQuestion) {}
 }
 
-export type TreeNode = WaitingNode | ServerNode | ToolNode | ResourceNode | PromptNode | GroupNode | NoteNode;
+/** The origin of what the user does in our own interface. */
+export const byUser = { caller: 'user' } as const satisfies CallOrigin;

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { fingerprint } from '../../../core/json';
+import { fingerprint } from '../../../core';
 
 const scheme = 'patchbay';
 const maxClosedDocuments = 20;

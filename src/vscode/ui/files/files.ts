@@ -3,17 +3,18 @@ import { basename, isAbsolute } from 'node:path';
 import * as vscode from 'vscode';
 import {
   editOnDisk,
+  isSamePath,
+  messageOf,
+  Queue,
   readText,
+  readTree,
   removeCreated,
+  SyntaxFault,
   type Edit,
   type FileChange,
-} from '../../../core/config/jsonc/edit-on-disk';
-import type { Span } from '../../../core/config/jsonc/text';
-import { readTree, SyntaxFault } from '../../../core/config/jsonc/tree';
-import { isSamePath } from '../../../core/config/sources/file-paths';
-import type { ConfigStore } from '../../../core/config/store';
-import { messageOf } from '../../../core/errors';
-import { Queue } from '../../../core/events';
+  type Patchbay,
+  type Span,
+} from '../../../core';
 import type { Dialogs } from '../questions/dialogs';
 import { allTabs, isShown, urisOf } from './documents';
 import { catchUp, changeDocument, openCurrent, rangeOf, save } from './text-documents';
@@ -27,7 +28,7 @@ export class Files {
   private readonly changes = new Queue();
 
   constructor(
-    private readonly config: ConfigStore,
+    private readonly config: Pick<Patchbay['config'], 'current' | 'reload'>,
     readonly userSettings: string,
     private readonly dialogs: Dialogs,
   ) {}

@@ -1,10 +1,11 @@
-import type { Definition } from '../../../core/config/entries/definition';
-import { parseConfig } from '../../../core/config/entries/parse';
-import type { Workbench } from '../../services';
+import { parseConfig, type Definition } from '../../../core';
+import type { Services } from '../../services';
+
+type Needs = Pick<Services, 'files'>;
 
 export async function showEntry(
   { name, source }: Pick<Definition, 'name' | 'source'>,
-  { files }: Workbench,
+  { files }: Needs,
   options?: { preserveFocus: boolean },
 ): Promise<void> {
   await files.show(

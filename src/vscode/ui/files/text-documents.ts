@@ -1,7 +1,14 @@
 import * as vscode from 'vscode';
-import { readText, type Edit, type FileChange } from '../../../core/config/jsonc/edit-on-disk';
-import { endOf, type Span, type TextEdit } from '../../../core/config/jsonc/text';
-import { abortable } from '../../../core/events';
+import {
+  abortable,
+  endOf,
+  logged,
+  readText,
+  type Edit,
+  type FileChange,
+  type Span,
+  type TextEdit,
+} from '../../../core';
 
 export function rangeOf(document: vscode.TextDocument, span: Span): vscode.Range {
   return new vscode.Range(document.positionAt(span.offset), document.positionAt(endOf(span)));
@@ -28,7 +35,9 @@ export async function catchUp<E>(
   });
   try {
     if (await isDue())
-      await abortable(reported, AbortSignal.timeout(catchUpMilliseconds)).catch(() => undefined);
+      await abortable(reported, AbortSignal.timeout(catchUpMilliseconds)).catch(
+        logged('The editor did not report a change to a file in time'),
+      );
   } finally {
     listener?.dispose();
   }
@@ -41,7 +50,7 @@ export async function openCurrent(path: string): Promise<vscode.TextDocument> {
   const trails = (text: string): boolean => !document.isDirty && bare(text) !== bare(document.getText());
   await catchUp(
     vscode.workspace.onDidChangeTextDocument,
-    () => readText(path).then(trails, () => false),
+    async () => (await readText(path).then(trails, logged(`${path} could not be read`))) ?? false,
     (change) => change.document === document,
   );
   return document;

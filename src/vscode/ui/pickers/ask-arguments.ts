@@ -1,13 +1,16 @@
 import type { CompleteRequestParams } from '@modelcontextprotocol/client';
 import type * as vscode from 'vscode';
-import type { Server } from '../../../core/servers/server';
-import type { Patchbay } from '../../../core/service/core';
-import { plain } from '../plain';
+import type { ServerSnapshot } from '../../../core';
+import type { Services } from '../../services';
+import { byUser } from '../commands/targets';
+import { plain } from '../plain-text';
 import { livePick } from './live-pick';
+
+type Needs = Pick<Services, 'resources'>;
 
 export interface ArgumentsQuestion {
   title: string;
-  server: Server;
+  server: ServerSnapshot;
   ref: CompleteRequestParams['ref'];
   wanted: readonly { name: string; description?: string; required?: boolean }[];
   /** The values that are known already. */
@@ -21,7 +24,7 @@ const choiceOf = (value: string): Choice => ({ label: plain(value), value });
 /** Asks for the arguments of a prompt or a resource template, with the server's completions. */
 export async function askArguments(
   { title, server, ref, wanted, given }: ArgumentsQuestion,
-  { reader }: Patchbay,
+  { resources }: Needs,
 ): Promise<Record<string, string>> {
   const values = { ...given };
   for (const { name, description, required } of wanted) {
@@ -34,7 +37,7 @@ export async function askArguments(
       },
       async moreFor(text, signal) {
         const request = { ref, argument: { name, value: text }, context: { arguments: values } };
-        const completions = new Set(await reader.complete(server, request, signal));
+        const completions = new Set(await resources.complete(server.key, request, { ...byUser, signal }));
         completions.delete(text);
         return [...completions].map(choiceOf);
       },

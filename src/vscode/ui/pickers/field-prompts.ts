@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import type { JsonObject } from '../../../core/json';
 import {
   defaultsOf,
   faultOf,
@@ -7,9 +6,10 @@ import {
   readField,
   titleOfValue,
   type Field,
-} from '../../../core/schema/fields';
+  type JsonObject,
+} from '../../../core';
 import { answered, tokenOf } from '../cancellation';
-import { plain } from '../plain';
+import { plain } from '../plain-text';
 import { askText } from './ask-text';
 import { pickFrom } from './pick-from';
 

@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { logged } from '../../../core';
 
 export interface LiveQuestion<Item> {
   title: string;
@@ -66,7 +67,9 @@ export function livePick<Item extends vscode.QuickPickItem>(question: LiveQuesti
       const listing: Listing<Item> = { items: [], isDrawn: false, isAwaited: false, outdated };
       show((current = listing), question.itemsFor(text));
       picker.busy = question.moreFor !== undefined;
-      const more = question.moreFor?.(text, outdated.signal).catch(() => []);
+      const more = question
+        .moreFor?.(text, outdated.signal)
+        .catch(logged('A picker could not get more items', 'debug'));
       await drawn();
       listing.isDrawn = true;
       const added = (await more) ?? [];

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { plain } from '../plain';
+import { plain } from '../plain-text';
 
 export interface PickOptions<Item> {
   title: string;

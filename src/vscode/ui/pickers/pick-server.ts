@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
-import type { Definition } from '../../../core/config/entries/definition';
-import type { Server } from '../../../core/servers/server';
-import { scopeOf, summaryOf } from '../../../core/servers/summary';
-import type { Workbench } from '../../services';
+import { scopeOf, summaryOf, type CallOrigin, type Definition, type ServerSnapshot } from '../../../core';
+import type { Services } from '../../services';
 import { answered } from '../cancellation';
 import { onServer } from '../commands/applicability';
 import { registerCommands } from '../commands/register';
-import { ServerNode } from '../commands/targets';
-import { plain } from '../plain';
+import { byUser, ServerTarget } from '../commands/targets';
+import { plain } from '../plain-text';
+
+type Needs = Pick<Services, 'config' | 'editorCopies' | 'permissions' | 'servers'>;
 
 type ServerCommand = keyof typeof onServer;
 
@@ -23,32 +23,37 @@ const openToCode: ServerCommand[] = [
   'checkServer',
 ];
 
-export function serverItem(server: Server, { bay }: Workbench): vscode.QuickPickItem & { server: Server } {
-  const scope = scopeOf(server.definition?.source, bay.config.current.workspace.folders);
-  return { label: plain(server.id), description: plain(`${summaryOf(server, bay)} · ${scope}`), server };
+export function serverItem(
+  server: ServerSnapshot,
+  services: Needs,
+): vscode.QuickPickItem & { server: ServerSnapshot } {
+  const scope = scopeOf(server.definition?.source, services.config.current.workspace.folders);
+  return { label: plain(server.id), description: plain(`${summaryOf(server, services)} · ${scope}`), server };
 }
 
 /** Asks even when there is one choice: the pick is the user's gesture, which a command run by other code lacks. */
 export async function pickServer(
   target: unknown,
   command: ServerCommand,
-  workbench: Workbench,
-): Promise<Server> {
-  if (target instanceof ServerNode) return target.server;
-  const { config, servers } = workbench.bay;
+  services: Needs,
+): Promise<ServerSnapshot> {
+  const { config, servers } = services;
+  // A lens or a notification can be older than the server's last change.
+  if (target instanceof ServerTarget) return servers.get(target.server.key);
   await config.settle();
   if (typeof target === 'string' && openToCode.includes(command)) return servers.get(target);
   const items = servers.all
-    .filter((server) => onServer[command](server, workbench))
-    .map((server) => serverItem(server, workbench));
+    .filter((server) => onServer[command](server, services))
+    .map((server) => serverItem(server, services));
   if (items.length === 0) throw new Error('There is no server that this command applies to.');
-  return (await answered(vscode.window.showQuickPick(items, { placeHolder: 'Pick a server' }))).server;
+  const picked = await answered(vscode.window.showQuickPick(items, { placeHolder: 'Pick a server' }));
+  return servers.get(picked.server.key);
 }
 
 /** Registers commands that act on one server: the one that was clicked, named or picked. */
 export function registerOnServer(
-  workbench: Workbench,
-  handlers: Partial<Record<ServerCommand, (server: Server, isByHand: boolean) => unknown>>,
+  services: Needs,
+  handlers: Partial<Record<ServerCommand, (server: ServerSnapshot, origin: CallOrigin) => unknown>>,
 ): vscode.Disposable {
   const isCommand = (name: string): name is ServerCommand => name in onServer;
   const commands = Object.keys(handlers)
@@ -58,14 +63,17 @@ export function registerOnServer(
         [
           name,
           async (target: unknown) => {
-            await handlers[name]?.(await pickServer(target, name, workbench), typeof target !== 'string');
+            await handlers[name]?.(
+              await pickServer(target, name, services),
+              typeof target === 'string' ? { caller: 'api' } : byUser,
+            );
           },
         ] as const,
     );
   return registerCommands(Object.fromEntries(commands));
 }
 
-export function definitionOf({ definition, id }: Server): Definition {
+export function definitionOf({ definition, id }: ServerSnapshot): Definition {
   if (!definition) throw new Error(`${id} comes from an extension, so it has no entry.`);
   return definition;
 }

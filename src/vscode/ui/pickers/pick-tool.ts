@@ -1,16 +1,18 @@
 import * as vscode from 'vscode';
-import type { CatalogTool } from '../../../core/catalog/tool';
-import type { Patchbay } from '../../../core/service/core';
+import type { CatalogTool } from '../../../core';
+import type { Services } from '../../services';
 import { verdictLabels } from '../cards';
-import { ToolNode } from '../commands/targets';
+import { byUser, ToolTarget } from '../commands/targets';
 import { tell } from '../notifications';
-import { plain } from '../plain';
+import { plain } from '../plain-text';
 import { livePick } from './live-pick';
+
+type Needs = Pick<Services, 'history' | 'permissions' | 'servers' | 'toolbox'>;
 
 const maxShown = 200;
 const maxFound = 30;
 
-function explainNoTools({ servers }: Patchbay): void {
+function explainNoTools({ servers }: Needs): void {
   const run = (command: string) => () => vscode.commands.executeCommand(command);
   if (servers.all.length === 0)
     tell('There is no MCP server yet.', { 'Add Server…': run('patchbay.addServer') });
@@ -38,14 +40,14 @@ function byName(tools: readonly CatalogTool[], query: string): CatalogTool[] {
 export async function pickTool(
   target: unknown,
   title: string,
-  bay: Patchbay,
+  services: Needs,
   { withDenied = false, takesUnseen = false } = {},
-): Promise<ToolNode> {
-  if (target instanceof ToolNode) return target;
-  const { servers, toolbox, policy, history } = bay;
-  const choices = (): CatalogTool[] =>
+): Promise<ToolTarget> {
+  if (target instanceof ToolTarget) return target;
+  const { servers, toolbox, permissions, history } = services;
+  const choices = (): readonly CatalogTool[] =>
     withDenied ? servers.all.flatMap(({ tools }) => tools) : toolbox.offered;
-  const listing = toolbox.complete();
+  const listing = toolbox.listAll(byUser);
   if (choices().length === 0) {
     await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: 'Listing tools' },
@@ -53,20 +55,20 @@ export async function pickTool(
     );
   }
   if (choices().length === 0) {
-    explainNoTools(bay);
+    explainNoTools(services);
     throw new vscode.CancellationError();
   }
 
   const recent = history.calls
     .filter(({ caller }) => caller === 'user')
-    .flatMap(({ name }) => servers.findTool(name)?.tool ?? []);
-  const itemOf = (tool: CatalogTool): vscode.QuickPickItem & { node: ToolNode } => {
+    .flatMap(({ name }) => toolbox.find(name)?.tool ?? []);
+  const itemOf = (tool: CatalogTool): vscode.QuickPickItem & { target: ToolTarget } => {
     const server = servers.get(tool.serverId);
     return {
       label: plain(tool.name),
-      description: `${plain(server.id)} · ${verdictLabels[policy.decide(server, tool).verdict]}`,
+      description: `${plain(server.id)} · ${verdictLabels[permissions.decide(server, tool).verdict]}`,
       detail: plain(tool.description ?? '', 200),
-      node: new ToolNode(server, tool),
+      target: new ToolTarget(server, tool),
     };
   };
   const named = (query: string): CatalogTool[] => {
@@ -78,15 +80,15 @@ export async function pickTool(
     placeholder: 'Search by name, or by what the tool does',
     takesUnseen,
     itemsFor: (text) => named(text.trim()).map(itemOf),
-    async moreFor(text) {
+    async moreFor(text, signal) {
       const query = text.trim();
       const shown = new Set(named(query).map(({ fullName }) => fullName));
       await listing;
-      const found = query === '' ? [] : await toolbox.search(query, maxFound);
+      const found = query === '' ? [] : await toolbox.search(query, maxFound, { ...byUser, signal });
       return [...new Set([...named(query), ...found])]
         .filter(({ fullName }) => !shown.has(fullName))
         .map(itemOf);
     },
   });
-  return picked.node;
+  return picked.target;
 }

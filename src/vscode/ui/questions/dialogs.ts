@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
-import type { QuestionButton, QuestionContext } from '../../../core/questions';
-import { keepSpaces } from '../../../core/text';
+import { keepSpaces, type QuestionButton, type QuestionContext } from '../../../core';
 import { tell } from '../notifications';
-import { plain } from '../plain';
+import { plain } from '../plain-text';
 import { PendingQuestion, type Question, type ShownQuestion } from './question';
 import type { ReviewPage } from './review-page';
 import type { WaitingQuestions } from './waiting';

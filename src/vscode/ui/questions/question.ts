@@ -1,5 +1,4 @@
-import type { QuestionButton } from '../../../core/questions';
-import { revealHidden } from '../../../core/text';
+import { revealHidden, type QuestionButton } from '../../../core';
 import { tellError } from '../notifications';
 
 export interface Choice<T> {

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import type { QuestionButton } from '../../../core/questions';
-import { oneLine } from '../../../core/text';
+import { oneLine, type QuestionButton } from '../../../core';
 import type { ShownQuestion } from './question';
 import { answerCommand, type AnswerTokens } from './tokens';
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import type { QuestionButton } from '../../../core/questions';
+import type { QuestionButton } from '../../../core';
 import { tell } from '../notifications';
 
 export const answerCommand = 'patchbay.answer';

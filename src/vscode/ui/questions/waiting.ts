@@ -1,6 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import type { OpenQuestion, QuestionButton, QuestionContext, QuestionPlace } from '../../../core/questions';
+import {
+  logged,
+  type OpenQuestion,
+  type QuestionButton,
+  type QuestionContext,
+  type QuestionPlace,
+} from '../../../core';
 import { PendingQuestion, type Question, type ShownQuestion } from './question';
 import type { ReviewPage } from './review-page';
 
@@ -59,7 +65,9 @@ export class WaitingQuestions {
     // A client may pick Review unasked, so from a place it leaves the focus alone.
     // A place that fails is like none: the notification takes over.
     if (place)
-      this.whileShown(waiting, () => place(shortFormOf(question, reviewing(true)))).catch(() => undefined);
+      this.whileShown(waiting, () => place(shortFormOf(question, reviewing(true)))).catch(
+        logged('A question could not be shown in its chat'),
+      );
     else this.changed.fire();
   }
 

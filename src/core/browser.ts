@@ -1,0 +1,5 @@
+// The door for the tool panel's page. Nothing behind it needs Node.js.
+export type { AlteredValue } from './calls/altered';
+export { holdsRounded, numberFault, numberFaultIn } from './numbers/long-numbers';
+export { withTaggedNumbers } from './numbers/results';
+export { digitsOf, parseTagged } from './numbers/tagged';

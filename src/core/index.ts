@@ -1,0 +1,173 @@
+// The only door to the core. `openPatchbay` gives the service, through which goes all that has state.
+// The rest is types, and functions of their arguments or of the parts of the service that they are given.
+
+// The service, and what it needs from a host.
+export type { DestinationChange, Host, User } from './host';
+export { log, logged, type LogLine } from './log';
+export { loadGateway, loadGatewayListing, loadModelTools } from './on-demand';
+export type { OpenQuestion, QuestionButton, QuestionContext, QuestionPlace } from './questions';
+export { openPatchbay, type Patchbay } from './service/patchbay';
+export type { SignIn } from './service/servers';
+
+// Servers, tools and calls, as the service gives them.
+export type { Browser } from './auth/grant';
+export { fillingOf, type Filling } from './calls/altered';
+export { callerLabels, CallError, type Answer, type CallOrigin, type CallPrompt } from './calls/call';
+export type { PastCall } from './calls/history';
+export type { Catalog } from './catalog/catalog';
+export { fullName } from './catalog/names';
+export { estimateTokens } from './catalog/tokens';
+export { annotationLabels, isDestructive, tokensOf, type CatalogTool } from './catalog/tool';
+export { readUriTemplate } from './catalog/uri-template';
+export type { RequestOptions } from './connection/session';
+export { withoutSkipped } from './schema/check';
+export {
+  defaultsOf,
+  faultOf,
+  fieldsOf,
+  labelOfValue,
+  readField,
+  titleOfValue,
+  type Field,
+} from './schema/fields';
+export type { ServerSnapshot, Status } from './servers/snapshot';
+
+// Rules and secrets.
+export { canBeAllowed, type Decision } from './permissions/decision';
+export { exactRules } from './permissions/exact-rule';
+export { compileExposure, isAbout } from './permissions/reach';
+export type { Verdict } from './permissions/rule';
+export { collectExposures, labelOf, ruleSettings, verdicts, type Exposure } from './permissions/rules';
+export { reviewedFieldsOf } from './permissions/tool-record';
+export { literalSecrets, maskEntry } from './secrets/mask';
+export type { Owner, StoredValue } from './secrets/stored-value';
+
+// Reading and editing configuration files.
+export { entryKey, placesOf, type Definition } from './config/entries/definition';
+export {
+  appendToList,
+  rawEntry,
+  removeFromList,
+  removeServer,
+  serverMapPath,
+  setServer,
+  setValue,
+  treeOf,
+} from './config/entries/edits';
+export { destinationOf, textsOf, type Entry } from './config/entries/entry';
+export {
+  asStrictJson,
+  commentKey,
+  commentsOf,
+  putEntryText,
+  readEntryText,
+  takesComments,
+  type EntryText,
+} from './config/entries/entry-text';
+export { gatewayName, normaliseName, serverNameFault } from './config/entries/names';
+export { parseConfig, type ParsedEntry } from './config/entries/parse';
+export { nearest } from './config/entries/spelling';
+export { findVariables, lookUpVariable, replaceVariables } from './config/entries/variables';
+export { within } from './config/jsonc/comments';
+export { editOnDisk, readText, removeCreated, type Edit, type FileChange } from './config/jsonc/edit-on-disk';
+export { nodeAt, valueOf } from './config/jsonc/nodes';
+export { describeFault } from './config/jsonc/syntax';
+export {
+  applyTextEdits,
+  endOf,
+  insert,
+  inSteps,
+  lineAndColumn,
+  positionOf,
+  type Span,
+  type TextEdit,
+} from './config/jsonc/text';
+export { readTree, SyntaxFault } from './config/jsonc/tree';
+export { configPartsOf } from './config/parts';
+export type { SettingsLevel } from './config/settings';
+export { grantsIn, parseSettingsFile } from './config/sources/claude-files';
+export { isInside, isSamePath } from './config/sources/file-paths';
+export { isPrivateToUser } from './config/sources/git';
+export { projectOf } from './config/sources/project';
+export type { Source } from './config/sources/source';
+export {
+  givesServers,
+  localSettingsPath,
+  sharedSettingsPath,
+  sourceFor,
+  type WritableScope,
+} from './config/sources/sources';
+export {
+  createWorkspaceRules,
+  parseWorkspaceRules,
+  workspaceRulesLabel,
+  workspaceRulesVersion,
+} from './config/sources/workspace-rules';
+
+// Checking, describing and writing entries, and saved calls.
+export { toClaudeCommand } from './authoring/claude-command';
+export { draftFailure, draftFromValue, type Draft, type Drafts } from './authoring/draft';
+export { importLocations, importServers, type ImportLocation } from './authoring/import';
+export { writtenDefault, type DraftInput } from './authoring/inputs';
+export { readServerInput } from './authoring/read-input';
+export { storeAnswers } from './authoring/store-answers';
+export { fillTemplate, templates, type Template } from './authoring/templates';
+export { codes } from './lint/codes';
+export { needsCheck, syntaxSeverityOf } from './lint/editor-rules';
+export { lintFile } from './lint/file';
+export { findSecrets } from './lint/find-secrets';
+export { MachineProbe } from './lint/machine';
+export { problemOf, type Fix, type Problem, type Severity } from './lint/problem';
+export { ruleListAt } from './lint/rule-lists';
+export { reviewServer } from './review/check-server';
+export { describeEntries } from './review/describe-entry';
+export { scopeOf, summaryOf, tokensLabel, troubleOf } from './review/server-summary';
+export { toolText } from './review/tool-text';
+export { originOf } from './review/variable-origin';
+export type { Expectation } from './saved-calls/expectation';
+export { addSavedCall, parseSavedCalls, savedCallsGlob, type SavedCall } from './saved-calls/file';
+export { runSavedCalls, type Outcome } from './saved-calls/run';
+export { scaffoldServer } from './scaffold/scaffold';
+export type { SetupStep } from './scaffold/starter';
+
+// What models are offered and told.
+export { ChatTools } from './chat/chat-tools';
+export { maxRounds, runTurn, type CallView } from './chat/loop';
+export { recall, remember } from './chat/memory';
+export {
+  said,
+  type Attachment,
+  type ChatModel,
+  type Message,
+  type Piece,
+  type ToolCall,
+  type ToolDefinition,
+} from './chat/messages';
+export { readPromptArguments } from './chat/prompt-line';
+export type { Gateway } from './gateway/gateway';
+export { activityOf } from './llm/activity';
+export { briefingOf } from './llm/briefing';
+export { offerOf } from './llm/offer';
+export { partsOf, plainBlocksOf, textBlock, type Part } from './llm/parts';
+export { toolNames } from './llm/tool-names';
+export type { ModelTools } from './llm/tools';
+
+// Text, JSON, numbers and events.
+export { messageOf } from './errors';
+export { abortable, coalesce, Queue, type Event } from './events';
+export {
+  distinct,
+  fingerprint,
+  hasStrings,
+  isArray,
+  isObject,
+  parseJson,
+  stringsOf,
+  valueAt,
+  type JsonObject,
+} from './json';
+export { lazy } from './lazy';
+export { holdsRounded, numberFaultIn } from './numbers/long-numbers';
+export { withTaggedNumbers } from './numbers/results';
+export { untagNumbersIn } from './numbers/tagged';
+export { count, keepSpaces, oneLine, revealHidden, shorten } from './text';

@@ -1,0 +1,6 @@
+// Parts that a host needs only at some later time, and that bring much code. The gateway brings the SDK.
+
+export const loadModelTools = (): Promise<typeof import('./llm/tools')> => import('./llm/tools');
+export const loadGateway = (): Promise<typeof import('./gateway/gateway')> => import('./gateway/gateway');
+export const loadGatewayListing = (): Promise<typeof import('./gateway/listing')> =>
+  import('./gateway/listing');

@@ -1,0 +1,38 @@
+import * as vscode from 'vscode';
+import type { Services } from '../../services';
+import { registerCommands } from '../../ui/commands/register';
+import { registerOnServer } from '../../ui/pickers/pick-server';
+
+type Needs = Pick<
+  Services,
+  | 'approvals'
+  | 'config'
+  | 'dialogs'
+  | 'editorCopies'
+  | 'files'
+  | 'host'
+  | 'permissions'
+  | 'servers'
+  | 'values'
+>;
+
+// Each command loads its code when it is first run, so that activation does not have to read it.
+
+export function registerAuthoring(services: Needs): vscode.Disposable {
+  return vscode.Disposable.from(
+    registerCommands({
+      addServer: async () => (await import('./add-server')).addServer(services),
+      importServers: async () => (await import('./import-servers')).importFromClient(services),
+      newServer: async () => (await import('./new-server')).newServer(services),
+    }),
+    registerOnServer(services, {
+      moveServer: async (server) => (await import('./move-server')).moveServer(server, services),
+      removeServer: async (server) => (await import('./remove-server')).confirmAndRemove(server, services),
+      copyClaudeCommand: async (server) => (await import('./copy-claude-command')).copyClaudeCommand(server),
+    }),
+  );
+}
+
+export function serverMover(services: Omit<Needs, 'editorCopies'>): Services['moveAllServers'] {
+  return async (from, scope) => (await import('./move-server')).moveAllServers(from, scope, services);
+}

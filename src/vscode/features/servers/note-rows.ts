@@ -1,0 +1,84 @@
+import { labelOf, oneLine, scopeOf, troubleOf, type ServerSnapshot } from '../../../core';
+import type { Services } from '../../services';
+import { Action } from '../../ui/commands/register';
+import { ServerTarget } from '../../ui/commands/targets';
+import { showEntry } from '../../ui/files/show-entry';
+import { colors, icon } from '../../ui/tree/icons';
+import type { TreeRow } from '../../ui/tree/keyed-tree';
+
+type Needs = Pick<Services, 'config' | 'editorCopies' | 'files'>;
+
+const noteIcons = {
+  error: icon('error', colors.error),
+  warning: icon('warning', colors.warning),
+  info: icon('info'),
+};
+
+/** A line of explanation, such as why a server failed, with the command that a click on it runs. */
+interface Note {
+  text: string;
+  severity: keyof typeof noteIcons;
+  command: [name: string, title: string];
+  target: object;
+}
+
+function rowsOf(owner: string, notes: readonly Note[]): TreeRow[] {
+  return notes.map(({ text, severity, command: [name, title], target }, index) => ({
+    id: JSON.stringify([owner, 'note', index, name]),
+    target,
+    label: oneLine(text, 500),
+    iconPath: noteIcons[severity],
+    command: { name, title },
+    tooltip: () => text,
+  }));
+}
+
+function nextStep(server: ServerSnapshot): Note['command'] {
+  if (server.status === 'pending-approval') return ['approveServers', 'Approve'];
+  if (server.status === 'needs-auth') return ['signIn', 'Sign In'];
+  if (server.block?.kind === 'disabled') return ['enableServer', 'Enable'];
+  if (server.failure?.needs === 'value') return ['startServer', 'Start'];
+  return server.block ? ['openEntry', 'Go to Entry'] : ['showLog', 'Show Log'];
+}
+
+export function serverNoteRows(server: ServerSnapshot, services: Needs): TreeRow[] {
+  const { folders } = services.config.current.workspace;
+  const notes: Note[] = [];
+  const add = (
+    text: string,
+    severity: Note['severity'],
+    command: Note['command'],
+    target: object = new ServerTarget(server),
+  ): void => void notes.push({ text, severity, command, target });
+
+  const trouble = troubleOf(server);
+  if (trouble !== undefined) add(trouble, server.status === 'error' ? 'error' : 'info', nextStep(server));
+  else if (!server.catalog && server.status === 'disconnected')
+    add('Start it to list its tools.', 'info', ['startServer', 'Start']);
+  if (services.editorCopies.isUnguarded(server))
+    add('VS Code runs its own copy, which ignores your deny and ask rules.', 'warning', [
+      'stopEditorCopies',
+      'Stop the Copy',
+    ]);
+  for (const notice of server.notices) add(notice, 'warning', ['showLog', 'Show Log']);
+  for (const hidden of server.definition?.hides ?? []) {
+    const text = `Hides the ${scopeOf(hidden.source, folders)} entry in ${labelOf(hidden.source, folders)}`;
+    add(text, 'info', ['act', 'Go to Entry'], new Action(() => showEntry(hidden, services)));
+  }
+  return rowsOf(server.key, notes);
+}
+
+/** A row for each file that cannot be read. */
+export function fileFaultRows({ config, files }: Needs): TreeRow[] {
+  const { faults, workspace } = config.current;
+  const notes = faults.map(({ source, reason, hasLastGood }): Note => {
+    const effect = hasLastGood ? ' Its last good content stays in use.' : '';
+    return {
+      text: `${labelOf(source, workspace.folders)} cannot be read. ${reason}${effect}`,
+      severity: 'error',
+      command: ['act', 'Open File'],
+      target: new Action(() => files.show(source.path)),
+    };
+  });
+  return rowsOf('', notes);
+}

@@ -1,0 +1,184 @@
+import { randomUUID } from 'node:crypto';
+import * as vscode from 'vscode';
+import {
+  coalesce,
+  oneLine,
+  tokensOf,
+  untagNumbersIn,
+  withTaggedNumbers,
+  type CatalogTool,
+  type Filling,
+  type JsonObject,
+} from '../../../core';
+import type { FromPanel, ToPanel } from '../../../webview/messages';
+import { panelPage } from '../../../webview/page';
+import type { Services } from '../../services';
+import { ServerTarget } from '../../ui/commands/targets';
+import { tellError } from '../../ui/notifications';
+import { openWebPage } from '../../ui/open-web-page';
+import { callByHand, lastArguments, type Ending } from './call-by-hand';
+
+type Needs = Pick<
+  Services,
+  | 'context'
+  | 'documents'
+  | 'history'
+  | 'onChange'
+  | 'permissions'
+  | 'saveCall'
+  | 'servers'
+  | 'showResource'
+  | 'toolbox'
+>;
+
+/** One tool's tab: the extension's half of `src/webview`. */
+export class ToolPanel {
+  readonly panel: vscode.WebviewPanel;
+  private running: { sent: JsonObject; controller: AbortController } | undefined;
+  private ending: Ending | undefined;
+  private filling: Filling | undefined;
+  private described = '';
+
+  constructor(
+    private tool: CatalogTool,
+    private readonly services: Needs,
+  ) {
+    const { context } = services;
+    const dist = vscode.Uri.joinPath(context.extensionUri, 'dist');
+    // A call goes on, and a half-filled form stays, while its tab is behind another.
+    const options = {
+      enableScripts: true,
+      localResourceRoots: [dist],
+      retainContextWhenHidden: true,
+      enableFindWidget: true,
+    };
+    this.panel = vscode.window.createWebviewPanel(
+      'patchbay.tool',
+      oneLine(tool.name, 60),
+      vscode.ViewColumn.Active,
+      options,
+    );
+    this.panel.iconPath = new vscode.ThemeIcon('tools');
+    const { webview } = this.panel;
+    const address = (file: string): string =>
+      webview.asWebviewUri(vscode.Uri.joinPath(dist, file)).toString();
+    const update = coalesce(100, () => this.describe());
+    const listeners = vscode.Disposable.from(
+      update,
+      services.onChange(['server', 'permissions'], update),
+      webview.onDidReceiveMessage((message: FromPanel) => this.receive(message).catch(tellError)),
+    );
+    this.panel.onDidDispose(() => {
+      listeners.dispose();
+      this.running?.controller.abort();
+      this.running = undefined;
+    });
+    this.filling = lastArguments(services, tool.fullName);
+    webview.html = panelPage({
+      script: address('webview.js'),
+      style: address('webview.css'),
+      cspSource: webview.cspSource,
+      nonce: randomUUID(),
+    });
+  }
+
+  get isRunning(): boolean {
+    return this.running !== undefined;
+  }
+
+  /** Fills the form, and shows how a call with those arguments ended. */
+  present(filling: Filling, ending: Ending | undefined): void {
+    this.filling = filling;
+    this.ending = ending;
+    this.restore();
+  }
+
+  private post(message: ToPanel): void {
+    void this.panel.webview.postMessage(message);
+  }
+
+  private restore(): void {
+    this.described = '';
+    this.describe(this.filling);
+    if (this.running) this.post({ type: 'running', sent: this.running.sent });
+    else if (this.ending) this.post(this.ending);
+  }
+
+  private describe(filling?: Filling): void {
+    const { toolbox, permissions } = this.services;
+    const found = toolbox.find(this.tool.fullName);
+    this.tool = found?.tool ?? this.tool;
+    const { serverId: server, name, fullName, title, description, inputSchema, annotations } = this.tool;
+    const obstacle = found ? found.server.block?.reason : 'Its server does not offer it just now.';
+    const { verdict, reason, cause } =
+      found && obstacle === undefined
+        ? permissions.decide(found.server, found.tool)
+        : { verdict: 'deny' as const, reason: obstacle ?? '' };
+    const tool = {
+      server,
+      name,
+      fullName,
+      title,
+      description,
+      inputSchema,
+      annotations,
+      tokens: tokensOf([this.tool]),
+      permission: {
+        verdict,
+        reason:
+          cause === 'no-rule' && verdict === 'ask' ? 'No rule allows it for models and extensions.' : reason,
+      },
+    };
+    const text = JSON.stringify(tool);
+    if (text !== this.described) this.post({ type: 'tool', tool, ...filling });
+    this.described = text;
+  }
+
+  private async receive(message: FromPanel): Promise<unknown> {
+    const { services, tool, ending } = this;
+    const { documents } = services;
+    switch (message.type) {
+      case 'ready':
+        this.restore();
+        return;
+      case 'run':
+        return this.run(message.arguments);
+      case 'cancel':
+        return this.running?.controller.abort();
+      case 'save':
+        return services.saveCall(tool, message.arguments);
+      case 'openResource':
+        return services.showResource(services.servers.get(tool.serverId), message.uri);
+      case 'openLink':
+        return openWebPage(message.url);
+      case 'openResult':
+        return (
+          ending?.type === 'result' &&
+          documents.show(
+            tool.fullName,
+            `${tool.name} result.json`,
+            untagNumbersIn(JSON.stringify(withTaggedNumbers(ending.result), null, 2)),
+          )
+        );
+      case 'showLog':
+        return vscode.commands.executeCommand(
+          'patchbay.showLog',
+          new ServerTarget(services.servers.get(tool.serverId)),
+        );
+    }
+  }
+
+  private async run(args: JsonObject): Promise<void> {
+    this.running?.controller.abort();
+    const running = (this.running = { sent: args, controller: new AbortController() });
+    this.filling = { arguments: args };
+    const ending = await callByHand(this.services, this.tool, args, {
+      signal: running.controller.signal,
+      onProgress: ({ progress, total, message }) =>
+        this.running === running && this.post({ type: 'progress', progress, total, message }),
+    });
+    if (this.running !== running) return;
+    this.running = undefined;
+    this.post((this.ending = ending));
+  }
+}

@@ -1,0 +1,12 @@
+import * as vscode from 'vscode';
+
+export function icon(id: string, color?: string): vscode.ThemeIcon {
+  return new vscode.ThemeIcon(id, color === undefined ? undefined : new vscode.ThemeColor(color));
+}
+
+export const colors = {
+  good: 'testing.iconPassed',
+  warning: 'list.warningForeground',
+  error: 'list.errorForeground',
+  off: 'disabledForeground',
+};
