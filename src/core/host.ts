@@ -1,14 +1,16 @@
-import type { CreateMessageRequestParams, CreateMessageResult, ElicitRequestParams, ElicitResult } from '@modelcontextprotocol/client';
+import type {
+  CreateMessageRequestParams,
+  CreateMessageResult,
+  ElicitRequestParams,
+  ElicitResult,
+} from '@modelcontextprotocol/client';
 import type { Answer, CallPrompt } from './calls/call';
-import type { Environment } from './config/entries/variables';
-import type { SettingsLevel } from './config/settings';
+import type { Machine, Workspace } from './config/workspace';
 import type { QuestionContext } from './questions';
 
 /** All that the core needs from the program around it: the editor, the command line or a test. */
-export interface Host {
+export interface Host extends Machine {
   version: string;
-  home: string;
-  env: Environment;
   /** The editor's own folders, for all workspaces and for this one. The shared state is not in them. */
   storage?: { global: string; workspace: string };
   secrets: SecretStore;
@@ -24,17 +26,6 @@ export interface Host {
   storesNoTools?: boolean;
   /** The first wait before a dropped server or a failed write is tried again, in milliseconds. Each later one doubles. */
   retryDelay?: number;
-}
-
-export interface Workspace {
-  folders: readonly string[];
-  trusted: boolean;
-  /** The user approved all of the repository's servers for this run. */
-  approveAll?: boolean;
-  /** For a host outside the editor: the rules of `.vscode/settings.json` and of the user's settings hold too. */
-  readsEditorRules?: boolean;
-  /** Broadest first. */
-  settings: readonly SettingsLevel[];
 }
 
 export interface SecretStore {

@@ -1,7 +1,8 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Answer, CallPrompt } from '../../src/core/calls/call';
-import type { Host, User, Workspace } from '../../src/core/host';
+import type { Host, User } from '../../src/core/host';
+import type { Workspace } from '../../src/core/config/workspace';
 import { projectFolderIn, rulesFileIn, workingFolderOf, workspaceIdOf } from '../../src/core/storage/layout';
 import { stateFolderOf } from '../../src/core/storage/location';
 import { Project } from './project';

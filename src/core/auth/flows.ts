@@ -1,4 +1,12 @@
-import { auth, computeScopeUnion, extractWWWAuthenticateParams, OAuthError, type AuthOptions, type FetchLike, type StoredOAuthClientInformation } from '@modelcontextprotocol/client';
+import {
+  auth,
+  computeScopeUnion,
+  extractWWWAuthenticateParams,
+  OAuthError,
+  type AuthOptions,
+  type FetchLike,
+  type StoredOAuthClientInformation,
+} from '@modelcontextprotocol/client';
 import type { OAuthOptions } from '../config/entries/entry';
 import { Failure } from '../connection/failure';
 import { messageOf, systemCodeOf } from '../errors';

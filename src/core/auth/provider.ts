@@ -1,5 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import { isSpecType, type AuthorizationServerMetadata, type FetchLike, type OAuthClientMetadata, type OAuthClientProvider, type OAuthDiscoveryState, type StoredOAuthClientInformation, type StoredOAuthTokens } from '@modelcontextprotocol/client';
+import {
+  isSpecType,
+  type AuthorizationServerMetadata,
+  type FetchLike,
+  type OAuthClientMetadata,
+  type OAuthClientProvider,
+  type OAuthDiscoveryState,
+  type StoredOAuthClientInformation,
+  type StoredOAuthTokens,
+} from '@modelcontextprotocol/client';
 import { UnknownClientError, type Grant } from './grant';
 
 function isServerMetadata(value: unknown): value is AuthorizationServerMetadata {

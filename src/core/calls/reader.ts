@@ -1,4 +1,8 @@
-import type { CompleteRequestParams, GetPromptResult, ReadResourceResult } from '@modelcontextprotocol/client';
+import type {
+  CompleteRequestParams,
+  GetPromptResult,
+  ReadResourceResult,
+} from '@modelcontextprotocol/client';
 import type { Catalog } from '../catalog/catalog';
 import type { Session } from '../connection/session';
 import type { Disposable } from '../events';

@@ -1,4 +1,3 @@
-import type { Workspace } from '../host';
 import { fingerprint, valueAt, type JsonObject } from '../json';
 import { resolvePrecedence, type Definition } from './entries/definition';
 import { parseConfig } from './entries/parse';
@@ -8,6 +7,7 @@ import { editorRulesOf, isEditorRuleSource, type EditorRules } from './sources/e
 import { keyOf, type NamedEntry, type SourceFiles } from './sources/file-content';
 import type { Source } from './sources/source';
 import { givesServers, isProjectPrivate, settingsSource } from './sources/sources';
+import type { Workspace } from './workspace';
 
 /** Everything that the files and settings say, at one moment. */
 export interface Config {

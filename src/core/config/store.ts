@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Emitter, Queue } from '../events';
-import type { Host, Workspace } from '../host';
+import type { Host } from '../host';
 import { fingerprint } from '../json';
 import { logged } from '../log';
 import type { PrivateRules } from '../storage/private-rules';
@@ -18,6 +18,7 @@ import { isPrivateToUser } from './sources/git';
 import type { Source } from './sources/source';
 import { listSources, settingsSource } from './sources/sources';
 import { rewriteMilliseconds, type TrackedFile } from './sources/tracked-file';
+import type { Workspace } from './workspace';
 
 /** How long a call trusts the watchers before it looks at the files itself. */
 const freshMilliseconds = 250;

@@ -1,4 +1,18 @@
-import { LOG_LEVEL_META_KEY, ProtocolError, SdkError, SdkErrorCode, SseError, UrlElicitationRequiredError, type CallToolResult, type Client, type CompleteRequestParams, type GetPromptResult, type McpSubscription, type ReadResourceResult, type Tool } from '@modelcontextprotocol/client';
+import {
+  LOG_LEVEL_META_KEY,
+  ProtocolError,
+  SdkError,
+  SdkErrorCode,
+  SseError,
+  UrlElicitationRequiredError,
+  type CallToolResult,
+  type Client,
+  type CompleteRequestParams,
+  type GetPromptResult,
+  type McpSubscription,
+  type ReadResourceResult,
+  type Tool,
+} from '@modelcontextprotocol/client';
 import type { Catalog } from '../catalog/catalog';
 import { messageOf } from '../errors';
 import { Emitter, type Disposable } from '../events';

@@ -3,7 +3,13 @@ import { resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import type { Definition } from '../config/entries/definition';
 import { destinationOf, mapTexts, textsOf, type Entry, type StdioEntry } from '../config/entries/entry';
-import { findVariables, lookUpVariable, replaceVariables, type Environment, type Places } from '../config/entries/variables';
+import {
+  findVariables,
+  lookUpVariable,
+  replaceVariables,
+  type Environment,
+  type Places,
+} from '../config/entries/variables';
 import { learnLiterals, learnVariables } from '../secrets/learn';
 import { maskEntry, type Mask } from '../secrets/mask';
 import { variablesIn } from '../secrets/stored-value';

@@ -1,4 +1,9 @@
-import type { CreateMessageRequestParams, CreateMessageResult, ElicitRequestParams, ElicitResult } from '@modelcontextprotocol/client';
+import type {
+  CreateMessageRequestParams,
+  CreateMessageResult,
+  ElicitRequestParams,
+  ElicitResult,
+} from '@modelcontextprotocol/client';
 import type { DestinationChange } from '../host';
 
 /** What starting or using a server can make us ask the user. The signal withdraws the question. */

@@ -1,4 +1,10 @@
-import type { CallToolResult, CompleteRequestParams, GetPromptResult, Progress, ReadResourceResult } from '@modelcontextprotocol/client';
+import type {
+  CallToolResult,
+  CompleteRequestParams,
+  GetPromptResult,
+  Progress,
+  ReadResourceResult,
+} from '@modelcontextprotocol/client';
 import type { Catalog } from '../catalog/catalog';
 import type { Disposable } from '../events';
 import type { JsonObject } from '../json';

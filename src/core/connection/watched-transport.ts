@@ -1,4 +1,10 @@
-import { isJSONRPCErrorResponse, type JSONRPCMessage, type RequestId, type Transport, type TransportSendOptions } from '@modelcontextprotocol/client';
+import {
+  isJSONRPCErrorResponse,
+  type JSONRPCMessage,
+  type RequestId,
+  type Transport,
+  type TransportSendOptions,
+} from '@modelcontextprotocol/client';
 import { isObject } from '../json';
 import { isShapeError, lostReply, malformedReply } from './failure';
 import { repairResult } from './repair';

@@ -1,7 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { NodeStreamableHTTPServerTransport } from '@modelcontextprotocol/node';
-import { McpServer, type CallToolRequest, type CallToolResult, type Progress, type ServerContext } from '@modelcontextprotocol/server';
+import {
+  McpServer,
+  type CallToolRequest,
+  type CallToolResult,
+  type Progress,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
 import { gatewayName } from '../config/entries/names';
 import { briefingOf } from '../llm/briefing';
 import { errorResult, type ModelTools } from '../llm/tools';

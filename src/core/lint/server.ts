@@ -1,6 +1,12 @@
 import type { Entry } from '../config/entries/entry';
 import type { ParsedEntry } from '../config/entries/parse';
-import { findVariables, lookUpVariable, replaceVariables, type VariableReference, type VariableValue } from '../config/entries/variables';
+import {
+  findVariables,
+  lookUpVariable,
+  replaceVariables,
+  type VariableReference,
+  type VariableValue,
+} from '../config/entries/variables';
 import { replaceInString } from '../config/jsonc/node-edits';
 import { spanWithin, type StringNode } from '../config/jsonc/nodes';
 import type { Span } from '../config/jsonc/text';

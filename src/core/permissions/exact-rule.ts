@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { CatalogTool } from '../catalog/tool';
 import type { ConfigStore } from '../config/store';
-import type { Host } from '../host';
+import type { Machine } from '../config/workspace';
 import { stringsOf, type JsonObject } from '../json';
 import { findSecrets } from '../lint/find-secrets';
 import type { ReadonlyMask } from '../secrets/mask';
@@ -23,7 +23,7 @@ export interface ExactRule {
 
 export interface ExactRuleParts {
   config: Pick<ConfigStore, 'current'>;
-  host: Pick<Host, 'home' | 'env'>;
+  host: Machine;
   mask: ReadonlyMask;
 }
 

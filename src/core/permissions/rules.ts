@@ -4,7 +4,8 @@ import type { Source } from '../config/sources/source';
 import { workspaceRulesLabel } from '../config/sources/workspace-rules';
 import { distinct, isObject, stringsOf, type JsonObject } from '../json';
 import type { Decision } from './decision';
-import { readRule, type Rule, type RuleOrigin, type Verdict } from './rule';
+import { readRule } from './read-rule';
+import type { Rule, RuleOrigin, Verdict } from './rule';
 
 export const verdicts = ['deny', 'ask', 'allow'] as const;
 

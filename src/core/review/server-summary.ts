@@ -1,8 +1,7 @@
 import { basename } from 'node:path';
 import { tokensOf } from '../catalog/tool';
 import type { Source } from '../config/sources/source';
-import type { BlockReason } from '../servers/block-reason';
-import type { ServerSnapshot, Status } from '../servers/snapshot';
+import type { BlockReason, ServerSnapshot, Status } from '../servers/snapshot';
 import type { Patchbay } from '../service/patchbay';
 import { count } from '../text';
 

@@ -7,7 +7,14 @@ import { fingerprint } from '../json';
 import { logged } from '../log';
 import { findMoves, isUnused, observed, reassigned } from './follow-entries';
 import { maskEntry } from './mask';
-import { belongsTo, isBoundTo, variablesIn, withValueWrittenOut, type Owner, type StoredValue } from './stored-value';
+import {
+  belongsTo,
+  isBoundTo,
+  variablesIn,
+  withValueWrittenOut,
+  type Owner,
+  type StoredValue,
+} from './stored-value';
 import type { ValueIndex } from './value-index';
 
 function bindingTo(

@@ -1,20 +1,7 @@
 import type { Config } from '../config/assemble';
 import type { Definition } from '../config/entries/definition';
 import type { Approvals } from '../permissions/approvals';
-
-/** Why a server may not start. */
-export interface BlockReason {
-  /** `disabled` is our own switch; `disabled-elsewhere` is one in Claude Code's files, which we never change. */
-  kind:
-    | 'invalid'
-    | 'disabled'
-    | 'disabled-elsewhere'
-    | 'not-configured'
-    | 'unsupported'
-    | 'untrusted'
-    | 'unapproved';
-  reason: string;
-}
+import type { BlockReason } from './snapshot';
 
 const disabled: BlockReason = { kind: 'disabled', reason: 'It is disabled. Enable it in the MCP view.' };
 

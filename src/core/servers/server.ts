@@ -11,9 +11,8 @@ import { messageOf } from '../errors';
 import { Queue } from '../events';
 import { isArray, parseJson, stringsOf } from '../json';
 import type { Mask } from '../secrets/mask';
-import type { BlockReason } from './block-reason';
 import type { InProcessServer } from './in-process';
-import type { ServerSnapshot, Status } from './snapshot';
+import type { BlockReason, ServerSnapshot, Status } from './snapshot';
 
 export interface ServerContext {
   mask: Mask;

@@ -2,10 +2,23 @@ import type { Catalog } from '../catalog/catalog';
 import type { CatalogTool } from '../catalog/tool';
 import type { Definition } from '../config/entries/definition';
 import type { Failure } from '../connection/failure';
-import type { BlockReason } from './block-reason';
 
 export type Status =
   'pending-approval' | 'disabled' | 'disconnected' | 'connecting' | 'connected' | 'needs-auth' | 'error';
+
+/** Why a server may not start. */
+export interface BlockReason {
+  /** `disabled` is our own switch; `disabled-elsewhere` is one in Claude Code's files, which we never change. */
+  kind:
+    | 'invalid'
+    | 'disabled'
+    | 'disabled-elsewhere'
+    | 'not-configured'
+    | 'unsupported'
+    | 'untrusted'
+    | 'unapproved';
+  reason: string;
+}
 
 /** One server at one moment. The service gives the same object again for as long as nothing in it differs. */
 export interface ServerSnapshot {

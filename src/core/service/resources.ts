@@ -1,4 +1,8 @@
-import type { CompleteRequestParams, GetPromptResult, ReadResourceResult } from '@modelcontextprotocol/client';
+import type {
+  CompleteRequestParams,
+  GetPromptResult,
+  ReadResourceResult,
+} from '@modelcontextprotocol/client';
 import type { CallOrigin } from '../calls/call';
 import type { Catalog } from '../catalog/catalog';
 import type { Disposable } from '../events';

@@ -2,7 +2,8 @@ import { realpathSync } from 'node:fs';
 import { basename, isAbsolute, join, relative } from 'node:path';
 import { isInside } from '../config/sources/file-paths';
 import { projectOf } from '../config/sources/project';
-import type { Host, Workspace } from '../host';
+import type { Workspace } from '../config/workspace';
+import type { Host } from '../host';
 import { fingerprint, isArray, parseJson } from '../json';
 import { log } from '../log';
 

@@ -2,10 +2,8 @@ import { lstatSync, readlinkSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { isInside } from '../config/sources/file-paths';
 import { projectOf } from '../config/sources/project';
-import type { Host } from '../host';
+import type { Machine } from '../config/workspace';
 import { log } from '../log';
-
-type Machine = Pick<Host, 'home' | 'env'>;
 
 const name = 'mcp-patchbay';
 /** As many as Linux follows. */

@@ -1,8 +1,16 @@
 import { accessSync, constants, statSync } from 'node:fs';
+import type { Workspace } from '../config/workspace';
 import { systemCodeOf } from '../errors';
-import type { Host, Workspace } from '../host';
+import type { Host } from '../host';
 import { log } from '../log';
-import { addressOf, projectFolderIn, workingFoldersOf, workspaceIdOf, type Address, type WorkingFolder } from './layout';
+import {
+  addressOf,
+  projectFolderIn,
+  workingFoldersOf,
+  workspaceIdOf,
+  type Address,
+  type WorkingFolder,
+} from './layout';
 import { stateFolderOf } from './location';
 
 /** Where the state of one workspace is, for as long as its folders stay the same. */

@@ -1,4 +1,5 @@
-import type { Host, Workspace } from '../host';
+import type { Workspace } from '../config/workspace';
+import type { Host } from '../host';
 import { placementOf, type Placement } from './placement';
 import { freshMilliseconds, SharedMap, type SharedFormat } from './shared-map';
 import type { WriteRetries } from './write-retries';

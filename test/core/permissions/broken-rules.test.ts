@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { braceExpand } from 'minimatch';
 import { describe, expect, it } from 'vitest';
 import { ruleProblems } from '../../../src/core/lint/permissions';
-import { readRule } from '../../../src/core/permissions/rule';
+import { readRule } from '../../../src/core/permissions/read-rule';
 import { callText } from '../../support/core';
 import { openTool } from './one-tool';
 import { decisionOn } from './setting';

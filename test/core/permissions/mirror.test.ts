@@ -6,7 +6,7 @@ import { listMirrors } from '../../../src/core/config/mirror/file';
 import type { SettingsLevel } from '../../../src/core/config/settings';
 import { onLogLine } from '../../../src/core/log';
 import { unreadableRules } from '../../../src/core/permissions/rules';
-import type { Patchbay } from '../../../src/core/service/core';
+import type { Patchbay } from '../../../src/core/service/patchbay';
 import { stateFolderOf } from '../../../src/core/storage/location';
 import { open } from '../../support/core';
 import { TestHost } from '../../support/host';

@@ -1,7 +1,15 @@
 import { isArray } from '../../json';
 import { attachedComments, linesOf, within } from '../jsonc/comments';
 import { erase, indentAt, layoutOf, startsLine } from '../jsonc/layout';
-import { childOf, nodeAt, propertyOf, valueOf, type JsonNode, type ObjectNode, type Property } from '../jsonc/nodes';
+import {
+  childOf,
+  nodeAt,
+  propertyOf,
+  valueOf,
+  type JsonNode,
+  type ObjectNode,
+  type Property,
+} from '../jsonc/nodes';
 import { applyTextEdits, endOf, insert, inSteps, replace, type Span, type TextEdit } from '../jsonc/text';
 import { eraseComments, setValue, treeOf } from './edits';
 import type { SourceForm } from './server-map';

@@ -1,13 +1,12 @@
 import { join, resolve, sep } from 'node:path';
-import type { Host, Workspace } from '../../host';
 import { distinct, stringsOf } from '../../json';
 import type { Settings, SettingsLevel } from '../settings';
+import type { Machine, Workspace } from '../workspace';
 import { isEditorRuleSource } from './editor-rules';
 import { isInside } from './file-paths';
 import { gitRootOf, projectOf } from './project';
 import type { Source } from './source';
 
-type Machine = Pick<Host, 'home' | 'env'>;
 export type WritableScope = 'local' | 'project' | 'user';
 
 const pointer = ['mcpServers'];
@@ -114,7 +113,7 @@ function folderSources(folder: string, machine: Machine): Source[] {
 }
 
 /** Whether inherited settings are in the place where the user keeps their own for the whole project. */
-export function isProjectPrivate({ path, folder }: Source, { home }: Pick<Host, 'home'>): boolean {
+export function isProjectPrivate({ path, folder }: Source, { home }: Pick<Machine, 'home'>): boolean {
   if (folder === undefined) return false;
   const { root, main } = projectOf(folder, home);
   return [root, main].map(localSettingsPath).includes(path);

@@ -1,4 +1,9 @@
-import { InsufficientScopeError, SSEClientTransport, StreamableHTTPClientTransport, type FetchLike } from '@modelcontextprotocol/client';
+import {
+  InsufficientScopeError,
+  SSEClientTransport,
+  StreamableHTTPClientTransport,
+  type FetchLike,
+} from '@modelcontextprotocol/client';
 import type { Authorization } from '../../auth/authorization';
 import type { RemoteEntry } from '../../config/entries/entry';
 import { abortable } from '../../events';

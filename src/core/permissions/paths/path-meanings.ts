@@ -1,7 +1,17 @@
 import { unescape } from 'node:querystring';
 import type { Links } from './links';
 import { hasVariable, withUnsetNamesDropped } from './path-variables';
-import { absolute, below, drive, foldPath, fromNative, joined, maxPathLength, slashed, volumeOf } from './paths';
+import {
+  absolute,
+  below,
+  drive,
+  foldPath,
+  fromNative,
+  joined,
+  maxPathLength,
+  slashed,
+  volumeOf,
+} from './paths';
 import type { ServerPlaces } from './server-folders';
 
 /** The files that a server could take a value to mean. */

@@ -1,7 +1,12 @@
 import { placesOf } from '../../config/entries/definition';
 import type { StdioEntry } from '../../config/entries/entry';
-import { findVariables, lookUpVariable, replaceVariables, type Environment } from '../../config/entries/variables';
-import type { Workspace } from '../../host';
+import {
+  findVariables,
+  lookUpVariable,
+  replaceVariables,
+  type Environment,
+} from '../../config/entries/variables';
+import type { Workspace } from '../../config/workspace';
 import { isSecretName } from '../../secrets/patterns';
 import type { ServerSnapshot } from '../../servers/snapshot';
 import { absolute, fromNative, slashed, volumeOf } from './paths';

@@ -1,0 +1,19 @@
+import type { Environment } from './entries/variables';
+import type { SettingsLevel } from './settings';
+
+/** The user's account on the machine where the servers run. */
+export interface Machine {
+  home: string;
+  env: Environment;
+}
+
+export interface Workspace {
+  folders: readonly string[];
+  trusted: boolean;
+  /** The user approved all of the repository's servers for this run. */
+  approveAll?: boolean;
+  /** For a host outside the editor: the rules of `.vscode/settings.json` and of the user's settings hold too. */
+  readsEditorRules?: boolean;
+  /** Broadest first. */
+  settings: readonly SettingsLevel[];
+}
