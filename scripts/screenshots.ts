@@ -70,7 +70,7 @@ try {
   await call;
   await editor.tidy();
 
-  await editor.command('MCP: Run Tool…');
+  await editor.command('Patchbay: Run Tool…');
   await editor.type('Run Tool', 'read a file');
   await shoot('picker');
   await editor.tidy();

@@ -4,10 +4,14 @@ import { expect, it } from 'vitest';
 import manifest from '../../package.json';
 import { root } from '../support/project';
 
-const { commands, configuration } = manifest.contributes;
+const { commands, configuration, menus } = manifest.contributes;
+const inPalette = commands.filter(
+  ({ command }) => !menus.commandPalette.some((item) => item.command === command && item.when === 'false'),
+);
 const read = (path: string) => readFileSync(join(root, path), 'utf8');
 const docs = readdirSync(join(root, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []));
-const pages = ['README.md', ...docs];
+const walkthrough = readdirSync(join(root, 'media/walkthrough')).map((name) => `media/walkthrough/${name}`);
+const pages = ['README.md', ...docs, ...walkthrough];
 
 /** The first two cells of each row whose start fits. */
 const rowsOf = (path: string, start: RegExp) =>
@@ -51,22 +55,25 @@ it("has every page in the README's table", () => {
   expect(docs.filter((page) => !read('README.md').includes(`](${page})`))).toEqual([]);
 });
 
-it.each(pages)('%s names only commands that exist, and its links lead somewhere', (page) => {
-  const titles = [...read(page).matchAll(/\*\*MCP: (.+?)\*\*/g)].map(([, title]) => title);
-  expect(titles.filter((title) => !commands.some((command) => command.title === title))).toEqual([]);
+it.each(pages)(
+  '%s sends the reader to the palette only for what is there, and its links lead somewhere',
+  (page) => {
+    const titles = [...read(page).matchAll(/\*\*Patchbay: (.+?)\*\*/g)].map(([, title]) => title);
+    expect(titles.filter((title) => !inPalette.some((command) => command.title === title))).toEqual([]);
 
-  const anchorsOf = (path: string) =>
-    [...read(path).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
-      heading
-        .toLowerCase()
-        .replace(/[^\w -]/g, '')
-        .replaceAll(' ', '-'),
+    const anchorsOf = (path: string) =>
+      [...read(path).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+        heading
+          .toLowerCase()
+          .replace(/[^\w -]/g, '')
+          .replaceAll(' ', '-'),
+      );
+    const broken = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].filter(
+      ([, file, anchor]) => {
+        const path = file ? join(dirname(page), file) : page;
+        return !existsSync(join(root, path)) || (anchor !== undefined && !anchorsOf(path).includes(anchor));
+      },
     );
-  const broken = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].filter(
-    ([, file, anchor]) => {
-      const path = file ? join(dirname(page), file) : page;
-      return !existsSync(join(root, path)) || (anchor !== undefined && !anchorsOf(path).includes(anchor));
-    },
-  );
-  expect(broken.map(([link]) => link)).toEqual([]);
-});
+    expect(broken.map(([link]) => link)).toEqual([]);
+  },
+);

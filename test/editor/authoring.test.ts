@@ -47,7 +47,7 @@ it('adds a pasted "claude mcp add" line as an approved server', async () => {
 });
 
 it('asks before it writes a secret into the shared file', async () => {
-  await editor.command('MCP: Add Server…');
+  await editor.command('Patchbay: Add Server…');
   await editor.search('Add Server', 'claude mcp add leaky -e API_TOKEN=hunter2hunter2 -- node', 'Add leaky');
   await editor.answer("The server's name", 'leaky');
   await editor.pick('Project');
@@ -58,7 +58,7 @@ it('asks before it writes a secret into the shared file', async () => {
 it('adds a template beside a comment, and takes it back', async () => {
   const before = `// Our servers\n${project.read('.mcp.json')}`;
   project.write('.mcp.json', before);
-  await editor.command('MCP: Add Server…');
+  await editor.command('Patchbay: Add Server…');
   await editor.pick('Filesystem');
   await editor.answer("The server's name", 'files');
   await editor.pick('Project');
@@ -70,7 +70,7 @@ it('adds a template beside a comment, and takes it back', async () => {
 
 it("imports from Cursor into the user's scope, and keeps what else that file holds", async () => {
   editor.home.write('.claude/.claude.json', { numStartups: 7 });
-  await editor.command('MCP: Import Servers…');
+  await editor.command('Patchbay: Import Servers…');
   await editor.pick('Cursor (user)');
   await editor.choice('imported').waitFor();
   await editor.quickInput.getByRole('button', { name: 'OK' }).click();
@@ -100,7 +100,7 @@ it('moves, copies and removes a server', async () => {
 });
 
 it('writes a new server, which restarts with its new tools when its code is saved', async () => {
-  await editor.command('MCP: New Server…');
+  await editor.command('Patchbay: New Server…');
   await editor.pick('TypeScript');
   await editor.answer("The server's name", 'notes');
   await editor.notification('notes is in servers/notes').waitFor();

@@ -74,7 +74,7 @@ it('runs no tool that a search finds only after Enter', async () => {
   });
   await editor.row('late').waitFor();
   const before = project.calls('zoo');
-  await editor.command('MCP: Run Tool…');
+  await editor.command('Patchbay: Run Tool…');
   await editor.answer('Search by name', 'striped horses');
   await editor.quickInput.locator('.monaco-list-row').first().waitFor({ state: 'hidden' });
   await editor.page.keyboard.press('Enter');

@@ -111,7 +111,7 @@ it('asks before a stored value goes to another command', async () => {
 });
 
 it('clears a stored value, and then asks for it at the next start', async () => {
-  await editor.command('MCP: List and Clear Stored Values…');
+  await editor.command('Patchbay: List and Clear Stored Values…');
   await editor.pick('API_TOKEN');
   await editor.quickInput.getByRole('button', { name: 'OK' }).click();
   await expect.poll(() => editor.diagnostics(config)).toEqual(['variable.unset: ${API_TOKEN}']);

@@ -152,7 +152,7 @@ it('follows rules and settings', async () => {
 
 it("takes the remedy back, and the editor's copy then has the denied tool", async ({ skip }) => {
   if (!runsTheFile) skip('This editor ignores .mcp.json.');
-  await editor.command("MCP: Restore VS Code's Own Copies…");
+  await editor.command("Patchbay: Restore VS Code's Own Copies…");
   await editor.quickInput.getByRole('button', { name: 'OK' }).click();
   await editor.showView();
   await shown(editor.row('db')).toContain('unguarded copy');

@@ -32,14 +32,14 @@ async function finishAdding(name: string) {
 }
 
 it('adds the line that was typed key by key, with Enter right behind it', async () => {
-  await editor.command('MCP: Add Server…');
+  await editor.command('Patchbay: Add Server…');
   await editor.answer('Add Server', line('typed', 'one'));
   await finishAdding('typed');
   expect(written().typed).toMatchObject({ command: 'node', args: ['a.mjs', 'one'] });
 });
 
 it('adds a pasted line as it was corrected', async () => {
-  await editor.command('MCP: Add Server…');
+  await editor.command('Patchbay: Add Server…');
   await editor.paste('Add Server', line('corrected', 'one'));
   await editor.choice('Add corrected').waitFor();
   for (const key of ['Backspace', 'Backspace', 'Backspace', 't', 'w', 'o', 'Enter'])
@@ -49,7 +49,7 @@ it('adds a pasted line as it was corrected', async () => {
 });
 
 it('adds both of two pasted lines', async () => {
-  await editor.command('MCP: Add Server…');
+  await editor.command('Patchbay: Add Server…');
   await editor.paste('Add Server', `${line('first', 'one')}\n${line('second', 'two')}\n`);
   await editor.page.keyboard.press('Enter');
   await editor.pick('Project');
@@ -58,7 +58,7 @@ it('adds both of two pasted lines', async () => {
 });
 
 it('keeps a line that cannot be read in the box, to be corrected', async () => {
-  await editor.command('MCP: Add Server…');
+  await editor.command('Patchbay: Add Server…');
   await editor.answer('Add Server', line('quoted', '"one two'));
   await shown(editor.quickInput).toContain('never closed');
   await editor.page.keyboard.type('"\n');
@@ -70,13 +70,13 @@ it.each([
   ['archive', 'archive'],
   ['striped horses', 'zebra'],
 ])('opens the tool that "%s" finds, without a pause before Enter', async (query, tool) => {
-  await editor.command('MCP: Open Tool…');
+  await editor.command('Patchbay: Open Tool…');
   await editor.answer('Search by name', query);
   await expect.poll(() => editor.tabs()).toEqual([expect.stringMatching(new RegExp(`\\b${tool}\\b`))]);
 });
 
 it('runs the tool that led the list, when Enter comes right behind one more key', async () => {
-  await editor.command('MCP: Run Tool…');
+  await editor.command('Patchbay: Run Tool…');
   await editor.type('Search by name', 'striped horse');
   await editor.caughtUp();
   await editor.choice('zebra').and(editor.page.locator('.focused')).waitFor();
@@ -85,7 +85,7 @@ it('runs the tool that led the list, when Enter comes right behind one more key'
 });
 
 it('opens the tool that the arrow keys have reached', async () => {
-  await editor.command('MCP: Open Tool…');
+  await editor.command('Patchbay: Open Tool…');
   await editor.type('Search by name', 'archive');
   await editor.choice('zebra').waitFor({ state: 'hidden' });
   await editor.choice('archive').and(editor.page.locator('.focused')).waitFor();
@@ -96,7 +96,7 @@ it('opens the tool that the arrow keys have reached', async () => {
 });
 
 it("sends a prompt's argument to the letter", async () => {
-  await editor.command('MCP: Preview Prompt…');
+  await editor.command('Patchbay: Preview Prompt…');
   await editor.pick('greet');
   await editor.type('greet: whom', ' Ada Lovelace');
   await editor.choice('Ada Lovelace').waitFor();

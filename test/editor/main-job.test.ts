@@ -83,7 +83,7 @@ it('approves a server from its lens, after showing what will run', async () => {
 });
 
 it('approves the rest in one go, and one that fails says why and leaves the others alone', async () => {
-  await editor.command('MCP: Approve Servers…');
+  await editor.command('Patchbay: Approve Servers…');
   await editor.quickInput.getByRole('button', { name: 'OK' }).click();
   await editor.confirm('Approve 3 MCP servers?', 'Approve');
   await expect
@@ -124,7 +124,7 @@ it('starts, restarts and stops from the lens, and disables and enables from the 
 });
 
 it('runs a tool from the palette, with arguments guided by its schema', async () => {
-  await editor.command('MCP: Run Tool…');
+  await editor.command('Patchbay: Run Tool…');
   await editor.search('Run Tool', 'sum of two numbers', 'get-sum');
   await editor.answer('get-sum: a', 'two');
   await shown(editor.quickInput).toMatch(/number/i);

@@ -92,7 +92,7 @@ it('neither sends, saves nor remembers a mask', async () => {
   expect(await field('user').inputValue()).toBe('ada');
 
   await editor.tidy();
-  await editor.command('MCP: Run Tool…');
+  await editor.command('Patchbay: Run Tool…');
   await editor.search('', 'log_in', 'log_in');
   expect(await (await editor.focusedBox('log_in: user')).inputValue()).toBe('ada');
   await press('Enter');
@@ -131,7 +131,7 @@ it('shows every digit of a result in the panel, the editor and the history', asy
 });
 
 it('refuses a long number in the palette, and sends one that keeps its digits', async () => {
-  await editor.command('MCP: Run Tool…');
+  await editor.command('Patchbay: Run Tool…');
   await editor.search('', 'find', 'find');
   await editor.answer('find: id', id);
   await shown(editor.quickInput).toContain(`The number ${id} cannot be sent`);

@@ -98,7 +98,7 @@ it('denies a tool from the tree, hides it from search, and explains why', async 
 it('holds a rule on arguments, and explains it for given arguments', async () => {
   await editor.set('patchbay.disallowedTools', ['mcp__db__read(path:secrets/**)']);
   expect(await editor.callAsModel('mcp__db__read', { path: 'docs/../secrets/key' })).toContain('is denied');
-  await editor.command('MCP: Explain Permission…');
+  await editor.command('Patchbay: Explain Permission…');
   await editor.search('Explain Permission', 'read', 'read');
   await editor.answer('as JSON', '{"path":"docs/a.md"}');
   await editor.confirm('mcp__db__read runs without a question', 'Close');

@@ -21,7 +21,7 @@ useEditor(
 it("keeps a resource's updates out of the history", async () => {
   const text = () => expect.poll(async () => (await editor.activeDocument()).text);
   await editor.callAsModel('mcp__shop__edit', { uri, text: 'first' });
-  await editor.command('MCP: Open Resource…');
+  await editor.command('Patchbay: Open Resource…');
   await editor.search('Pick a resource', 'stock', 'stock');
   await text().toBe('first');
   await expect.poll(() => project.events('shop')).toContainEqual({ subscribed: uri });

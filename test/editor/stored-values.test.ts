@@ -84,7 +84,7 @@ it('keeps the values through a move to User, and copies one out', async () => {
   await editor.notification('Moved myprobe').waitFor();
   expect(await tokenOf('myprobe')).toBe(third);
 
-  await editor.command('MCP: List and Clear Stored Values…');
+  await editor.command('Patchbay: List and Clear Stored Values…');
   const row = editor.choice('API_TOKEN');
   await shown(row).toContain('myprobe · all workspaces');
   await row.hover();
@@ -96,7 +96,7 @@ it('keeps the values through a move to User, and copies one out', async () => {
 it('clears nothing at a bare Enter, and takes a clearing back', async () => {
   const rows = editor.quickInput.locator('.monaco-list-row');
   const list = async (count: number) => {
-    await editor.command('MCP: List and Clear Stored Values…');
+    await editor.command('Patchbay: List and Clear Stored Values…');
     await editor.focusedBox('Tick the values');
     await expect.poll(() => rows.count()).toBe(count);
   };
@@ -127,7 +127,7 @@ it("leaves the user's other edits unsaved when it moves a secret", async () => {
 });
 
 it('asks before it adds the password of a URL to the shared file', async () => {
-  await editor.command('MCP: Add Server…');
+  await editor.command('Patchbay: Add Server…');
   const line = `claude mcp add db -- node a.mjs postgresql://admin:${first}@localhost/db`;
   await editor.search('Add Server', line, 'Add db');
   await editor.answer("The server's name", 'db');
@@ -144,7 +144,7 @@ it('shows what changed in an entry at the top of its approval, before its many r
     });
   const review = async (choice: string) => {
     await expect.poll(() => editor.statuses()).toMatchObject({ edited: 'pending-approval' });
-    await editor.command('MCP: Approve Servers…');
+    await editor.command('Patchbay: Approve Servers…');
     return editor.confirm('Approve the MCP server edited?', choice);
   };
   write(first, 'read');

@@ -160,12 +160,12 @@ it('opens a resource in its language, and follows its changes', async () => {
 });
 
 it("fills in a template and a prompt, with the server's completions", async () => {
-  await editor.command('MCP: Open Resource…');
+  await editor.command('Patchbay: Open Resource…');
   await editor.search('Pick a resource', 'Dynamic Text', 'Dynamic Text Resource');
   await editor.search('resourceId', '7', '7');
   await expect.poll(async () => (await editor.activeDocument()).text).toContain('Resource 7');
 
-  await editor.command('MCP: Preview Prompt…');
+  await editor.command('Patchbay: Preview Prompt…');
   await editor.search('Pick a prompt', 'completable', 'completable-prompt');
   await editor.pick('Engineering');
   await editor.pick('Alice');
@@ -194,10 +194,10 @@ it("puts a server's form and its sampling request to the user", async () => {
 });
 
 it('pages and filters 5,000 tools, and keeps its folds', async () => {
-  await editor.command('MCP: Filter Tools…');
+  await editor.command('Patchbay: Filter Tools…');
   await editor.answer('Filter tools', 'tool_4999');
   await shown(editor.view('Servers').locator('.label-name')).toBe('big tool_4999');
-  await editor.command('MCP: Clear Filter');
+  await editor.command('Patchbay: Clear Filter');
   await editor.row('ship').waitFor();
   await editor.row('shop').click();
   await editor.unfold('big');
@@ -205,10 +205,10 @@ it('pages and filters 5,000 tools, and keeps its folds', async () => {
 });
 
 it('sends a prompt and a resource to the chat', async () => {
-  await editor.command('MCP: Send Prompt to Chat…');
+  await editor.command('Patchbay: Send Prompt to Chat…');
   await editor.search('Pick a prompt', 'simple', 'simple-prompt');
   await shown(editor.page.locator('.interactive-input-editor')).toContain('This is a simple prompt');
-  await editor.command('MCP: Attach Resource to Chat…');
+  await editor.command('Patchbay: Attach Resource to Chat…');
   await editor.search('Pick a resource', 'stock', 'stock');
   await shown(editor.page.locator('.chat-attached-context')).toContain('stock.json');
 });

@@ -20,7 +20,7 @@ useEditor(
 );
 
 async function add(name: string, options = '') {
-  await editor.command('MCP: Add Server…');
+  await editor.command('Patchbay: Add Server…');
   await editor.paste('Add Server', `claude mcp add ${name} ${options} -- ${probeLine}`);
   await editor.choice(`Add ${name}`).waitFor();
   await editor.page.keyboard.press('Enter');
@@ -122,7 +122,7 @@ it('writes no rule over unsaved edits, and says that it did not', async () => {
   await shown(editor.row('ruled')).toContain('1 tool');
   await startEditing(path, 'Read', 'Half');
 
-  await editor.command('MCP: Deny Tool…');
+  await editor.command('Patchbay: Deny Tool…');
   await editor.search('Search by name', 'env', 'env');
   await editor.pick(/whole team/);
   await editor.confirm('Save your edits to settings.json?', 'Cancel');
@@ -171,7 +171,7 @@ it("asks for an imported server's inputs, with their descriptions and defaults",
     ],
     servers: { docs: { ...probe, env: { ROOT: '${input:path}', MODE: '${input:mode}' } } },
   });
-  await editor.command('MCP: Import Servers…');
+  await editor.command('Patchbay: Import Servers…');
   await editor.pick('VS Code (workspace)');
   await editor.choice('docs').waitFor();
   await editor.quickInput.getByRole('button', { name: 'OK' }).click();
@@ -190,7 +190,7 @@ it("asks for an imported server's inputs, with their descriptions and defaults",
 
 it('gives a server that is imported again the new answers, and the earlier ones after Undo', async () => {
   const root = () => editor.callAsModel('mcp__docs__env', { name: 'ROOT' }).catch(String);
-  await editor.command('MCP: Import Servers…');
+  await editor.command('Patchbay: Import Servers…');
   await editor.pick('VS Code (workspace)');
   await editor.pick('docs');
   await editor.quickInput.getByRole('button', { name: 'OK' }).click();

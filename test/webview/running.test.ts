@@ -84,6 +84,6 @@ test('a success, a tool’s error, a refusal and a broken connection each look t
   await expectStatus('Connection problem');
   expect(colours.size).toBe(4);
 
-  await panel.button('Show Log').click();
+  await panel.button('Show Server Log').click();
   expect(await panel.takeSent()).toEqual([{ type: 'showLog' }]);
 });

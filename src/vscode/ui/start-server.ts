@@ -22,7 +22,7 @@ export async function startServer(
         ? ['Approve…', 'approveServers']
         : server.status === 'needs-auth'
           ? ['Sign In', 'signIn']
-          : ['Show Log', 'showLog'];
+          : ['Show Server Log', 'showLog'];
     tellError(`${server.id}: ${messageOf(error)}`, {
       [label]: () => vscode.commands.executeCommand(`patchbay.${command}`, new ServerTarget(server)),
     });

@@ -86,7 +86,7 @@ function Status({ call }: { call: Call }): ReactNode {
           <p className="message">{clipped(call.message, 10_000)}</p>
           {call.kind === 'connection' && (
             <button type="button" onClick={() => send({ type: 'showLog' })}>
-              Show Log
+              Show Server Log
             </button>
           )}
         </>

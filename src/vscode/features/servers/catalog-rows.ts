@@ -12,7 +12,6 @@ import {
 } from '../../../core';
 import type { Services } from '../../services';
 import { toolCard, verdictLabels } from '../../ui/cards';
-import { toolCommands } from '../../ui/commands/applicability';
 import { PromptTarget, ResourceTarget, ToolTarget } from '../../ui/commands/targets';
 import { card } from '../../ui/plain-text';
 import { colors, icon } from '../../ui/tree/icons';
@@ -20,6 +19,8 @@ import type { TreeRow } from '../../ui/tree/keyed-tree';
 import { descriptionOf } from './rows';
 
 type Needs = Pick<Services, 'config' | 'permissions'>;
+
+const toolCommands = ['openTool', 'explainPermission', 'allowTool', 'askTool', 'denyTool'];
 
 const verdictIcons: Record<Verdict, vscode.ThemeIcon> = {
   allow: icon('tools', colors.good),

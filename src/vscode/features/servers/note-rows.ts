@@ -38,7 +38,7 @@ function nextStep(server: ServerSnapshot): Note['command'] {
   if (server.status === 'needs-auth') return ['signIn', 'Sign In'];
   if (server.block?.kind === 'disabled') return ['enableServer', 'Enable'];
   if (server.failure?.needs === 'value') return ['startServer', 'Start'];
-  return server.block ? ['openEntry', 'Go to Entry'] : ['showLog', 'Show Log'];
+  return server.block ? ['openEntry', 'Go to Entry'] : ['showLog', 'Show Server Log'];
 }
 
 export function serverNoteRows(server: ServerSnapshot, services: Needs): TreeRow[] {
@@ -60,7 +60,7 @@ export function serverNoteRows(server: ServerSnapshot, services: Needs): TreeRow
       'stopEditorCopies',
       'Stop the Copy',
     ]);
-  for (const notice of server.notices) add(notice, 'warning', ['showLog', 'Show Log']);
+  for (const notice of server.notices) add(notice, 'warning', ['showLog', 'Show Server Log']);
   for (const hidden of server.definition?.hides ?? []) {
     const text = `Hides the ${scopeOf(hidden.source, folders)} entry in ${labelOf(hidden.source, folders)}`;
     add(text, 'info', ['act', 'Go to Entry'], new Action(() => showEntry(hidden, services)));

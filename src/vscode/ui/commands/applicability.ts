@@ -52,15 +52,13 @@ export const onServer = {
   stopEditorCopies: (server, { editorCopies }) => editorCopies.hasCopy(server),
 } satisfies Record<string, Test>;
 
-export const toolCommands = ['openTool', 'explainPermission', 'allowTool', 'askTool', 'denyTool'];
-
-/** Commands on what a server offers. */
+/** The palette's commands on what a server offers. */
 export const withinServer: Record<string, Test> = {
-  ...Object.fromEntries(toolCommands.map((name) => [name, hasTools])),
+  openTool: hasTools,
+  setPermission: hasTools,
+  explainPermission: hasTools,
   openResource: hasResources,
-  attachResource: hasResources,
   previewPrompt: hasPrompts,
-  sendPrompt: hasPrompts,
 };
 
 export function commandsFor(
