@@ -6,6 +6,7 @@ import { fingerprint } from '../json';
 import { logged } from '../log';
 import type { PrivateRules } from '../storage/private-rules';
 import type { StoredMap } from '../storage/stored-map';
+import { WriteRetries } from '../storage/write-retries';
 import { assembleConfig, dataOf, mayGrant, type Config } from './assemble';
 import { listMirrors } from './mirror/file';
 import { MirrorWriter, type UserLevel } from './mirror/writer';
@@ -56,12 +57,12 @@ export class ConfigStore {
 
   /** `privateFiles` holds the fingerprint of each `settings.local.json` as git last vouched for it. */
   constructor(
-    private readonly host: Pick<Host, 'home' | 'env' | 'workspace'>,
+    private readonly host: Pick<Host, 'home' | 'env' | 'workspace' | 'warn' | 'retryDelay'>,
     private readonly privateFiles: StoredMap<string>,
     private readonly privateRules: Pick<PrivateRules, 'sourcesOf' | 'faults'>,
-    private readonly stateFolder: string,
+    private readonly stateFolder: () => string | undefined,
   ) {
-    this.mirror = new MirrorWriter(stateFolder);
+    this.mirror = new MirrorWriter(stateFolder, new WriteRetries(host));
   }
 
   /** Every file that it reads, whether or not it exists. */
@@ -125,7 +126,7 @@ export class ConfigStore {
   private hasNewMirror(): boolean {
     if (!this.current.workspace.readsEditorRules) return false;
     const { paths } = this;
-    return listMirrors(this.stateFolder).some((path) => !paths.includes(path));
+    return listMirrors(this.stateFolder()).some((path) => !paths.includes(path));
   }
 
   private async awaitFiles(reading: Promise<void> | undefined): Promise<void> {
@@ -158,11 +159,11 @@ export class ConfigStore {
     const settingsDiffer = await readDue(settingsFiles, changedPath);
     const levels = this.guard(handed.settings, settingsFiles);
     this.mirror.update(userLevelsOf(levels, settingsFiles), changedPath === undefined);
-    const settings = levels.filter(({ isOptional, values }) => !isOptional || Object.keys(values).length > 0);
+    const settings = levels.filter((level) => isListed(level, settingsFiles));
     const workspace = { ...handed, settings };
     const listed = [...listSources(workspace, this.host), ...this.privateRules.sourcesOf(workspace)];
     if (workspace.readsEditorRules)
-      listed.push(...editorRuleSources(workspace.folders, this.host.home, this.stateFolder));
+      listed.push(...editorRuleSources(workspace.folders, this.host.home, this.stateFolder()));
     const otherFiles = this.track(listed.filter(({ format }) => format !== 'editor-settings'));
     const othersDiffer = await readDue(otherFiles, changedPath);
     const hasSameFiles = this.files.size === settingsFiles.size + otherFiles.size;
@@ -219,6 +220,11 @@ export class ConfigStore {
       await this.privateFiles.set(path, vouched).catch(logged(`Whether git ignores ${path} was not saved`));
     return { ...source, shared: vouched === undefined };
   }
+}
+
+function isListed(level: SettingsLevel, files: SourceFiles): boolean {
+  if (!level.isOptional || Object.keys(level.values).length > 0) return true;
+  return files.get(keyOf(settingsSource(level)))?.isMalformed === true;
 }
 
 function userLevelsOf(levels: readonly SettingsLevel[], files: SourceFiles): UserLevel[] {

@@ -16,9 +16,9 @@ const besideName = /["'{},#?:]/;
  * Refuses a call that has a path inside the folder. A deny rule also matches every path that it is unsure of.
  * Nobody can lift this refusal, so here such a path must also point toward the folder.
  */
-export function refuseStatePaths(call: CallValues, stateFolder: string): Decision | undefined {
+export function refuseStatePaths(call: CallValues, stateFolder: string | undefined): Decision | undefined {
   const { pathArguments } = call;
-  if (pathArguments.length === 0) return undefined;
+  if (pathArguments.length === 0 || stateFolder === undefined) return undefined;
   const written = fromNative(stateFolder);
   const folders = [...new Set([written, ...(call.links.follow(written) ?? [])].map(foldPath))];
   if (!pathArguments.some((argument) => leadsInto(folders, argument, call))) return undefined;

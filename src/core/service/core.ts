@@ -18,7 +18,6 @@ import { StoredValues } from '../secrets/stored-values';
 import { Connector } from '../servers/connector';
 import { ServerManager } from '../servers/manager';
 import type { Server } from '../servers/server';
-import { stateFolderOf } from '../storage/location';
 import { openStores } from './stores';
 
 /** The core's parts, wired together for one workspace. */
@@ -48,7 +47,7 @@ export interface Core {
 export async function openCore(host: Host, mask = new Mask()): Promise<Core> {
   const { storage } = host;
   const stores = await openStores(host);
-  const stateFolder = stateFolderOf(host, host.workspace().folders);
+  const stateFolder = (): string | undefined => stores.shared.placement.stateFolder;
   const config = new ConfigStore(host, stores.privateFiles, stores.rules, stateFolder);
   const approvals = new Approvals(stores.approvals);
   const values = new StoredValues(stores.values, host.secrets);

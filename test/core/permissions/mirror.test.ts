@@ -4,7 +4,6 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { listMirrors } from '../../../src/core/config/mirror/file';
 import type { SettingsLevel } from '../../../src/core/config/settings';
-import { onLogLine } from '../../../src/core/log';
 import { unreadableRules } from '../../../src/core/permissions/rules';
 import type { Patchbay } from '../../../src/core/service/patchbay';
 import { stateFolderOf } from '../../../src/core/storage/location';
@@ -177,16 +176,15 @@ it.each<[string, (whole: string) => string]>([
   },
 );
 
-it('logs a write that fails, and tries it again', async () => {
+it('reports a write that fails, and tries it again', async () => {
   const host = new TestHost();
   const code = profileOf(host).set(denying('mcp__a'));
   await code.visit();
   const folder = dirname(mirrorsOf(host)[0]);
   rmSync(folder, { recursive: true });
   writeFileSync(folder, '');
-  const failed = new Promise((resolve) => onLogLine(({ level, text }) => level === 'error' && resolve(text)));
   await code.openWindow();
-  expect(await failed).toContain('could not be saved for the command line');
+  await poll(() => host.warnings).toEqual([expect.stringContaining(`could not save ${folder}`)]);
   rmSync(folder);
   await poll(() => mirrorsOf(host)).toHaveLength(1);
 });

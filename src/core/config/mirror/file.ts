@@ -20,17 +20,18 @@ export type Mirror = {
   rules: RuleSettings;
 };
 
-function mirrorFolderIn(stateFolder: string): string {
+export function mirrorFolderIn(stateFolder: string): string {
   return join(stateFolder, 'user-rules');
 }
 
 /** Each owner has a file of its own, so that no editor or profile erases the rules of another. */
-export function mirrorPathOf(stateFolder: string, owner: readonly string[]): string {
-  return join(mirrorFolderIn(stateFolder), `${fingerprint(owner).slice(0, 16)}.json`);
+export function mirrorPathOf(mirrorFolder: string, owner: readonly string[]): string {
+  return join(mirrorFolder, `${fingerprint(owner).slice(0, 16)}.json`);
 }
 
 /** A folder that cannot be listed is given in place of its files, so that it counts as an unreadable one. */
-export function listMirrors(stateFolder: string): string[] {
+export function listMirrors(stateFolder: string | undefined): string[] {
+  if (stateFolder === undefined) return [];
   const folder = mirrorFolderIn(stateFolder);
   try {
     const names = readdirSync(folder).filter((name) => /^\w+\.json$/.test(name));

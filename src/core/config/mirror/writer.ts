@@ -1,19 +1,18 @@
-import { mkdir, readFile, rm } from 'node:fs/promises';
-import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { existsSync } from 'node:fs';
+import { readFile, rm } from 'node:fs/promises';
 import { systemCodeOf } from '../../errors';
 import { Queue } from '../../events';
 import { fingerprint } from '../../json';
 import { log } from '../../log';
+import { writePrivately } from '../../storage/private-files';
+import type { WriteRetries } from '../../storage/write-retries';
 import { hasRules, ruleSettingsIn, type RuleSettings } from '../rule-settings';
 import type { SettingsLevel } from '../settings';
 import { parseSettingsFile } from '../sources/claude-files';
 import { withRestrictions } from '../sources/editor-settings';
 import type { FileContent } from '../sources/file-content';
 import { rewriteMilliseconds, type TrackedFile } from '../sources/tracked-file';
-import { formatMirror, mirrorPathOf, parseMirror, type Mirror } from './file';
-
-const maxRetryMilliseconds = 60_000;
+import { formatMirror, mirrorFolderIn, mirrorPathOf, parseMirror, type Mirror } from './file';
 
 /** A level of the user's settings with its guarded values, and its file. */
 export interface UserLevel {
@@ -43,13 +42,15 @@ export class MirrorWriter {
   private isDue = false;
   private timer: NodeJS.Timeout | undefined;
   private isClosed = false;
-  private retryMilliseconds = 250;
   /** Until then, the editor's values may come from a file that it read half written as it started. */
   private readonly startsUntil = performance.now() + rewriteMilliseconds;
   /** The mirrors of this window's profile. Its id changes when two new windows each make one up. */
   private profilePaths: string[] = [];
 
-  constructor(private readonly stateFolder: string) {}
+  constructor(
+    private readonly stateFolder: () => string | undefined,
+    private readonly retries: WriteRetries,
+  ) {}
 
   /** Returns at once. With `repair`, it compares the mirrors on disk though the levels are as before. */
   update(userLevels: readonly UserLevel[], repair: boolean): void {
@@ -62,6 +63,7 @@ export class MirrorWriter {
   /** Resolves when the last update is on disk, or has failed once more. */
   close(): Promise<void> {
     this.isClosed = true;
+    this.retries.close();
     clearTimeout(this.timer);
     return this.flush();
   }
@@ -75,45 +77,38 @@ export class MirrorWriter {
 
   private flush(): Promise<void> {
     return this.writes.run(async () => {
-      if (!this.isDue) return;
+      const stateFolder = this.stateFolder();
+      if (!this.isDue || stateFolder === undefined) return;
       this.isDue = false;
+      const folder = mirrorFolderIn(stateFolder);
       try {
-        await this.write(this.levels);
+        await this.write(folder);
+        this.retries.succeeded(folder);
       } catch (error) {
-        log.error('The rules of your user settings could not be saved for the command line', error);
-        this.schedule(this.retryMilliseconds);
-        this.retryMilliseconds = Math.min(2 * this.retryMilliseconds, maxRetryMilliseconds);
+        this.isDue = true;
+        this.retries.failed(folder, error, () => this.flush());
       }
     });
   }
 
-  private async write(levels: readonly LevelState[]): Promise<void> {
-    for (const level of levels) {
+  private async write(folder: string): Promise<void> {
+    const profilePaths: string[] = [];
+    for (const level of this.levels) {
+      const profilePath = mirrorPathOf(folder, [level.path, level.profile ?? '']);
+      profilePaths.push(profilePath);
       // A rule that moves from one mirror to the other must never be in neither.
-      if (differsFromFile(level)) await this.mirrorProfile(level);
-      await this.mirrorFile(level);
-      if (!differsFromFile(level)) await this.mirrorProfile(level);
+      if (differsFromFile(level)) await this.mirrorProfile(profilePath, level);
+      await mirrorFile(mirrorPathOf(folder, [level.path]), level);
+      if (!differsFromFile(level)) await this.mirrorProfile(profilePath, level);
     }
-    const profilePaths = levels.map((level) => this.profilePathOf(level));
-    for (const path of this.profilePaths) if (!profilePaths.includes(path)) await rm(path, { force: true });
+    for (const path of this.profilePaths) if (!profilePaths.includes(path)) await remove(path);
     this.profilePaths = profilePaths;
   }
 
-  private async mirrorFile({ label, path, inFile }: LevelState): Promise<void> {
-    if (inFile.kind === 'unsettled') return;
-    // A file that is cut off before our first setting looks as if it had none.
-    if (inFile.kind === 'read' && inFile.isBlank && (await isBroken(path))) return;
-    await change(mirrorPathOf(this.stateFolder, [path]), (stored) =>
-      inFile.kind === 'read'
-        ? { label, path, rules: inFile.rules }
-        : { label, path, fault: inFile.fault, rules: stored?.rules ?? ruleSettingsIn() },
-    );
-  }
-
-  private mirrorProfile(level: LevelState): Promise<void> {
+  private mirrorProfile(mirrorPath: string, level: LevelState): Promise<void> {
     const { label, mayBeElsewhere } = level;
     const rules = differsFromFile(level) ? level.inEffect : ruleSettingsIn();
-    return change(this.profilePathOf(level), (stored) => {
+    return change(mirrorPath, (stored) => {
       if (!mayBeElsewhere) return { label, path: level.path, rules };
       const wait = this.startsUntil - performance.now();
       if (!stored || wait <= 0) return { label, rules };
@@ -121,10 +116,17 @@ export class MirrorWriter {
       return { label, rules: ruleSettingsIn(withRestrictions(rules, stored.rules)) };
     });
   }
+}
 
-  private profilePathOf({ path, profile = '' }: LevelState): string {
-    return mirrorPathOf(this.stateFolder, [path, profile]);
-  }
+async function mirrorFile(mirrorPath: string, { label, path, inFile }: LevelState): Promise<void> {
+  if (inFile.kind === 'unsettled') return;
+  // A file that is cut off before our first setting looks as if it had none.
+  if (inFile.kind === 'read' && inFile.isBlank && (await isBroken(path))) return;
+  await change(mirrorPath, (stored) =>
+    inFile.kind === 'read'
+      ? { label, path, rules: inFile.rules }
+      : { label, path, fault: inFile.fault, rules: stored?.rules ?? ruleSettingsIn() },
+  );
 }
 
 function stateOf({ level: { label, path, profile, mayBeElsewhere, values }, file }: UserLevel): LevelState {
@@ -164,10 +166,14 @@ async function isBroken(settingsPath: string): Promise<boolean> {
 async function change(path: string, next: (stored: Mirror | undefined) => Mirror): Promise<void> {
   const stored = await readMirror(path);
   const mirror = next(stored);
-  if (!hasRules(mirror.rules) && mirror.fault === undefined) return rm(path, { force: true });
+  if (!hasRules(mirror.rules) && mirror.fault === undefined) return remove(path);
   if (fingerprint(mirror) === fingerprint(stored)) return;
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  await writeFileAtomic(path, formatMirror(mirror), { mode: 0o600 });
+  await writePrivately(path, formatMirror(mirror));
+}
+
+/** A user who has no rules hears nothing of a state folder that cannot be written. */
+async function remove(path: string): Promise<void> {
+  if (existsSync(path)) await rm(path, { force: true });
 }
 
 /** A mirror is only a copy, so one that cannot be read is written anew. */

@@ -17,7 +17,11 @@ export interface EditorRules {
 }
 
 /** Each folder's `.vscode/settings.json`, those above it up to its project's root, and the user's mirrors. */
-export function editorRuleSources(folders: readonly string[], home: string, stateFolder: string): Source[] {
+export function editorRuleSources(
+  folders: readonly string[],
+  home: string,
+  stateFolder: string | undefined,
+): Source[] {
   const inProject = (folder: string): Source[] =>
     [folder, ...projectOf(folder, home).parents].map((owner) => ({
       format: 'editor-rules',
