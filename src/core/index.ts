@@ -20,7 +20,6 @@ export { estimateTokens } from './catalog/tokens';
 export { annotationLabels, isDestructive, tokensOf, type CatalogTool } from './catalog/tool';
 export { readUriTemplate } from './catalog/uri-template';
 export type { RequestOptions } from './connection/session';
-export { withoutSkipped } from './schema/check';
 export {
   defaultsOf,
   faultOf,

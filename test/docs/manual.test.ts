@@ -43,7 +43,8 @@ it('maps every folder of the source', () => {
     readdirSync(join(root, path), { withFileTypes: true }).flatMap((item) =>
       item.isDirectory() ? `${path}/${item.name}` : [],
     );
-  const folders = [...foldersIn('src/core'), ...foldersIn('src')].filter((folder) => folder !== 'src/core');
+  const parents = ['src', 'src/core', 'src/vscode'];
+  const folders = parents.flatMap(foldersIn).filter((folder) => !parents.includes(folder));
   expect(
     rowsOf('docs/architecture.md', /^\| `src\//)
       .map(([folder]) => folder)

@@ -34,6 +34,8 @@ export interface CallRequest extends CallOrigin {
   /** A full name, or a short one that only one tool has. */
   name: string;
   arguments: unknown;
+  /** The user saw these arguments in a form, so a null that the tool does not take is refused, and not left out. */
+  wasShown?: boolean;
   /** Whether the user has answered this very question already, for a whole run of calls. */
   isAgreed?: (prompt: CallPrompt) => boolean;
   /** Called as the request leaves, after any question and the server's start. */

@@ -8,7 +8,6 @@ import type { User } from '../host';
 import type { JsonObject } from '../json';
 import type { Decision } from '../permissions/decision';
 import type { Policy, UserAction } from '../permissions/policy';
-import { schemaFaults, withoutSkipped } from '../schema/check';
 import type { Mask } from '../secrets/mask';
 import type { ServerManager } from '../servers/manager';
 import type { Server } from '../servers/server';
@@ -40,10 +39,15 @@ interface CallProgress {
   sentAt?: number;
 }
 
+type SchemaCheck = typeof import('../schema/check');
+
 const userActions: Partial<Record<Caller, UserAction>> = { user: 'gesture', cli: 'typed' };
 
 /** The one path of every tool call: resolve the name, decide, check the arguments, ask, send, record. */
 export class Gate {
+  /** The validator is large, so it loads with the first call and not at activation. */
+  private schemas: SchemaCheck | undefined;
+
   constructor(private readonly parts: GateParts) {}
 
   /** Rejects with a `CallError`. */
@@ -79,11 +83,12 @@ export class Gate {
   async preview(request: CallRequest): Promise<CallPrompt> {
     await this.parts.config.settle();
     const given = snapshot(request.arguments);
+    const schemas = await this.loadSchemaCheck();
     const { server, tool } = await this.resolve(request);
     if (server.block) throw new CallError('refused', `${server.id}: ${server.block.reason}`);
-    const prompt = this.assess(server, tool, withoutSkipped(tool.inputSchema, given), request.caller);
+    const prompt = this.assess(server, tool, schemas.withoutSkipped(tool.inputSchema, given), request.caller);
     if (prompt.decision.verdict === 'deny') throw refusal(tool.fullName, prompt.decision);
-    checkRunnable(tool, prompt.arguments);
+    checkRunnable(tool, prompt.arguments, schemas);
     return prompt;
   }
 
@@ -91,12 +96,14 @@ export class Gate {
     const { signal } = request;
     signal?.throwIfAborted();
     const given = (progress.args = snapshot(request.arguments));
+    const schemas = this.schemas ?? (await this.loadSchemaCheck());
     const settling = this.parts.config.settle();
     if (settling) await settling;
     const listed = this.parts.servers.findTool(request.name);
     const { server, tool } = listed ?? (await this.resolve(request));
-    const args = withoutSkipped(tool.inputSchema, given);
-    Object.assign(progress, { server, tool, args });
+    const args = schemas.withoutSkipped(tool.inputSchema, given);
+    Object.assign(progress, { server, tool, args: request.wasShown ? given : args });
+    if (request.wasShown) refuseSkipped(given, args);
 
     const assess = (): CallPrompt => {
       const current = server.tools.includes(tool)
@@ -105,7 +112,7 @@ export class Gate {
       if (!current) throw new CallError('unknown', `${server.id} no longer has the tool "${tool.name}".`);
       const prompt = this.assess(server, current, args, request.caller);
       progress.decision = prompt.decision;
-      if (prompt.decision.verdict !== 'deny') checkRunnable(current, args);
+      if (prompt.decision.verdict !== 'deny') checkRunnable(current, args, schemas);
       return prompt;
     };
     const { isAgreed } = request;
@@ -118,6 +125,10 @@ export class Gate {
       request.onSend?.();
       return session[sendToolCall](tool.name, args, request);
     });
+  }
+
+  private async loadSchemaCheck(): Promise<SchemaCheck> {
+    return (this.schemas = await import('../schema/check'));
   }
 
   private async resolve(request: CallRequest): Promise<{ server: Server; tool: CatalogTool }> {
@@ -155,7 +166,7 @@ export class Gate {
 }
 
 /** Throws what no answer of the user's could put right, so that they are not asked in vain. */
-function checkRunnable(tool: CatalogTool, args: JsonObject): void {
+function checkRunnable(tool: CatalogTool, args: JsonObject, { schemaFaults }: SchemaCheck): void {
   if (tool.definition.execution?.taskSupport === 'required') {
     throw new CallError(
       'refused',
@@ -165,4 +176,10 @@ function checkRunnable(tool: CatalogTool, args: JsonObject): void {
   const faults = schemaFaults(tool.inputSchema, args);
   if (faults.length > 0)
     throw new CallError('arguments', `The arguments do not fit ${tool.fullName}:\n- ${faults.join('\n- ')}`);
+}
+
+function refuseSkipped(given: JsonObject, kept: JsonObject): void {
+  const skipped = Object.keys(given).find((name) => !Object.hasOwn(kept, name));
+  if (skipped !== undefined)
+    throw new CallError('arguments', `The tool does not take null for "${skipped}". Leave it out.`);
 }

@@ -4,7 +4,6 @@ import {
   estimateTokens,
   fillingOf,
   messageOf,
-  withoutSkipped,
   type CatalogTool,
   type Filling,
   type JsonObject,
@@ -40,12 +39,11 @@ export async function callByHand(
   options: RequestOptions,
 ): Promise<Ending> {
   try {
-    refuseSkipped(tool, args);
     let start = performance.now();
     const onSend = (): void => void (start = performance.now());
     // As text, since each number was checked against what the user typed.
     const request = { ...options, name: tool.fullName, arguments: JSON.stringify(args), onSend };
-    const result = await toolbox.call({ ...request, caller: 'user' });
+    const result = await toolbox.call({ ...request, caller: 'user', wasShown: true });
     const milliseconds = performance.now() - start;
     return {
       type: 'result',
@@ -59,14 +57,6 @@ export async function callByHand(
     const kind = error instanceof CallError && error.kind !== 'unknown' ? error.kind : 'connection';
     return { type: 'failed', kind, message: messageOf(error), sent: args };
   }
-}
-
-/** The gate would leave such a null out, and the form would show an argument that was not sent. */
-function refuseSkipped({ inputSchema }: CatalogTool, args: JsonObject): void {
-  const kept = withoutSkipped(inputSchema, args);
-  const skipped = Object.keys(args).find((name) => !Object.hasOwn(kept, name));
-  if (skipped !== undefined)
-    throw new CallError('arguments', `The tool does not take null for "${skipped}". Leave it out.`);
 }
 
 /** The arguments of the user's last call of a tool, as far as the history has them. */
