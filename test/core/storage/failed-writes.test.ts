@@ -1,0 +1,57 @@
+import { rmSync } from 'node:fs';
+import { expect, it, onTestFinished } from 'vitest';
+import { onLogLine } from '../../../src/core/log';
+import { callText, open } from '../../support/core';
+import { Project } from '../../support/project';
+import { eventually } from '../connections/setting';
+import { approve, calledIn, disable, hostWithServers, inWindow, statusOf, windowOn } from './setting';
+
+/** A user whose state cannot be written, since a file is in the place of its folder. */
+function obstructed() {
+  const host = hostWithServers();
+  const obstacle = (host.env.PATCHBAY_HOME = new Project(host.home).write('state', ''));
+  return { host, clear: () => rmSync(obstacle) };
+}
+
+it('keeps a change that it cannot save, says so once, and saves it when it can', async () => {
+  const { host, clear } = obstructed();
+  const errors: string[] = [];
+  const listener = onLogLine(({ level, text }) => level === 'error' && errors.push(text));
+  onTestFinished(() => listener.dispose());
+  const core = await open(host);
+  await approve(core);
+  await callText(core, 'mcp__srv__a');
+  await core.history.flush();
+  await disable(core, 'mine');
+  expect([statusOf(core), statusOf(core, 'mine')]).toEqual(['connected', 'disabled']);
+  expect(host.warnings).toEqual([expect.stringMatching(/could not save .*approvals\.json: ENOTDIR/)]);
+  expect(errors.join()).toMatch(/approvals\.json was not saved.*switches\.json was not saved/);
+
+  clear();
+  const there = await open(windowOn(host, host.project.path));
+  await eventually(() => [statusOf(there), statusOf(there, 'mine'), calledIn(there)]).toEqual([
+    'disconnected',
+    'disabled',
+    ['mcp__srv__a'],
+  ]);
+  expect(host.warnings).toHaveLength(1);
+});
+
+it('tries once more as the window closes, and keeps what another wrote meanwhile', async () => {
+  const { host, clear } = obstructed();
+  host.retryDelay = 1_000_000;
+  await inWindow(host, async (core) => {
+    await disable(core);
+    clear();
+    await inWindow(windowOn(host, host.project.path), (there) => disable(there, 'mine'));
+  });
+  const core = await open(host);
+  expect([statusOf(core), statusOf(core, 'mine')]).toEqual(['disabled', 'disabled']);
+});
+
+it('says why it leaves the file of a later release alone', async () => {
+  const host = hostWithServers();
+  host.stateOf().write('approvals.json', { version: 2 });
+  await inWindow(host, approve);
+  expect(host.warnings).toEqual([expect.stringContaining('written by a later release')]);
+});
