@@ -8,8 +8,6 @@ import type { SharedFormat, SharedMap } from '../storage/shared-map';
 import { slotOf, valueIn, type Slot } from '../storage/slot';
 import { commonRecord, fieldsIn, isOutdated, matches, toRecord } from './tool-record';
 
-export { reviewedFieldsOf } from './tool-record';
-
 /**
  * By entry, then by tool name, or by its fingerprint where the name holds a secret. `null` stands for a record
  * that was lost, or on which two stores disagreed.

@@ -1,21 +1,11 @@
 import { writeFile } from 'node:fs/promises';
 import { systemCodeOf } from '../../errors';
-import type { Host } from '../../host';
 import type { JsonObject } from '../../json';
-import { rulesFileIn, workspaceIdOf } from '../../storage/layout';
-import { stateFolderOf } from '../../storage/location';
 import { makeFolderFor } from '../../storage/private-files';
 import { parseSettingsFile } from './claude-files';
 
+/** Of the file of the user's private rules. Unlike Claude Code's files, it can hold rules on arguments. */
 export const workspaceRulesVersion = 1;
-
-/** The user's private rules for one workspace. Unlike Claude Code's files, it can hold rules on arguments. */
-export function workspaceRulesPath(
-  host: Pick<Host, 'home' | 'env' | 'storage' | 'workspace'>,
-): string | undefined {
-  const workspace = host.workspace();
-  return rulesFileIn(stateFolderOf(host, workspace.folders), workspaceIdOf(workspace, host));
-}
 
 export const workspaceRulesLabel = 'your rules for this workspace';
 
