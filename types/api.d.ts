@@ -8,7 +8,7 @@ export interface PatchbayApi {
   onDidChangeStatus: Event<ServerInfo>;
   /** Connects, or connects again. Rejects with the reason when it cannot. */
   reconnect(server: string): Promise<void>;
-  /** Enables or disables a server in this workspace. It approves nothing. */
+  /** Enables or disables a server in this project. It approves nothing. */
   toggle(server: string, enabled: boolean): Promise<void>;
   /** Checked like a model's call. Rejects when refused; a tool's own failure resolves with `isError`. */
   callTool(fullName: string, args: object, token?: CancellationToken): Promise<CallToolResult>;
