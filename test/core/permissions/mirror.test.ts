@@ -89,15 +89,15 @@ it("keeps each profile's rules, and drops one that was removed while its window 
   const host = new TestHost();
   const main = profileOf(host).set(denying('mcp__main'));
   const work = profileOf(host, { profile: 'work', elsewhere: true }).set(denying('mcp__work'));
-  for (const each of [main, work, profileOf(host, { profile: 'bare', elsewhere: true }), main])
-    await each.visit();
-  expect(await rulesOutside(host)).toEqual(['mcp__main', 'mcp__work']);
+  const play = profileOf(host, { profile: 'play', elsewhere: true }).set(denying('mcp__play'));
+  for (const each of [main, work, play, main]) await each.visit();
+  expect(await rulesOutside(host)).toEqual(['mcp__main', 'mcp__play', 'mcp__work']);
 
   // The editor hands over nothing for a file that it finds half written, so a short visit removes nothing.
   await work.set({}).visit();
-  expect(await rulesOutside(host)).toEqual(['mcp__main', 'mcp__work']);
+  expect(await rulesOutside(host)).toEqual(['mcp__main', 'mcp__play', 'mcp__work']);
   await work.openWindow();
-  await poll(() => rulesOutside(host)).toEqual(['mcp__main']);
+  await poll(() => rulesOutside(host)).toEqual(['mcp__main', 'mcp__play']);
 });
 
 it('tells a program that keeps running of a first rule, and of its removal', async () => {
