@@ -118,12 +118,7 @@ try {
     ({ api }) => void api.registerServer({ name: 'here', tools: { run: { handler: () => 'done' } } }),
   );
   const gatewayTool = 'mcp_patchbay_s0_tool_0';
-  await editor.startEditorServers(() =>
-    editor.evaluate(
-      ({ vscode }, wanted) => vscode.lm.tools.map(({ name }) => name).filter((name) => name === wanted),
-      gatewayTool,
-    ),
-  );
+  await editor.startEditorServers('patchbay');
   const times = await timeInvocations({
     nothing: ['driver_nothing', {}],
     inProcess: ['patchbay_callTool', { name: 'mcp__here__run', arguments: {} }],

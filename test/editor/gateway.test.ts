@@ -57,7 +57,7 @@ it('says once that the editor runs its own copies, and stops them on request', a
 });
 
 it('offers each tool that is not denied, with its own schema, and no other copy of it', async () => {
-  await editor.startEditorServers(offered);
+  await editor.startEditorServers('patchbay');
   await expect.poll(offered).toEqual(['draw', 'echo', 'peek']);
   const echo = await editor.evaluate(
     ({ vscode }) => vscode.lm.tools.find(({ name }) => name === 'mcp_patchbay_db_echo')?.inputSchema,
@@ -113,7 +113,7 @@ it("takes an answer from our own view while the client's question is open", asyn
   skip(!hasSafeForm);
   await relay('mcp_patchbay_db_peek', 'again');
   await shown(elicitation()).toContain('"text": "again"');
-  await editor.activate(editor.waitingRow('Run peek'));
+  await editor.waitingRow('Run peek').click();
   await editor.chooseOnPage('Refuse');
   await shown(editor.answers.last()).toContain('Relayed The user refused');
   expect(project.calls('db')).toEqual(['peek']);
@@ -156,6 +156,6 @@ it("takes the remedy back, and the editor's copy then has the denied tool", asyn
   await editor.quickInput.getByRole('button', { name: 'OK' }).click();
   await editor.showView();
   await shown(editor.row('db')).toContain('unguarded copy');
-  await editor.startEditorServers(() => namesUnder('mcp_scripted_'));
-  expect(await namesUnder('mcp_scripted_')).toContain('erase');
+  await editor.startEditorServers('db');
+  await expect.poll(() => namesUnder('mcp_scripted_')).toContain('erase');
 });

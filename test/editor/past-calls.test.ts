@@ -126,7 +126,7 @@ it('shows every digit of a result in the panel, the editor and the history', asy
   const document = () => expect.poll(async () => (await editor.activeDocument()).text?.replace(/\s/g, ''));
   await button('Open in Editor').click();
   await document().toBe(result);
-  await editor.activate(editor.row(/./, 'History'));
+  await editor.row(/./, 'History').click();
   await document().toContain(`"response":${result}`);
 });
 

@@ -98,10 +98,10 @@ it('keeps several calls waiting when the notification is lost or a page is close
   ];
   await notice().filter({ hasText: 'and 1 more' }).waitFor();
   await editor.execute('notifications.hideToasts');
-  await editor.activate(editor.waitingRow('"n": 1'));
+  await editor.waitingRow('"n": 1').click();
   await shown(editor.reviewPage).toContain('"n": 1');
   await editor.execute('workbench.action.closeActiveEditor');
-  await editor.activate(editor.waitingRow('"n": 2'));
+  await editor.waitingRow('"n": 2').click();
   await shown(editor.reviewPage).toContain(long);
   await editor.reviewPage.getByRole('button', { name: 'Allow Once' }).click();
   await calls[1];
@@ -247,7 +247,7 @@ it("keeps the user's own question when they look at another in between", async (
   await editor.inline(editor.row('erase'), 'Run Tool');
   await editor.confirm('Run erase', 'Review');
   await shown(editor.reviewPage).toContain('Run erase');
-  await editor.activate(editor.waitingRow('Run write'));
+  await editor.waitingRow('Run write').click();
   await shown(editor.reviewPage).toContain('Run write');
   await editor.chooseOnPage('Refuse');
   await other;
@@ -269,7 +269,7 @@ it('lets the questions of two servers about their variables wait, and gives each
   const read = (server: string) => editor.callAsModel(`mcp__${server}__env`, { name: 'KEY' });
   const { outcome } = await typeThrough(() => Promise.all([read('one'), read('two')]));
   for (const server of ['two', 'one']) {
-    await editor.activate(editor.waitingRow(`${server} needs a value`));
+    await editor.waitingRow(`${server} needs a value`).click();
     await shown(editor.reviewPage).toContain(`${server} needs a value`);
     await editor.chooseOnPage('Enter Value…');
     await editor.answer(`${server} needs a value`, `the key of ${server}`);
@@ -302,7 +302,7 @@ it("links a changed tool's question to the change, and has that in view", async 
   });
   const { x, width } = (await added.boundingBox())!;
   expect(x + width).toBeLessThan(editor.page.viewportSize()!.width);
-  await editor.activate(editor.waitingRow());
+  await editor.waitingRow().click();
   await editor.chooseOnPage('Refuse');
   expect(await call).toContain('refused');
 });

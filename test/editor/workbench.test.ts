@@ -59,7 +59,7 @@ async function runInPanel(name: string, args: object = {}) {
 }
 
 it('runs a tool from its form by keyboard, and remembers the arguments', async () => {
-  await editor.activate(editor.row('ship'));
+  await editor.row('ship').click();
   await button('Run').click();
   await shown(editor.panel.locator('body')).toContain('A value is required.');
   await editor.page.keyboard.type('1 Main St');
@@ -78,7 +78,7 @@ it('runs a tool from its form by keyboard, and remembers the arguments', async (
 it('lists the call in the history, from where it opens, runs again and is saved', async () => {
   const row = editor.row('shop: ship', 'History');
   await shown(row).toMatch(/ok · You · allowed · \d+ ms/);
-  await editor.activate(row);
+  await row.click();
   await expect
     .poll(async () => (await editor.activeDocument()).text)
     .toMatch(/"request".*1 Main St.*"response"/s);
@@ -152,7 +152,7 @@ it('shows an image, and stays usable after a 20 MB result', async () => {
 
 it('opens a resource in its language, and follows its changes', async () => {
   await editor.unfold('Resources');
-  await editor.activate(editor.row('stock'));
+  await editor.row('stock').click();
   await expect.poll(() => editor.activeDocument()).toEqual({ text: '{ "hats": 1 }', language: 'json' });
   await expect.poll(() => project.events('shop')).toContainEqual({ subscribed: 'shop://stock.json' });
   await editor.callAsModel('mcp__shop__edit', { uri: 'shop://stock.json', text: '{ "hats": 2 }' });
@@ -194,10 +194,10 @@ it("puts a server's form and its sampling request to the user", async () => {
 });
 
 it('pages and filters 5,000 tools, and keeps its folds', async () => {
-  await editor.command('Patchbay: Filter Tools…');
+  await editor.inTitle('Servers', 'Filter Tools');
   await editor.answer('Filter tools', 'tool_4999');
   await shown(editor.view('Servers').locator('.label-name')).toBe('big tool_4999');
-  await editor.command('Patchbay: Clear Filter');
+  await editor.inTitle('Servers', 'Clear Filter');
   await editor.row('ship').waitFor();
   await editor.row('shop').click();
   await editor.unfold('big');
@@ -205,10 +205,13 @@ it('pages and filters 5,000 tools, and keeps its folds', async () => {
 });
 
 it('sends a prompt and a resource to the chat', async () => {
-  await editor.command('Patchbay: Send Prompt to Chat…');
-  await editor.search('Pick a prompt', 'simple', 'simple-prompt');
+  await editor.inTitle('Servers', 'Filter Tools');
+  await editor.answer('Filter tools', 'simple-prompt');
+  await editor.contextMenu(editor.row('simple-prompt'), 'Send Prompt to Chat');
   await shown(editor.page.locator('.interactive-input-editor')).toContain('This is a simple prompt');
-  await editor.command('Patchbay: Attach Resource to Chat…');
+  // By its id, as from a key of the user's own.
+  const attached = editor.execute('patchbay.attachResource');
   await editor.search('Pick a resource', 'stock', 'stock');
+  await attached;
   await shown(editor.page.locator('.chat-attached-context')).toContain('stock.json');
 });

@@ -122,8 +122,9 @@ it('writes no rule over unsaved edits, and says that it did not', async () => {
   await shown(editor.row('ruled')).toContain('1 tool');
   await startEditing(path, 'Read', 'Half');
 
-  await editor.command('Patchbay: Deny Tool…');
+  await editor.command('Patchbay: Set Tool Permission…');
   await editor.search('Search by name', 'env', 'env');
+  await editor.pick('Deny');
   await editor.pick(/whole team/);
   await editor.confirm('Save your edits to settings.json?', 'Cancel');
   await editor.notification('was not changed').waitFor();

@@ -1,5 +1,5 @@
-import { cpSync, mkdtempSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import type { Locator, Page } from 'playwright-core';
 import { installExtensions, serveEditor } from '../../../scripts/code-server';
 import { launchChromium } from '../../support/chromium';
@@ -132,16 +132,13 @@ export class Editor extends Workbench {
   /** Puts the cursor into a text of the open file, and takes a quick fix there as a user does. */
   async quickFix(text: string, title: string) {
     await this.placeCursor(text);
-    const fix = this.page.locator('.action-widget .monaco-list-row.focused', { hasText: title });
-    const none = this.page.locator('.part.editor').getByText('No code actions available');
-    // The editor's own look for fixes, after the cursor or a diagnostic has moved, cancels the one asked for.
-    for (let tries = 0; tries < 50 && !(await fix.isVisible()); tries++) {
-      await this.execute('leaveEditorMessage');
-      await none.waitFor({ state: 'hidden' });
-      await this.page.keyboard.press('Control+.');
-      await fix.or(none).first().waitFor();
-    }
-    await fix.waitFor();
+    // The editor's own look for fixes, which ends in the light bulb, would cancel one that is asked for meanwhile.
+    await this.page
+      .locator('.lightBulbWidget, .glyph-margin-widgets [class*=codicon-gutter-lightbulb]')
+      .filter({ visible: true })
+      .waitFor();
+    await this.page.keyboard.press('Control+.');
+    await this.page.locator('.action-widget .monaco-list-row.focused', { hasText: title }).waitFor();
     await this.page.keyboard.press('Enter');
   }
 
@@ -180,10 +177,22 @@ export class Editor extends Workbench {
     });
   }
 
-  /** Has the editor start the MCP servers that it knows, as a chat message would, until some tools are there. */
-  async startEditorServers(tools: () => Promise<string[]>) {
-    do await this.execute('workbench.mcp.startServer', '*', { waitForLiveTools: true });
-    while ((await tools()).length === 0);
+  /** Has the editor start its MCP servers, as a chat message would, once its own list of them has this one. */
+  async startEditorServers(awaited: string) {
+    await this.command('MCP: List Servers');
+    await this.choice(awaited).waitFor();
+    await this.page.keyboard.press('Escape');
+    await this.execute('workbench.mcp.startServer', '*', { waitForLiveTools: true });
+  }
+
+  /** What the extension has written to its log, in each start of the extension host. */
+  extensionLog() {
+    const folder = this.home.file('editor/logs');
+    return readdirSync(folder, { recursive: true, encoding: 'utf8' })
+      .filter((path) => basename(path) === 'Patchbay.log')
+      .sort()
+      .map((path) => readFileSync(join(folder, path), 'utf8'))
+      .join('');
   }
 
   /** Rests the pointer on something, and gives the tooltip that appears. */

@@ -5,21 +5,33 @@ import { root } from '../../../scripts/programs';
 import { launchEditor, type Editor, type EditorOptions } from './editor';
 import { textOf } from './workbench';
 
-/** One editor for the tests of a file, which run in order. A test that fails leaves a picture in .cache/failures/. */
+/**
+ * One editor for the tests of a file, which run in order.
+ * A test that fails prints the extension's log, and leaves a picture in .cache/failures/.
+ */
 export function useEditor(
   options: EditorOptions | (() => Promise<EditorOptions>),
   onLaunch: (editor: Editor) => unknown,
 ) {
   let editor: Editor | undefined;
+  const report = async (name: string) => {
+    if (!editor) return;
+    console.error(`The extension's log:\n${editor.extensionLog() || '(empty)'}`);
+    await editor.page.screenshot({
+      path: join(root, '.cache/failures', `${name.replace(/\W+/g, '-').slice(0, 80)}.png`),
+    });
+  };
   beforeAll(async () => {
     editor = await launchEditor(typeof options === 'function' ? await options() : options);
-    await onLaunch(editor);
+    try {
+      await onLaunch(editor);
+    } catch (error) {
+      await report('launch');
+      throw error;
+    }
   });
   afterEach(async ({ task }) => {
-    if (task.result?.state === 'fail')
-      await editor?.page.screenshot({
-        path: join(root, '.cache/failures', `${task.name.replace(/\W+/g, '-').slice(0, 80)}.png`),
-      });
+    if (task.result?.state === 'fail') await report(task.name);
     await editor?.tidy();
   });
   afterAll(() => editor?.close());

@@ -5,24 +5,6 @@ const exactly = (text: string) => new RegExp(`^\\s*${text.replace(/[\\^$.*+?()[\
 export const textOf = async (locator: Locator) =>
   (await locator.allInnerTexts()).join('\n').replace(/\s+/g, ' ');
 
-/**
- * Waits until a part of the window has stopped being redrawn. While the editor refreshes a tree or its lenses
- * it forgets what their items stand for, so a click in that moment reaches its command without a target.
- */
-const stillness = (part: Locator) =>
-  part.evaluate(
-    (element) =>
-      new Promise<void>((resolve) => {
-        let timer: ReturnType<typeof setTimeout>;
-        const observer = new MutationObserver(() => {
-          clearTimeout(timer);
-          timer = setTimeout(() => resolve(observer.disconnect()), 600);
-        });
-        observer.observe(element, { subtree: true, childList: true });
-        timer = setTimeout(() => resolve(observer.disconnect()), 600);
-      }),
-  );
-
 /** The parts of the editor's window, as a user sees and clicks them. */
 export abstract class Workbench {
   constructor(readonly page: Page) {}
@@ -178,8 +160,6 @@ export abstract class Workbench {
 
   /** Until its provider answers, the editor shows a remembered lens, which is no link. Newer editors add a Start with an icon. */
   async clickLens(text: string, title: string) {
-    await this.lens(text).waitFor();
-    await stillness(this.page.locator('.editor-instance .contentWidgets').first());
     await this.lens(text)
       .locator(title === 'Start' ? 'a:not(:has(.codicon))' : 'a', { hasText: exactly(title) })
       .click();
@@ -201,31 +181,24 @@ export abstract class Workbench {
     return this.view(view).locator('.monaco-list-row', { has: name }).first();
   }
 
-  private async restingRow(row: Locator) {
-    await row.waitFor();
-    await stillness(this.page.locator('.part.sidebar'));
-  }
-
-  /** Clicks a row that runs a command. */
-  async activate(row: Locator) {
-    await this.restingRow(row);
-    await row.click();
-  }
-
   async unfold(label: string) {
-    await this.restingRow(this.row(label));
     if ((await this.row(label).getAttribute('aria-expanded')) !== 'true') await this.row(label).click();
   }
 
   /** Clicks one of the icons that a row shows under the pointer. */
   async inline(row: Locator, title: string) {
-    await this.restingRow(row);
     await row.hover();
     await row.getByRole('button', { name: title }).click();
   }
 
+  /** Clicks one of the icons in the title of a view. */
+  async inTitle(view: 'Servers' | 'History', title: string) {
+    const header = this.view(view).locator('.pane-header');
+    await header.hover();
+    await header.locator('.actions').getByRole('button', { name: title }).click();
+  }
+
   async contextMenu(row: Locator, title: string) {
-    await this.restingRow(row);
     await row.click({ button: 'right' });
     await this.chooseInMenu(title);
   }

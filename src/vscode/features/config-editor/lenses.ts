@@ -7,7 +7,7 @@ import { ServerTarget } from '../../ui/commands/targets';
 import { showEntry } from '../../ui/files/show-entry';
 import { rangeOf } from '../../ui/files/text-documents';
 import { plain } from '../../ui/plain-text';
-import { configDocuments, entriesIn, type WrittenEntry } from './written-entries';
+import { configPathOf, entriesIn, type WrittenEntry } from './written-entries';
 
 type Needs = Pick<Services, 'config' | 'editorCopies' | 'files' | 'onChange' | 'permissions' | 'servers'>;
 
@@ -50,34 +50,75 @@ function commandsOf({ parsed, server, isHidden }: WrittenEntry, services: Needs)
   ];
 }
 
-export function registerLenses(services: Needs): vscode.Disposable {
-  const changed = new vscode.EventEmitter<void>();
-  const published = new WeakMap<vscode.TextDocument, string>();
-  const lensesOf = (document: vscode.TextDocument): vscode.CodeLens[] =>
-    entriesIn(document, services).flatMap((entry) =>
-      commandsOf(entry, services).map(
-        (command) => new vscode.CodeLens(rangeOf(document, entry.parsed.nameSpan), command),
-      ),
-    );
-  const lookOf = (lenses: vscode.CodeLens[]): string =>
-    JSON.stringify(lenses.map(({ command }) => [command?.title, command?.tooltip, command?.command]));
-  // The editor drops a click on a lens that it is replacing, so they are published again only when they differ.
-  const refresh = coalesce(50, () => {
+function lensesOf(document: vscode.TextDocument, services: Needs): vscode.CodeLens[] {
+  return entriesIn(document, services).flatMap((entry) =>
+    commandsOf(entry, services).map(
+      (command) => new vscode.CodeLens(rangeOf(document, entry.parsed.nameSpan), command),
+    ),
+  );
+}
+
+function lookOf(lenses: vscode.CodeLens[]): string {
+  return JSON.stringify(lenses.map(({ command }) => [command?.title, command?.tooltip, command?.command]));
+}
+
+/** Only the folder's name and the file's, which are spelled the same on both sides of a remote window. */
+function globOf({ uri }: vscode.TextDocument): string {
+  const names = uri.fsPath.split(/[\\/]/).filter(Boolean).slice(-2);
+  return ['**', ...names.map((name) => name.replace(/[^\w.-]/g, '?'))].join('/');
+}
+
+/** The editor redraws every file that a provider serves when it announces a change, so each file has its own. */
+class FileLenses implements vscode.CodeLensProvider, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChangeCodeLenses = this.changed.event;
+  private readonly published = new WeakMap<vscode.TextDocument, string>();
+  private readonly registration: vscode.Disposable;
+
+  constructor(
+    private readonly glob: string,
+    private readonly services: Needs,
+  ) {
+    this.registration = vscode.languages.registerCodeLensProvider({ pattern: glob }, this);
+  }
+
+  provideCodeLenses(document: vscode.TextDocument): vscode.CodeLens[] {
+    if (globOf(document) !== this.glob) return [];
+    const lenses = lensesOf(document, this.services);
+    this.published.set(document, lookOf(lenses));
+    return lenses;
+  }
+
+  /** Announces a change only where the lenses would differ. */
+  refresh(): void {
     const differs = (document: vscode.TextDocument): boolean =>
-      published.has(document) && published.get(document) !== lookOf(lensesOf(document));
-    if (vscode.workspace.textDocuments.some(differs)) changed.fire();
-  });
+      this.published.has(document) &&
+      this.published.get(document) !== lookOf(lensesOf(document, this.services));
+    if (vscode.workspace.textDocuments.some(differs)) this.changed.fire();
+  }
+
+  dispose(): void {
+    this.registration.dispose();
+  }
+}
+
+export function registerLenses(services: Needs): vscode.Disposable {
+  // A provider outlasts its file's tab, since adding or removing one redraws the lenses of every file.
+  const providers = new Map<string, FileLenses>();
+  const serve = (document: vscode.TextDocument): void => {
+    if (configPathOf(document, services) === undefined) return;
+    const glob = globOf(document);
+    if (!providers.has(glob)) providers.set(glob, new FileLenses(glob, services));
+  };
+  const serveAll = (): void => vscode.workspace.textDocuments.forEach(serve);
+  const refresh = coalesce(50, () => providers.forEach((provider) => provider.refresh()));
+  serveAll();
   return vscode.Disposable.from(
     refresh,
+    vscode.workspace.onDidOpenTextDocument(serve),
+    services.onChange(['config'], serveAll),
     services.onChange(['config', 'server', 'permissions'], refresh),
     services.editorCopies.onDidChange(refresh),
-    vscode.languages.registerCodeLensProvider(configDocuments, {
-      onDidChangeCodeLenses: changed.event,
-      provideCodeLenses(document) {
-        const lenses = lensesOf(document);
-        published.set(document, lookOf(lenses));
-        return lenses;
-      },
-    }),
+    new vscode.Disposable(() => providers.forEach((provider) => provider.dispose())),
   );
 }
