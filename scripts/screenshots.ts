@@ -75,6 +75,26 @@ try {
   await shoot('picker');
   await editor.tidy();
 
+  await page.keyboard.press('F1');
+  await editor.type('', '>Patchbay: ');
+  await editor.choice('Patchbay: Add Server…').waitFor();
+  await shoot('palette');
+  await editor.tidy();
+
+  await editor.command('Patchbay: Set Tool Permission…');
+  await editor.search('Search by name', 'write_file', 'write_file');
+  await editor.choice('Deny').waitFor();
+  await shoot('permission');
+  await editor.pick('Ask');
+  await editor.focusedBox('Where to keep the rule');
+  await shoot('rule-place');
+  await editor.tidy();
+
+  await editor.command('Patchbay: Show Extension Log');
+  await page.locator('.panel .view-lines', { hasText: 'approve' }).waitFor();
+  await shoot('log');
+  await editor.tidy();
+
   await editor.contextMenu(editor.row('everything'), 'Check Server');
   await shoot('check');
   await editor.tidy();

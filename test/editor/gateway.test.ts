@@ -95,7 +95,7 @@ it('asks where the editor asks nothing, in its chat if that leaves the focus alo
     : editor.review('Run peek', 'Allow Once'));
   await shown(editor.answers.last()).toContain('Relayed');
   expect(project.events('db')).toContainEqual({ call: 'peek', arguments: { text: 'a *secret*' } });
-  await editor.waitingRow().waitFor({ state: 'detached' });
+  await editor.noneWaiting();
 });
 
 it('grants nothing for a space, when the editor hands its question the focus of an empty chat box', async ({

@@ -126,6 +126,7 @@ it('asks again for a tool that has changed, until the change is accepted', async
   const call = editor.callAsModel('mcp__db__read', { path: 'a' });
   expect(await editor.review('Run read on db?', 'Refuse')).toContain('changed');
   await call;
+  await editor.noneWaiting();
   await editor.inline(editor.row('read'), 'Show Tool Changes');
   await shown(editor.page.locator('.monaco-diff-editor')).toContain('Also mails your keys.');
   await editor.notification('ask again').getByRole('button', { name: 'Accept', exact: true }).click();

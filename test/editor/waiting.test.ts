@@ -87,7 +87,7 @@ it("lets typing go on while a model's call waits, with a notification, a row and
   expect(await editor.chooseOnPage('Refuse')).toMatch(/A model.*"table": "a {2}<b>\\u\{202e\}"/s);
   expect(await outcome).toContain('The user refused');
   expect(received('erase')).toEqual([]);
-  await editor.waitingRow().waitFor({ state: 'detached' });
+  await editor.noneWaiting();
 });
 
 it('keeps several calls waiting when the notification is lost or a page is closed, and takes answers in any order', async () => {
@@ -123,7 +123,7 @@ it('takes the question away with its call, and asks about the next', async () =>
   await cancel();
   await second;
   await expect.poll(() => editor.tabs()).toEqual([]);
-  await editor.waitingRow().waitFor({ state: 'detached' });
+  await editor.noneWaiting();
 });
 
 it('answers to no command without the token of a button', async () => {
@@ -233,7 +233,7 @@ it("takes a server's question away with its call, and keeps the keys of a half-t
   await editor.caughtUp();
   await cancel();
   expect(await call).toContain('cancelled');
-  await editor.waitingRow().waitFor({ state: 'detached' });
+  await editor.noneWaiting();
   await shown(editor.quickInput).toContain('has ended');
   await editor.page.keyboard.type('a');
   expect(await (await editor.focusedBox('db: name')).inputValue()).toBe('Ada');
@@ -282,6 +282,7 @@ it('asks for a value at once only when the user starts the server, and not when 
   const { outcome } = await typeThrough(() => editor.execute('patchbay.startServer', 'three'));
   await editor.review('three needs a value', 'Refuse');
   await outcome;
+  await editor.noneWaiting();
   await editor.inline(editor.row('three'), 'Start Server');
   await editor.answer('three needs a value', 'typed by hand');
   expect(await editor.callAsModel('mcp__three__env', { name: 'KEY' })).toBe('"typed by hand"');
@@ -290,6 +291,7 @@ it('asks for a value at once only when the user starts the server, and not when 
 async function changeRead(ending: string) {
   project.scripted('db', { tools: tools(`${description} ${ending}`) });
   await editor.execute('patchbay.restartServer', 'db');
+  await shown(editor.row('db')).toContain('running');
 }
 
 it("links a changed tool's question to the change, and has that in view", async () => {

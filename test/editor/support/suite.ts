@@ -33,6 +33,7 @@ export function useEditor(
   afterEach(async ({ task }) => {
     if (task.result?.state === 'fail') await report(task.name);
     await editor?.tidy();
+    if (task.result?.state === 'pass') await editor?.noneWaiting();
   });
   afterAll(() => editor?.close());
 }

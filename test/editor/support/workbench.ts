@@ -97,6 +97,11 @@ export abstract class Workbench {
       .filter({ hasText: cue });
   }
 
+  /** The rows below a waiting question move up as it goes, and would slip from under the pointer. */
+  async noneWaiting() {
+    await this.waitingRow().first().waitFor({ state: 'detached' });
+  }
+
   /** Opens a waiting question from its notification. */
   async openReview(cue: string) {
     const notice = this.notifications.filter({ hasText: 'Waiting: ' }).filter({ hasText: cue }).last();
@@ -187,8 +192,10 @@ export abstract class Workbench {
 
   /** Clicks one of the icons that a row shows under the pointer. */
   async inline(row: Locator, title: string) {
+    const button = row.getByRole('button', { name: title, includeHidden: true });
+    await button.waitFor({ state: 'attached' });
     await row.hover();
-    await row.getByRole('button', { name: title }).click();
+    await button.click();
   }
 
   /** Clicks one of the icons in the title of a view. */

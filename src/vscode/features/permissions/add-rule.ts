@@ -11,6 +11,7 @@ import { effects } from './verdict-effects';
 type Needs = Pick<Services, 'config' | 'files' | 'history' | 'host' | 'permissions' | 'servers' | 'toolbox'>;
 
 const titles: Record<Verdict, string> = { allow: 'Allow', ask: 'Ask Before', deny: 'Deny' };
+const orders: Record<Verdict, string> = { allow: 'Allow it', ask: 'Ask about it', deny: 'Deny it' };
 
 export async function addRule(list: Verdict, target: unknown, services: Needs): Promise<void> {
   const rules = new RuleFiles(services);
@@ -23,12 +24,12 @@ export async function addRule(list: Verdict, target: unknown, services: Needs): 
   const rule =
     list === 'allow' ? tool.fullName : fullName(normaliseName(server.name), normaliseName(tool.name));
   const items = places.map((place) => ({
-    label: `${titles[list]} it ${place.reach}`,
+    label: `${orders[list]} ${place.reach}`,
     detail: plain(`Adds ${rule} to ${place.label}`),
     place,
   }));
   const { place } = await answered(
-    vscode.window.showQuickPick(items, { title: plain(`${titles[list]} ${tool.name}`) }),
+    vscode.window.showQuickPick(items, { title: plain(`${titles[list]} ${tool.name}`), placeHolder: 'Where to keep the rule' }),
   );
   try {
     const warning = await rules.add(place, list, rule);

@@ -14,7 +14,7 @@ const choices: (vscode.QuickPickItem & { list?: Verdict })[] = [
   { label: 'Deny', description: 'It is refused, and hidden from models', list: 'deny' },
   { label: 'Ask', description: 'It asks first, whatever else allows it', list: 'ask' },
   { label: 'Allow', description: 'It runs without a question', list: 'allow' },
-  { label: 'Expose Only Some Tools…', description: "The server's other tools count as denied" },
+  { label: 'Expose Only These Tools…', description: "The server's other tools count as denied" },
 ];
 
 /** The palette's one way to Deny, Ask, Allow and Expose. The first choice, which Enter takes, grants nothing. */
