@@ -48,6 +48,7 @@ export class Queue {
 
   run<T>(task: () => Promise<T>): Promise<T> {
     const result = this.last.then(task);
+    // eslint-disable-next-line no-restricted-syntax -- The caller gets the rejection through `result`.
     this.last = result.catch(() => undefined);
     return result;
   }

@@ -15,7 +15,7 @@ export function stringsOf(value: unknown): string[] {
   return (isArray(value) ? value : [value]).filter((item) => typeof item === 'string');
 }
 
-/** The value at a path of keys, or undefined where the path leaves the data. */
+/** The value at a path of keys, or undefined if a key along the path is missing. */
 export function valueAt(data: unknown, path: readonly string[]): unknown {
   return path.reduce(
     (value, key) => (isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined),
@@ -31,10 +31,11 @@ export function fingerprint(value: unknown): string {
   return createHash('sha256').update(text).digest('hex');
 }
 
-/** The value of strict JSON, or undefined where the text is not that. */
+/** Parses strict JSON. Returns undefined if the text is not valid JSON. */
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
+    // eslint-disable-next-line no-restricted-syntax -- JSON.parse throws only to say that the text is not JSON.
   } catch {
     return undefined;
   }
@@ -48,7 +49,7 @@ export function hasStrings<Key extends string>(
   return isObject(value) && keys.every((key) => typeof value[key] === 'string');
 }
 
-/** The first item of each key. Keys are compared as JSON. */
+/** Removes duplicates, keeping the first item with each key. Keys are compared as JSON. */
 export function distinct<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
   const seen = new Set<string>();
   return items.filter((item) => {

@@ -1,14 +1,14 @@
-/** A question that waits for the user, as a chat or a client can show it. Its texts are plain. */
+/** An unanswered question, in a form that a chat or a client can show. Its texts are plain text, not Markdown. */
 export interface OpenQuestion {
   title: string;
   /**
-   * All that an answer agrees to: our words, and those of a model or a server. Undefined when there is too
-   * much to show in passing.
+   * Everything that the user would agree to: `detail` is Patchbay's wording, and `quote` comes from a model or a
+   * server. Undefined when the text is too long to show inline.
    */
   text: { detail: string; quote: string } | undefined;
-  /** Opens the whole question in the host, which answers nothing. */
+  /** Opens the full question in the host, without answering it. */
   review: QuestionButton;
-  /** The first is the refusal. Only that one is offered while `text` is undefined. */
+  /** The first button refuses. While `text` is undefined, it is the only one offered. */
   answers: readonly [QuestionButton, ...QuestionButton[]];
   /** Aborts when the question has been answered or withdrawn. */
   signal: AbortSignal;
@@ -16,26 +16,29 @@ export interface OpenQuestion {
 
 export interface QuestionButton {
   label: string;
-  /** Resolves when the user is through with it, which need not have answered the question. */
+  /** Runs the button's action and resolves when the user has finished. The question may still be unanswered. */
   take(): Promise<void>;
 }
 
-/** Shows a question where its caller's user is looking. It resolves when the question cannot be answered there any more. */
+/**
+ * Shows a question where the user is looking, such as in the chat that made the call. Resolves when the question
+ * can no longer be answered there.
+ */
 export type QuestionPlace = (question: OpenQuestion) => Promise<void>;
 
-/** Someone who wants something of a server, and so may cause questions. */
+/** The origin of a request to a server. Questions that the request causes are directed to it. */
 export interface Requester {
   signal?: AbortSignal;
-  /** Whether it is the user's own click or key in our interface. */
+  /** Whether the request comes from the user's own click or key press in Patchbay's interface. */
   isByHand?: boolean;
   place?: QuestionPlace;
 }
 
-/** How a question is to be put. */
+/** How and where to ask a question. */
 export interface QuestionContext {
   /** Aborts when the answer no longer matters. */
   signal: AbortSignal;
-  /** Whether it follows at once on the user's own gesture. Any other question must leave the keyboard alone. */
+  /** Whether the question directly follows the user's own click or key press. Only then may it take the focus. */
   isExpected: boolean;
   place?: QuestionPlace;
 }

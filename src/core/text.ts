@@ -9,7 +9,10 @@ export function oneLine(text: string, length: number): string {
   return shorten(start.trim(), length);
 }
 
-/** Writes out each character that would hide or reorder text that the user is to agree to. */
+/**
+ * Replaces invisible and reordering characters with escapes such as `\u{202e}`, so the user sees what they agree
+ * to.
+ */
 export function revealHidden(text: string): string {
   return text.replace(
     /[^\P{C}\n\t]|[\u2028\u2029\p{Default_Ignorable_Code_Point}]/gu,
@@ -17,7 +20,7 @@ export function revealHidden(text: string): string {
   );
 }
 
-/** Dialogs and chats collapse a run of ordinary spaces, and keep those that do not break. */
+/** Turns indentation and repeated spaces into non-breaking spaces, which dialogs and chats do not collapse. */
 export function keepSpaces(text: string): string {
   return text.replace(/(?<=^| ) /gm, '\u00a0');
 }

@@ -4,7 +4,7 @@ import { fingerprint } from '../json';
 import type { Mask } from '../secrets/mask';
 import { Authorization } from './authorization';
 
-/** The sign-in of each remote server. Entries with one URL and one OAuth set-up share theirs. */
+/** The sign-ins of remote servers. Entries with the same URL and OAuth settings share a sign-in. */
 export class Accounts {
   private readonly byKey = new Map<string, Authorization>();
 
@@ -13,9 +13,12 @@ export class Accounts {
     private readonly mask: Mask,
   ) {}
 
-  /** The entry's variables must be expanded, so that tokens go to no other URL than the one they are for. */
+  /**
+   * The entry's variables must already be expanded, so that tokens are sent only to the URL they were issued for.
+   */
   for({ url, oauth = {} }: RemoteEntry): Authorization {
-    // Another entry could otherwise name its own authorization server and be sent this one's refresh token.
+    // The key includes the OAuth settings. Otherwise a second entry with the same URL could name its own
+    // authorization server, and receive the first entry's refresh token there.
     const key = `oauth.v1.${fingerprint([url, oauth.clientId, oauth.authServerMetadataUrl])}`;
     const authorization = this.byKey.get(key) ?? new Authorization(url, key, this.secrets, this.mask);
     this.byKey.set(key, authorization);

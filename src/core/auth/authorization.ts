@@ -13,7 +13,7 @@ export class Authorization {
   private known: Grant | undefined;
   private challenge: Challenge = {};
   private refreshing: Promise<void> | undefined;
-  /** The Authorization header that each 401 answered. */
+  /** For each 401 response, the Authorization header that its request carried. */
   private readonly refused = new WeakMap<Response, string | null>();
 
   constructor(
@@ -23,7 +23,7 @@ export class Authorization {
     private readonly mask: Mask,
   ) {}
 
-  /** As far as is known: the secret store is read when the server first connects. */
+  /** False until the secret store has been read, which happens when the server first connects. */
   get isSignedIn(): boolean {
     return this.known !== undefined;
   }
@@ -35,7 +35,9 @@ export class Authorization {
       (this.refreshing ??= this.refresh(response).finally(() => (this.refreshing = undefined))),
   };
 
-  /** The transport's `fetch`, watched so that a late refusal of an old token does not cost a second refresh. */
+  /**
+   * Wraps `fetch` to record which token each 401 refused, so a late 401 for an old token causes no second refresh.
+   */
   watch(fetch: FetchLike): FetchLike {
     return async (url, init) => {
       const response = await fetch(url, init);
@@ -67,7 +69,7 @@ export class Authorization {
     try {
       await this.save(await signIn(target, await this.load(), browser, signal));
     } catch (error) {
-      // With the stored secret gone, the next sign-in asks for the right one.
+      // Delete the stored client secret, so that the next sign-in asks for the right one.
       if (error instanceof UnknownClientError) await this.save(undefined);
       throw error;
     }

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 
 export interface Callback {
   url: string;
-  /** The parameters of the first request that carries this `state`. Any other request is turned away. */
+  /** Resolves with the query parameters of the first request that carries this `state`. Other requests get a 400. */
   answer(state: string): Promise<URLSearchParams>;
   close(): void;
 }

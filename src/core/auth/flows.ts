@@ -9,8 +9,9 @@ import {
 } from '@modelcontextprotocol/client';
 import type { OAuthOptions } from '../config/entries/entry';
 import { Failure } from '../connection/failure';
-import { messageOf, systemCodeOf } from '../errors';
+import { errorKindOf, messageOf, systemCodeOf } from '../errors';
 import { abortable } from '../events';
+import { log } from '../log';
 import { oneLine } from '../text';
 import { listenForCallback } from './callback';
 import { UnknownClientError, type Browser, type Challenge, type Grant } from './grant';
@@ -30,15 +31,15 @@ export function challengeOf(response: Response): Challenge {
   return { scope, resourceMetadataUrl };
 }
 
-/** The entry's headers are for the MCP server, so this is not the `fetch` that adds them. */
-function fetchUntil(signal: AbortSignal, onSilence?: (error: Error) => void): FetchLike {
+/** A `fetch` for the authorization server. It omits the entry's headers, which are meant only for the MCP server. */
+function fetchUntil(signal: AbortSignal, onNoResponse?: (error: Error) => void): FetchLike {
   return (address, init) =>
     fetch(address, { ...init, signal }).catch((cause: unknown) => {
       const reason = systemCodeOf(cause) ?? messageOf(cause);
       const error = new Error(
         `The authorization server ${new URL(address).host} did not answer (${reason}).`,
       );
-      onSilence?.(error);
+      onNoResponse?.(error);
       throw error;
     });
 }
@@ -56,17 +57,18 @@ async function prepare(
 /** The grant with new tokens, or undefined when only a new sign-in can help. */
 export async function refresh(target: Target, grant: Grant): Promise<Grant | undefined> {
   const provider = new FlowProvider(grant.redirectUrl, grant.client, grant.tokens, false);
-  // The SDK takes a request that got no answer for a refusal, which would send the user to sign in for nothing.
-  const troubles: unknown[] = [];
-  const fetchFn = fetchUntil(AbortSignal.timeout(refreshMilliseconds), (error) => troubles.push(error));
+  // The SDK treats a network failure as a refusal, which would make the user sign in again needlessly.
+  const errors: unknown[] = [];
+  const fetchFn = fetchUntil(AbortSignal.timeout(refreshMilliseconds), (error) => errors.push(error));
   try {
     const result = await auth(provider, await prepare(provider, target, fetchFn));
     if (result === 'AUTHORIZED') return provider.toGrant(grant.scope);
   } catch (error) {
-    if (!(error instanceof OAuthError || error instanceof UnknownClientError)) troubles.push(error);
+    if (!(error instanceof OAuthError || error instanceof UnknownClientError)) errors.push(error);
+    else log.info('The authorization server refused to renew a sign-in', errorKindOf(error));
   }
-  if (troubles.length === 0) return undefined;
-  const cause = oneLine(messageOf(troubles[0]), 300);
+  if (errors.length === 0) return undefined;
+  const cause = oneLine(messageOf(errors[0]), 300);
   throw new Failure(`Your sign-in could not be renewed; try again later. ${cause}`, { field: ['url'] });
 }
 
@@ -84,8 +86,8 @@ async function preRegistered(
 }
 
 /**
- * The authorization code flow with PKCE. A client that is not pre-registered registers anew each time: a server
- * that has forgotten an id says so only in the browser, where we would never hear of it.
+ * The authorization code flow with PKCE. A client that is not pre-registered registers again at each sign-in,
+ * because a server that has forgotten a client id reports that only in the browser, where Patchbay cannot see it.
  */
 export async function signIn(
   target: Target,

@@ -25,7 +25,7 @@ export function isGrant(value: unknown): value is Grant {
 /** The authorization server has forgotten the client, or has been given a wrong secret for it. */
 export class UnknownClientError extends Error {}
 
-/** What a server said when it refused a request. */
+/** The parameters of the `WWW-Authenticate` header with which a server refused a request. */
 export interface Challenge {
   scope?: string;
   resourceMetadataUrl?: URL;

@@ -9,6 +9,8 @@ import {
   type StoredOAuthClientInformation,
   type StoredOAuthTokens,
 } from '@modelcontextprotocol/client';
+import { errorKindOf } from '../errors';
+import { log } from '../log';
 import { UnknownClientError, type Grant } from './grant';
 
 function isServerMetadata(value: unknown): value is AuthorizationServerMetadata {
@@ -47,7 +49,11 @@ export class FlowProvider implements OAuthClientProvider {
   /** Takes the authorization server from the entry's `authServerMetadataUrl`, in place of discovery. */
   async useMetadataAt(url: string, fetch: FetchLike): Promise<void> {
     const response = await fetch(url);
-    const metadata: unknown = await response.json().catch(() => undefined);
+    const metadata: unknown = await response
+      .json()
+      .catch((error: unknown) =>
+        log.debug('The response from "authServerMetadataUrl" cannot be read as JSON', errorKindOf(error)),
+      );
     if (!isServerMetadata(metadata))
       throw new Error(`${url} does not hold the metadata of an authorization server.`);
     this.discovery = { authorizationServerUrl: metadata.issuer, authorizationServerMetadata: metadata };

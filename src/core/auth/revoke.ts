@@ -1,4 +1,6 @@
 import { assertSecureTokenEndpoint, selectClientAuthMethod } from '@modelcontextprotocol/client';
+import { errorKindOf } from '../errors';
+import { log } from '../log';
 import type { Grant } from './grant';
 
 /** Revokes a grant's tokens as RFC 7009 describes, which the SDK does not do. Resolves with whether that worked. */
@@ -27,7 +29,12 @@ export async function revoke({ client, tokens, revocation }: Grant): Promise<boo
     return response.ok;
   };
   const outcomes = await Promise.all(
-    (['refresh_token', 'access_token'] as const).map((hint) => send(hint).catch(() => false)),
+    (['refresh_token', 'access_token'] as const).map((hint) =>
+      send(hint).catch((error: unknown) => {
+        log.warn(`The request to revoke a sign-in's ${hint} failed`, errorKindOf(error));
+        return false;
+      }),
+    ),
   );
   return outcomes.every(Boolean);
 }

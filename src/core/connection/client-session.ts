@@ -14,9 +14,10 @@ import {
   type Tool,
 } from '@modelcontextprotocol/client';
 import type { Catalog } from '../catalog/catalog';
-import { messageOf } from '../errors';
+import { errorKindOf, messageOf } from '../errors';
 import { Emitter, type Disposable } from '../events';
 import type { JsonObject } from '../json';
+import { log } from '../log';
 import { shorten } from '../text';
 import type { ClientContext } from './client';
 import { Failure, isShapeError, lostReply, malformedReply, tooLarge } from './failure';
@@ -26,15 +27,18 @@ import { sendToolCall } from './send-tool-call';
 import type { RequestOptions, Session } from './session';
 
 const methodNotFound = -32601;
-/** What our transports answer in a server's place. */
-const ownReplies = [tooLarge, lostReply, malformedReply];
+/** Error messages that Patchbay's transports generate, as opposed to those that a server sends. */
+const transportErrors = [tooLarge, lostReply, malformedReply];
 
 /** A session through the SDK's client, which hides the differences between the two protocol eras. */
 export class ClientSession implements Session {
   private readonly updated = new Emitter<string>();
   private readonly modern: boolean;
-  /** Given to the SDK in place of tools with an output schema, or it would withhold a result that does not fit. */
-  private unchecked = new Map<string, Tool>();
+  /**
+   * Copies of the tools without their output schemas. Given the schema, the SDK would reject a result that does
+   * not match it.
+   */
+  private withoutOutputSchema = new Map<string, Tool>();
   private ended = false;
   private dropCause: Failure | undefined;
 
@@ -55,7 +59,7 @@ export class ClientSession implements Session {
   async list({ signal }: RequestOptions = {}): Promise<Catalog> {
     const { client, context } = this;
     const options = { signal, timeout: context.startTimeout, cacheMode: 'refresh' } as const;
-    // Tools are what most servers are for, so a broken list of anything else must not take them down.
+    // A failure to list resources or prompts must not make the server's tools unavailable.
     const optional = (error: unknown): undefined => {
       if (error instanceof ProtocolError && error.code === methodNotFound) return;
       if (!this.ended)
@@ -74,7 +78,7 @@ export class ClientSession implements Session {
       client.listResourceTemplates(undefined, options).catch(optional),
       client.listPrompts(undefined, options).catch(optional),
     ]);
-    this.unchecked = new Map(
+    this.withoutOutputSchema = new Map(
       tools.flatMap(({ outputSchema, ...tool }) => (outputSchema ? [[tool.name, tool]] : [])),
     );
     return {
@@ -97,7 +101,7 @@ export class ClientSession implements Session {
       signal,
       onprogress: onProgress,
       timeout: this.context.callTimeout,
-      toolDefinition: this.unchecked.get(name),
+      toolDefinition: this.withoutOutputSchema.get(name),
     };
     try {
       return await this.client.callTool(params, options);
@@ -105,7 +109,7 @@ export class ClientSession implements Session {
       if (error instanceof UrlElicitationRequiredError) return this.sendUserToPages(error, signal);
       const failure = this.explain(error, options);
       // The server read the call and refused it, which a model can correct like any other error of the tool.
-      if (error instanceof ProtocolError && !ownReplies.includes(failure.message) && !this.ended) {
+      if (error instanceof ProtocolError && !transportErrors.includes(failure.message) && !this.ended) {
         return { isError: true, content: [{ type: 'text', text: error.message }] };
       }
       throw failure;
@@ -118,7 +122,7 @@ export class ClientSession implements Session {
   }
 
   async watchResource(uri: string, onUpdate: () => void): Promise<Disposable> {
-    const { client } = this;
+    const { client, context } = this;
     if (!client.getServerCapabilities()?.resources?.subscribe) return { dispose: () => undefined };
     const subscription = this.modern ? await client.listen({ resourceSubscriptions: [uri] }) : undefined;
     if (!subscription) await client.subscribeResource({ uri });
@@ -128,7 +132,9 @@ export class ClientSession implements Session {
     return {
       dispose() {
         listener.dispose();
-        (subscription?.close() ?? client.unsubscribeResource({ uri })).catch(() => undefined);
+        (subscription?.close() ?? client.unsubscribeResource({ uri })).catch((error: unknown) =>
+          log.debug(`${context.server}: unsubscribing from a resource failed`, errorKindOf(error)),
+        );
       },
     };
   }
@@ -177,7 +183,7 @@ export class ClientSession implements Session {
     if (isShapeError(error) || (error instanceof SdkError && error.code === SdkErrorCode.InvalidResult))
       return new Failure(malformedReply);
     const message = describeStatus(error) ?? messageOf(error);
-    return new Failure(ownReplies.find((known) => message.endsWith(known)) ?? shorten(message, 1000));
+    return new Failure(transportErrors.find((known) => message.endsWith(known)) ?? shorten(message, 1000));
   }
 
   private async sendUserToPages(
@@ -202,11 +208,16 @@ export class ClientSession implements Session {
     if (error instanceof SseError)
       this.drop(new Failure('The server closed the connection.', { field: ['url'] }));
     else if (error.message.startsWith('Maximum reconnection attempts') && !this.modern) {
-      this.request(this.client.ping(), { timeout: this.context.startTimeout }).catch(() => undefined);
+      this.request(this.client.ping(), { timeout: this.context.startTimeout }).catch((error: unknown) =>
+        log.debug(`${this.context.server}: the ping after a lost event stream failed`, errorKindOf(error)),
+      );
     }
   }
 
-  /** Proxies cut a quiet stream. Opening it again keeps change notifications coming, and finds a server that is gone. */
+  /**
+   * Reopens the notification stream when the other side closes it, as proxies do with idle streams. This keeps
+   * change notifications coming, and detects a server that is gone.
+   */
   private keepListening(subscription: McpSubscription): void {
     const reopen = (): void => {
       if (this.ended) return;
@@ -217,7 +228,8 @@ export class ClientSession implements Session {
           this.keepListening(next);
           this.context.events.onListChange();
         },
-        () => undefined,
+        (error: unknown) =>
+          log.debug(`${this.context.server}: subscribing to changes again failed`, errorKindOf(error)),
       );
     };
     void subscription.closed.then((cause) => cause === 'remote' && setTimeout(reopen, 2000).unref());

@@ -1,5 +1,6 @@
-import { messageOf } from '../errors';
+import { errorKindOf, messageOf } from '../errors';
 import { abortable, type Disposable } from '../events';
+import { log, logged } from '../log';
 import { Failure } from './failure';
 import { Requesters } from './requesters';
 import type { Session } from './session';
@@ -13,13 +14,13 @@ export type ConnectionState =
 
 export interface Attempt {
   signal: AbortSignal;
-  /** Whether someone is waiting for it who can be asked for what is missing. */
+  /** Whether a user is waiting for the connection, and can be asked for missing values. */
   interactive: boolean;
   onDrop: (failure: Failure) => void;
 }
 
 export interface ConnectionOptions {
-  /** Leaves nothing running when it rejects, also after an abort. */
+  /** Must leave no process running when it rejects, even after an abort. */
   open(attempt: Attempt): Promise<Session>;
   onChange(): void;
   retryDelay: number;
@@ -28,12 +29,12 @@ export interface ConnectionOptions {
 }
 
 const maxRetries = 5;
-/** A connection that lasts this long has recovered, and its next drop starts a new count. */
+/** After a connection has lasted this long, its next drop starts the count of retries from zero. */
 const stableMilliseconds = 60_000;
 
 /**
- * The life cycle of one server. Every attempt first waits until the one before has left nothing behind,
- * so no race of starts and stops gives two processes.
+ * The life cycle of one server. Every attempt first waits until the previous one is fully torn down,
+ * so overlapping starts and stops never leave two processes.
  *
  *     idle ──► connecting ──► connected ──drop──► waiting ──► connecting
  *                  └──► failed ◄──too many drops──────┘          stop: any ──► idle
@@ -49,7 +50,7 @@ export class Connection {
 
   constructor(private readonly options: ConnectionOptions) {}
 
-  /** Whether it is up, or on its way there, because someone asked for it. */
+  /** Whether the server is running or starting because a caller asked for it, and not just for `visit`. */
   get isWanted(): boolean {
     return this.inDemand && this.state.kind !== 'idle';
   }
@@ -71,8 +72,8 @@ export class Connection {
   }
 
   /**
-   * Connects, and stops again unless someone has come to use the server meanwhile. It resolves early when the
-   * start has to wait for the user, who may be away for long.
+   * Connects, then stops again unless a caller has used the server meanwhile. Resolves early if the start has to
+   * wait for an answer from the user, which can take long.
    */
   async visit(interactive: boolean): Promise<void> {
     const visiting = this.connect(interactive).then(async (session) => {
@@ -88,7 +89,7 @@ export class Connection {
   }
 
   async restart(interactive: boolean): Promise<void> {
-    void this.stop();
+    this.stop().catch(logged('A server did not stop cleanly before its restart'));
     this.inDemand = true;
     await this.connect(interactive);
     this.armIdleStop();
@@ -147,7 +148,8 @@ export class Connection {
       const retry = (): void =>
         void this.connect(false).then(
           () => this.armIdleStop(),
-          () => undefined,
+          // The state holds the full failure, and the views show it.
+          (error: unknown) => log.debug('An attempt to reconnect a server failed', errorKindOf(error)),
         );
       this.enter({
         kind: 'waiting',
@@ -169,7 +171,9 @@ export class Connection {
     if (left.kind === 'connected') this.teardown = left.session.close();
     if (left.kind === 'connecting' && next.kind === 'idle') {
       left.cancel.abort(new Failure('It was stopped while it was starting.'));
-      this.teardown = left.session.catch(() => undefined);
+      this.teardown = left.session.catch((error: unknown) =>
+        log.debug('A server was stopped while it was starting', errorKindOf(error)),
+      );
     }
     this.options.onChange();
   }
@@ -179,7 +183,7 @@ export class Connection {
     const wait = this.options.idleStopMilliseconds();
     if (wait <= 0 || this.state.kind !== 'connected') return;
     this.idleTimer = setTimeout(() => {
-      if (this.requests === 0) void this.stop();
+      if (this.requests === 0) this.stop().catch(logged('An idle server did not stop cleanly'));
     }, wait).unref();
   }
 }

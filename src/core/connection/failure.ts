@@ -6,7 +6,7 @@ export class Failure extends Error {
   readonly field: FieldPath;
   /** What the user has to give before another try makes sense. */
   readonly needs: 'sign-in' | 'value' | undefined;
-  /** The server turned the request away unread, so sending it again cannot run it twice. */
+  /** The server rejected the request without processing it, so sending it again cannot run it twice. */
   readonly undelivered: boolean;
 
   constructor(message: string, details: Partial<Pick<Failure, 'field' | 'needs' | 'undelivered'>> = {}) {
@@ -24,7 +24,7 @@ export const lostReply = 'The connection ended before the reply came. The reques
 export const malformedReply =
   'Its reply is malformed, and the request may have run. Turn on patchbay.traceMessages to see more.';
 
-/** The SDK lets the errors of its schema library, and of JSON.parse, through as they are. */
+/** Whether a message was malformed. The SDK passes on the errors of Zod and of JSON.parse unwrapped. */
 export function isShapeError(error: unknown): boolean {
   return (
     error instanceof Error && (['ZodError', 'SyntaxError'].includes(error.name) || isShapeError(error.cause))

@@ -10,6 +10,8 @@ import {
   type Environment,
   type Places,
 } from '../config/entries/variables';
+import { errorKindOf } from '../errors';
+import { log } from '../log';
 import { learnLiterals, learnVariables } from '../secrets/learn';
 import { maskEntry, type Mask } from '../secrets/mask';
 import { variablesIn } from '../secrets/stored-value';
@@ -96,7 +98,10 @@ async function readStoredValues(
   return found;
 }
 
-/** Offers the value of an entry that is gone, which may be this one, renamed and edited in one step. */
+/**
+ * Offers to reuse the stored value of a removed entry, since this entry may be that one, renamed and edited at
+ * once.
+ */
 async function reclaimValue(
   owner: Definition,
   entry: Entry,
@@ -119,7 +124,8 @@ async function reclaimValue(
 async function withEnvFile(entry: StdioEntry, { folder }: Places): Promise<StdioEntry> {
   if (entry.envFile === undefined) return entry;
   const path = resolve(folder, entry.envFile);
-  const content = await readFile(path).catch(() => {
+  const content = await readFile(path).catch((error: unknown) => {
+    log.debug(`The "envFile" ${path} cannot be read`, errorKindOf(error));
     throw new Failure(`The file ${path} cannot be read. Create it, or remove "envFile".`, {
       field: ['envFile'],
     });

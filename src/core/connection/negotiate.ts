@@ -8,7 +8,10 @@ import type { Link, Route } from './link';
 import type { Session } from './session';
 import { WatchedTransport } from './watched-transport';
 
-/** `probe` asks the server which era it speaks, and takes silence for legacy. `modern` waits for the answer. */
+/**
+ * `probe` asks the server which protocol era it speaks, and assumes legacy if no answer comes soon. `modern` waits
+ * the full time for that answer. `legacy` does not ask.
+ */
 type Approach = 'probe' | 'legacy' | 'modern';
 
 const probeMilliseconds = 3000;
@@ -34,9 +37,9 @@ async function handshake(
   era: Era | undefined,
   context: ClientContext,
 ): Promise<Client> {
-  // A server that was modern last time is more likely slow than legacy, but time is left for both.
-  const patience = era === 'modern' ? context.startTimeout / 2 : probeMilliseconds;
-  const timeoutMs = approach === 'probe' && route.kind === 'stdio' ? patience : context.startTimeout;
+  // A server that was modern last time is probably just slow, so wait longer. Half the time remains for legacy.
+  const probeTimeout = era === 'modern' ? context.startTimeout / 2 : probeMilliseconds;
+  const timeoutMs = approach === 'probe' && route.kind === 'stdio' ? probeTimeout : context.startTimeout;
   const client = createClient(
     context,
     approach === 'legacy' ? { mode: 'legacy' } : { mode: 'auto', probe: { timeoutMs } },
@@ -48,7 +51,7 @@ async function handshake(
       if (context.isTracing()) context.log.trace(direction, message);
     },
   });
-  // By these two properties the SDK knows stdio, the one transport on which a silent server is a legacy one.
+  // The SDK recognises stdio by these two properties, and only on stdio does it treat a silent server as legacy.
   if (route.kind === 'stdio') Object.assign(transport, { pid: null, stderr: null });
   await client.connect(transport, { timeout: context.startTimeout * 2 });
   return client;
@@ -89,7 +92,7 @@ export async function negotiate(
       if (approach !== undefined && !tried.has(approach)) continue;
       const fallback = route.fallback?.(error);
       if (!fallback) throw await route.explainStart(error);
-      // When neither transport works, the first one's answer says more, unless the second asks for a sign-in.
+      // If both transports fail, report the first one's error, which says more, unless the second needs a sign-in.
       return await negotiate(fallback, undefined, context, stop).catch(async (second: unknown) => {
         throw stop.aborted || (second instanceof Failure && second.needs)
           ? second

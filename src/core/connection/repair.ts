@@ -92,6 +92,6 @@ export function repairResult(
   notify: Notify,
 ): JsonObject {
   const repaired = repairItems(method, result, legacy, notify);
-  // The specification has a client take a missing `resultType` as complete. The SDK refuses such a result.
+  // The specification says that a missing `resultType` means complete, but the SDK refuses such a result.
   return legacy ? repaired : { resultType: 'complete', ...repaired };
 }

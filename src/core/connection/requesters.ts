@@ -4,8 +4,8 @@ import type { QuestionContext, Requester } from '../questions';
 import type { ServerQuestions } from './server-questions';
 
 /**
- * Those who are waiting for one server. The protocol does not say which request a server's question belongs
- * to, so it belongs to all that were under way when it came.
+ * Tracks the requests that are waiting for one server. The protocol does not say which request a server's question
+ * belongs to, so the question is attributed to every request that was in progress when it arrived.
  */
 export class Requesters {
   private readonly active = new Set<{ requester: Requester }>();
@@ -33,7 +33,7 @@ export class Requesters {
     }
   }
 
-  /** The user, as this server reaches them. */
+  /** Wraps the user's prompts, so that each question from this server is tied to the requests in progress. */
   questionsFor(user: User): ServerQuestions {
     const askValue = user.askValue?.bind(user);
     const confirmDestination = user.confirmDestination?.bind(user);
@@ -58,13 +58,16 @@ export class Requesters {
     };
   }
 
-  /** The question is withdrawn once all of its requests have ended, unless all ended well: a server may ask ahead. */
+  /**
+   * Withdraws the question once all of its requests have ended and at least one has failed. If all succeeded it
+   * stays open, because a server may ask for something that it needs later.
+   */
   private async ask<T>(
     when: 'before the start' | 'while running',
     signal: AbortSignal | undefined,
     put: (asking: QuestionContext) => Promise<T>,
   ): Promise<T> {
-    // Whoever comes while the server waits to start needs the same answer.
+    // Requests that arrive while the start is waiting need the same answer, so they share the question too.
     const owners = when === 'before the start' ? this.active : new Set(this.active);
     const requesters = [...owners].map(({ requester }) => requester);
     const [place, ...otherPlaces] = new Set(requesters.map((requester) => requester.place));

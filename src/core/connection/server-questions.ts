@@ -6,7 +6,7 @@ import type {
 } from '@modelcontextprotocol/client';
 import type { DestinationChange } from '../host';
 
-/** What starting or using a server can make us ask the user. The signal withdraws the question. */
+/** The questions that starting or using a server can raise. The signal withdraws the question. */
 export interface ServerQuestions {
   askValue?(server: string, variable: string, signal?: AbortSignal): Promise<string | undefined>;
   confirmDestination?(change: DestinationChange, signal?: AbortSignal): Promise<boolean>;

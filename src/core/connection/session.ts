@@ -25,13 +25,13 @@ export interface Session {
   watchResource(uri: string, onUpdate: () => void): Promise<Disposable>;
   getPrompt(name: string, args: Record<string, string>, options: RequestOptions): Promise<GetPromptResult>;
   complete(request: CompleteRequestParams, options: RequestOptions): Promise<string[]>;
-  /** Resolves when nothing of it is left running. */
+  /** Resolves when the connection is closed and the server's processes have ended. */
   close(): Promise<void>;
 }
 
 /** What a session tells its owner. */
 export interface SessionEvents {
-  /** It ended without being asked to. */
+  /** The session ended without a call to `close`. */
   onDrop(failure: Failure): void;
   onListChange(): void;
   /** Something is wrong, but the server still works. */

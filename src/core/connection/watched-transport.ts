@@ -15,12 +15,12 @@ export interface Watcher {
   onNotice(notice: string): void;
 }
 
-/** Answers a request in the server's place. */
+/** An error response that Patchbay generates on the server's behalf. */
 export function errorReply(id: RequestId, message: string): JSONRPCMessage {
   return { jsonrpc: '2.0', id, error: { code: -32603, message } };
 }
 
-/** Stands between the SDK and any transport, to trace messages, mend results and fail requests whose reply is lost. */
+/** Stands between the SDK and any transport, to trace messages, repair results and fail requests whose reply is lost. */
 export class WatchedTransport implements Transport {
   onmessage?: Transport['onmessage'];
   onclose?: () => void;

@@ -1,6 +1,7 @@
 import { SdkError, SdkErrorCode, SdkHttpError, SseError, type FetchLike } from '@modelcontextprotocol/client';
 import type { RemoteEntry } from '../../config/entries/entry';
-import { messageOf, systemCodeOf } from '../../errors';
+import { errorKindOf, messageOf, systemCodeOf } from '../../errors';
+import { log } from '../../log';
 import { oneLine } from '../../text';
 import { Failure, isShapeError } from '../failure';
 
@@ -16,11 +17,11 @@ export function bodyOf(error: unknown): string {
   return error instanceof SdkHttpError && typeof error.data.text === 'string' ? error.data.text : '';
 }
 
-/** A failure for an error below HTTP, or undefined when the server did answer. */
+/** Explains a DNS, TCP or TLS error. Returns undefined if the server did answer. */
 export function diagnoseNetwork(error: unknown, url: string): Failure | undefined {
   const { host } = new URL(url);
   const fail = (message: string): Failure => new Failure(message, { field: ['url'] });
-  // The SSE transport keeps the cause as text alone.
+  // The SSE transport gives the cause only in its message.
   const clues = `${systemCodeOf(error) ?? ''} ${error instanceof SseError ? error.message : ''}`;
   if (clues.includes('ECONNREFUSED'))
     return fail(`${host} refused the connection. Start the server, or check the port.`);
@@ -62,7 +63,7 @@ export function diagnoseAnswer(error: unknown, entry: RemoteEntry): Failure {
   );
 }
 
-/** Words for a request that HTTP refused. An error page is left out. */
+/** Describes an HTTP error status for the user. A body that is HTML is left out. */
 export function describeStatus(error: unknown): string | undefined {
   const status = statusOf(error);
   if (status === undefined) return undefined;
@@ -77,7 +78,7 @@ function wrongAddress(finding: string): Failure {
   });
 }
 
-/** After a refused start, looks at what the URL does serve: the other transport, or a web page. */
+/** After a failed start, checks whether the URL serves the other transport or a web page. */
 export async function diagnoseEndpoint(
   error: unknown,
   entry: RemoteEntry,
@@ -103,7 +104,8 @@ export async function diagnoseEndpoint(
     return type.includes('text/event-stream') && status !== 400 && entry.type !== 'sse'
       ? use('sse', 'the older SSE transport')
       : undefined;
-  } catch {
+  } catch (probeError) {
+    log.debug('The check of what a URL serves, after a failed start, failed too', errorKindOf(probeError));
     return undefined;
   } finally {
     clearTimeout(timer);

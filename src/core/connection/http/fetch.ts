@@ -9,7 +9,7 @@ export interface FetchOptions {
   onOverflow: (failure: Failure) => void;
 }
 
-/** The `fetch` for one server: with the entry's headers, a bound on each message, and no number rounded. */
+/** The `fetch` for one server. It adds the entry's headers, limits message size and keeps long numbers exact. */
 export function createServerFetch({ headers, renewHeaders, onOverflow }: FetchOptions): FetchLike {
   const send: FetchLike = (url, init) => {
     const merged = new Headers(init?.headers);

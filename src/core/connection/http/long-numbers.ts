@@ -21,8 +21,8 @@ function parseBody(text: string): unknown {
 }
 
 /**
- * The same for an event stream. Bytes are held back until their event is complete, and the SDK could not
- * have acted on them before. `checkSize` may throw when too many are held.
+ * Keeps the digits of long numbers in an event stream. Bytes are buffered until their event is complete, which
+ * delays nothing, since the SDK acts only on complete events. `checkSize` may throw when the buffer is too large.
  */
 export function exactEvents(checkSize: (bytes: number) => void): TransformStream<Uint8Array, Uint8Array> {
   let held: Buffer[] = [];
@@ -55,7 +55,7 @@ function endOfEvents(chunk: Buffer, byteBefore: number | undefined): number {
     return start + (chunk[start + 1] === carriageReturn && chunk[start + 2] === lineFeed ? 3 : 2);
   const across = String.fromCharCode(byteBefore ?? 0, chunk[0] ?? 0);
   if (across === '\n\r' && chunk[1] === lineFeed) return 2;
-  // With nothing held, a line break finishes the blank line before it.
+  // If nothing is buffered, a leading LF is the end of the CRLF that closed the previous event.
   return blankLines.includes(across) || (byteBefore === undefined && chunk[0] === lineFeed) ? 1 : 0;
 }
 

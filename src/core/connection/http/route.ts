@@ -6,7 +6,9 @@ import {
 } from '@modelcontextprotocol/client';
 import type { Authorization } from '../../auth/authorization';
 import type { RemoteEntry } from '../../config/entries/entry';
+import { errorKindOf } from '../../errors';
 import { abortable } from '../../events';
+import { log, logged } from '../../log';
 import { Failure } from '../failure';
 import type { Link, Route } from '../link';
 import { bodyOf, diagnoseAnswer, diagnoseEndpoint, diagnoseNetwork, statusOf } from './diagnose';
@@ -27,6 +29,7 @@ function checkRequest({ url, headers }: RemoteEntry): void {
   for (const [name, value] of Object.entries(headers)) {
     try {
       new Headers([[name, value]]);
+      // eslint-disable-next-line no-restricted-syntax -- The original error quotes the header's value, which may be a secret.
     } catch {
       throw new Failure(`The header "${name}" holds a character that HTTP forbids. Remove it.`, {
         field: ['headers', name],
@@ -62,7 +65,7 @@ export function httpRoute(
     let cause: Failure | undefined;
     const onOverflow = (failure: Failure): void => {
       cause = failure;
-      void transport.close();
+      transport.close().catch(logged('The connection did not close after an oversized message'));
     };
     const fetch = (latestFetch = createServerFetch({
       headers,
@@ -91,7 +94,9 @@ export function httpRoute(
       },
       async end() {
         if (streamable)
-          await abortable(streamable.terminateSession(), AbortSignal.timeout(1000)).catch(() => undefined);
+          await abortable(streamable.terminateSession(), AbortSignal.timeout(1000)).catch((error: unknown) =>
+            log.debug('A server did not confirm the end of its HTTP session', errorKindOf(error)),
+          );
         await transport.close();
       },
     };

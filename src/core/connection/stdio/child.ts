@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import spawn from 'cross-spawn';
 import type { Environment } from '../../config/entries/variables';
+import { logged } from '../../log';
 import type { ProcessLedger } from './ledger';
 import { endProcessTree, markVariable, signalProcess, type ProcessTree } from './process-tree';
 
@@ -40,14 +41,14 @@ export class Child {
       detached: hasGroups,
       windowsHide: true,
     });
-    // Writing to a process that has died fails, and its exit tells the user more.
-    child.stdin?.on('error', () => undefined);
+    // Writing to a dead process fails. The user is told about the exit, which says more.
+    child.stdin?.on('error', logged("Writing to a server's stdin failed", 'debug'));
     const tree = child.pid === undefined ? undefined : { mark, pid: child.pid, startedAt: Date.now() };
     if (tree) ledger.record(tree);
     return new Child(child, tree, ledger);
   }
 
-  /** Closes its input, which is how MCP asks a server to leave, and then ends whatever is left. */
+  /** Closes stdin, which is how MCP asks a server to exit, and then kills the processes that remain. */
   end(): Promise<void> {
     return (this.ending ??= this.endInSteps());
   }
@@ -56,20 +57,20 @@ export class Child {
     const { tree, process: child } = this;
     if (!tree) return;
     child.stdin?.end();
-    await this.exitOrGrace();
-    // The group also holds children that cleared their environment, and so lost the mark.
+    await this.waitForExit();
+    // Signal the process group too: it includes children that cleared their environment, and so lost the mark.
     const hadGroup = hasGroups && signalProcess(-tree.pid, 'SIGTERM');
     await endProcessTree(tree);
     if (hadGroup) signalProcess(-tree.pid, 'SIGKILL');
     child.kill('SIGKILL');
-    await this.exitOrGrace();
+    await this.waitForExit();
     await this.ledger.forget(tree.mark);
   }
 
-  private async exitOrGrace(): Promise<void> {
+  private async waitForExit(): Promise<void> {
     if (this.process.exitCode !== null || this.process.signalCode !== null) return;
     await once(this.process, 'exit', { signal: AbortSignal.timeout(graceMilliseconds) }).catch(
-      () => undefined,
+      logged(`Process ${String(this.process.pid)} did not exit within ${graceMilliseconds} ms`, 'debug'),
     );
   }
 }

@@ -37,11 +37,11 @@ function missingPath(path: string, cwd: string): string {
   return `"${path}" does not exist. ${isAbsolute(path) ? 'Correct the path.' : `A relative path starts from ${cwd}.`}`;
 }
 
-/** Stack frames, source excerpts and sign-offs, which follow an error without naming it. */
+/** Lines that surround an error without naming it: stack frames, source excerpts and footers. */
 const clutter =
   /^\s|^[\]{}^~]|^Node\.js v|^Traceback|^Require stack|^- |^goroutine |^note: |^npm (?:warn|notice)|^npm (?:error|ERR!) (?:A complete log|code |errno |syscall |\d*\s*$)/;
 
-/** The line of stderr that names the error: the last that reads like one, else the last of all. */
+/** The line of stderr that names the error: the last line that looks like an error, or else the last line. */
 export function errorLine(stderr: readonly string[]): string | undefined {
   const lines = stderr.filter((line) => line !== '' && !clutter.test(line));
   const line =

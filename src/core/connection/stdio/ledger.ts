@@ -1,10 +1,12 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isMissingFile } from '../../errors';
 import { hasStrings, parseJson } from '../../json';
+import { log, logged } from '../../log';
 import { endProcessTree, signalProcess, type ProcessTree } from './process-tree';
 
-/** A file for each running server, so that the next start can end what a killed host left behind. */
+/** Keeps a file for each running server, so that the next start can end the servers of a host that was killed. */
 export class ProcessLedger {
   private swept: Promise<void> | undefined;
 
@@ -18,16 +20,26 @@ export class ProcessLedger {
         join(this.folder, `${tree.mark}.json`),
         JSON.stringify({ version: 1, owner: process.pid, ...tree }),
       );
-    } catch {
-      // A full disk is no reason to refuse the server. It only loses this safety net.
+    } catch (error) {
+      // A full disk is no reason to refuse to start the server.
+      log.warn(
+        `Process ${tree.pid} was not recorded, so it would keep running if Patchbay were killed`,
+        error,
+      );
     }
   }
 
   async forget(mark: string): Promise<void> {
-    if (this.folder !== undefined) await rm(join(this.folder, `${mark}.json`)).catch(() => undefined);
+    if (this.folder !== undefined)
+      await rm(join(this.folder, `${mark}.json`), { force: true }).catch(
+        logged('The record of an ended process was not deleted'),
+      );
   }
 
-  /** Ends the trees whose host is gone, once. Those of other open windows are left alone. */
+  /**
+   * Ends the process trees whose host has exited. Runs only once, and leaves the servers of other open windows
+   * alone.
+   */
   sweep(): Promise<void> {
     return (this.swept ??= this.endOrphans());
   }
@@ -46,6 +58,14 @@ export class ProcessLedger {
       });
       await this.forget(record.mark);
     };
-    await Promise.allSettled((await readdir(folder).catch(() => [])).map(end));
+    const files = await readdir(folder).catch((error: unknown) => {
+      if (!isMissingFile(error))
+        log.warn(`The records of running servers in ${folder} cannot be listed`, error);
+      return [];
+    });
+    // Another window can delete a record at any moment.
+    await Promise.all(
+      files.map((file) => end(file).catch(logged(`The process record ${file} was skipped`, 'debug'))),
+    );
   }
 }

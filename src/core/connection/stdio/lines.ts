@@ -1,6 +1,6 @@
 export interface LineHandlers {
   onLine(line: string): void;
-  /** Gets the two ends of a line that was over the limit. The rest was never kept. */
+  /** Receives the first and last bytes of a line that was over the limit. The middle is discarded. */
   onOverflow(start: string, end: string): void;
 }
 
@@ -26,7 +26,7 @@ export class LineReader {
     if (start < chunk.length) this.keep(chunk.subarray(start));
   }
 
-  /** Hands over what has come since the last line break. */
+  /** Emits the text received since the last line break. */
   flush(): void {
     const { chunks, bytes } = this;
     this.chunks = [];

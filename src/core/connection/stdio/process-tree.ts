@@ -3,8 +3,13 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { errorKindOf, systemCodeOf } from '../../errors';
+import { log } from '../../log';
 
-/** Set for each server and inherited by all that it starts, which is how we know them without trusting a pid. */
+/**
+ * An environment variable with a unique value, the mark, for each start of a server. Its descendants inherit the
+ * mark, which identifies them more safely than a pid that may have been reused.
+ */
 export const markVariable = 'PATCHBAY_PROCESS';
 
 /** What identifies the processes of one start of a server. */
@@ -33,6 +38,7 @@ async function output(command: string, args: string[]): Promise<string[]> {
 async function findOnLinux({ mark }: ProcessTree): Promise<number[]> {
   const pids = (await readdir('/proc')).map(Number).filter(Number.isInteger);
   const environments = await Promise.all(
+    // eslint-disable-next-line no-restricted-syntax -- Every scan meets processes that have ended or belong to other users.
     pids.map((pid) => readFile(`/proc/${pid}/environ`).catch(() => undefined)),
   );
   return pids.filter((_, index) => environments[index]?.includes(`${markVariable}=${mark}`));
@@ -60,8 +66,8 @@ async function findOnWindows(tree: ProcessTree): Promise<number[]> {
 }
 
 /**
- * Windows shows no environments, so there a process is known by its pid together with its start time.
- * A child whose parent is gone counts only if it began with the tree, before the pid could be given out again.
+ * Windows does not expose a process's environment, so a process is identified by its pid and start time. A child
+ * whose parent is gone counts only if it started soon after the server, before the pid could have been reused.
  */
 export function membersOnWindows(tree: ProcessTree, all: readonly WindowsProcess[]): number[] {
   const beganWithin = ({ startedAt }: WindowsProcess, milliseconds: number): boolean =>
@@ -83,7 +89,8 @@ export function membersOnWindows(tree: ProcessTree, all: readonly WindowsProcess
 export function signalProcess(pid: number, signal: NodeJS.Signals | 0): boolean {
   try {
     return process.kill(pid, signal);
-  } catch {
+  } catch (error) {
+    if (systemCodeOf(error) !== 'ESRCH') log.debug(`Process ${pid} cannot be signalled`, error);
     return false;
   }
 }
@@ -92,7 +99,15 @@ export function signalProcess(pid: number, signal: NodeJS.Signals | 0): boolean 
 export async function endProcessTree(tree: ProcessTree): Promise<void> {
   const finder =
     process.platform === 'win32' ? findOnWindows : process.platform === 'linux' ? findOnLinux : findOnMac;
-  const find = (): Promise<number[]> => finder(tree).catch(() => []);
+  const find = (): Promise<number[]> =>
+    finder(tree).catch((error: unknown) => {
+      // The message can quote the process list, with the environments of other programs.
+      log.warn(
+        `The children of process ${tree.pid} cannot be listed, and may keep running`,
+        errorKindOf(error),
+      );
+      return [];
+    });
   for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
     let pids = await find();
     if (pids.length === 0) return;

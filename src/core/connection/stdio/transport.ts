@@ -23,11 +23,14 @@ function isMessage(value: unknown): value is JSONRPCMessage {
   return isObject(value) && value.jsonrpc === '2.0';
 }
 
-/** Unlike the SDK's own, this one spawns once, ends the whole process tree, and knows why a server left. */
+/**
+ * Unlike the SDK's stdio transport, this spawns only once, ends the whole process tree, and reports why a server
+ * exited.
+ */
 export class StdioTransport implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;
   onclose?: () => void;
-  /** Why the server is gone, where we did not end it. */
+  /** Why the server exited. Undefined if Patchbay stopped it. */
   failure: Failure | undefined;
   private child: Child | undefined;
   private stderr: string[] = [];
@@ -103,7 +106,7 @@ export class StdioTransport implements Transport {
     let json = line;
     let message = parseJson(json);
     if (!isMessage(message)) {
-      // A banner without a line break runs into the first reply.
+      // A banner printed without a line break ends up on the same line as the first reply.
       const start = line.search(/\{\s*"(?:jsonrpc|id|result|error|method)"/);
       json = start > 0 ? line.slice(start) : '';
       message = parseJson(json);
@@ -127,7 +130,7 @@ export class StdioTransport implements Transport {
   private noteError(line: string): void {
     const text = stripVTControlCharacters(line);
     this.context.log.append('stderr', text);
-    // A diagnosis cuts and reshapes these lines, after which a secret might not be recognised.
+    // Mask now: a diagnosis shortens and reformats these lines, after which a secret might not be recognised.
     if (this.stderr.push(this.context.log.mask.applyToName(text)) > 400) this.stderr = this.stderr.slice(200);
   }
 
