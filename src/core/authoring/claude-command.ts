@@ -1,7 +1,7 @@
 import { textsOf, type Entry } from '../config/entries/entry';
 import { portableEntry, portableValue } from './portable';
 
-/** Single quotes keep `${NAME}` from the shell, in sh and in PowerShell alike. */
+/** Single quotes stop the shell from expanding `${NAME}`, in both sh and PowerShell. */
 function quote(word: string): string {
   return /^[\w./:=+-][\w./:=+@-]*$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }
@@ -47,6 +47,7 @@ export function toClaudeCommand(name: string, entry: Entry, scope: 'local' | 'pr
         name,
         JSON.stringify(portableValue(entry, name)),
       ];
-  // Among the arguments, a bare "claude" could be read back as the start of another command.
+  // Quote an argument that is just "claude", or `splitClaudeCommands` could take it for the start of another
+  // command.
   return ['claude mcp', ...line.map((word) => (word === 'claude' ? `'${word}'` : quote(word)))].join(' ');
 }

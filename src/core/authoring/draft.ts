@@ -13,7 +13,7 @@ import { suggestName } from './suggest-name';
 /** A server that is about to be added. */
 export interface Draft {
   name: string;
-  /** The name in the input, where it had one. */
+  /** The name that the input gave the server, if any. */
   givenName?: string;
   /** The entry in its portable form. */
   value: JsonObject;
@@ -33,10 +33,10 @@ export function draftFailure(fault: string): Drafts {
   return { drafts: [], faults: [fault] };
 }
 
-/** Joins the drafts of one input, and gives each a name of its own. */
+/** Joins the drafts of one input, and makes their names unique. */
 export function combine(parts: readonly Drafts[]): Drafts {
   const drafts = parts.flatMap((part) => part.drafts);
-  // A name that was written so goes before one that was changed into it.
+  // When names collide, a draft whose name is unchanged from the input keeps it, and the others are renamed.
   const owners = new Map<string, Draft>();
   for (const draft of [...drafts.filter(({ givenName, name }) => givenName === name), ...drafts])
     if (!owners.has(draft.name) && draft.name !== gatewayName) owners.set(draft.name, draft);

@@ -12,7 +12,7 @@ export interface ImportLocation {
   path: string;
 }
 
-interface Surroundings {
+interface HostInfo {
   folders: readonly string[];
   home: string;
   env: Environment;
@@ -20,7 +20,7 @@ interface Surroundings {
 }
 
 /** Where other clients keep their servers. The files need not exist. */
-export function importLocations({ folders, home, env, platform }: Surroundings): ImportLocation[] {
+export function importLocations({ folders, home, env, platform }: HostInfo): ImportLocation[] {
   const paths = platform === 'win32' ? win32 : posix;
   const at = (client: string, ...parts: string[]): ImportLocation => ({ client, path: paths.join(...parts) });
   let applications = env.XDG_CONFIG_HOME || paths.join(home, '.config');
@@ -45,7 +45,7 @@ export function importServers(text: string): Drafts {
     return draftFailure(`Syntax error at ${positionOf(text, at.offset)}. ${message}`);
   }
   const { root } = tree;
-  // VS Code's settings.json keeps them under "mcp".
+  // VS Code's settings.json keeps its servers under "mcp".
   const holder = nodeAt(root, ['mcp', 'servers']) ? childOf(root, 'mcp') : root;
   const inputs = childOf(holder, 'inputs');
   const declaredInputs = inputs && valueOf(inputs);
@@ -69,7 +69,9 @@ export function importServers(text: string): Drafts {
   return combine([...distinct.values()].map(({ key, value }) => draft(value, key.value)));
 }
 
-/** The servers under each wrapper, and those that stand beside the wrappers or have none. */
+/**
+ * Finds the servers inside each wrapper key such as `mcpServers`, beside those keys, or in a map with no wrapper.
+ */
 function serversIn(holder: JsonNode | undefined): Property[] {
   if (holder?.type !== 'object') return [];
   const isMap = (member: Property): boolean => member.key.value === wrapperKey || isWrapper(member);

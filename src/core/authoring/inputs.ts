@@ -4,14 +4,14 @@ import { findVariables, replaceVariables } from '../config/entries/variables';
 import { isArray, isObject, type JsonObject } from '../json';
 import { quoted } from '../lint/problem';
 
-/** A value that the other client asked its user for, as `${input:id}`, and that becomes a variable here. */
+/** A value that the other client prompts for, written as `${input:id}`. Importing turns it into a variable. */
 export interface DraftInput {
   id: string;
   variable: string;
   /** The id under which `inputs` declares it, which may be spelt differently. */
   declaredAs?: string;
   description?: string;
-  /** It may hold variables. */
+  /** The default may itself contain variables. */
   default?: string;
   isPassword: boolean;
   /** The values to choose from. Empty where any text will do. */
@@ -29,7 +29,7 @@ function optionsOf({ options }: JsonObject): string[] {
   );
 }
 
-/** The declaration of that id, or else the only one that differs from it in case and punctuation alone. */
+/** The declaration with this id, or else the only one whose id differs just in case and punctuation. */
 function declarationOf(id: string, declarations: readonly JsonObject[]): JsonObject | undefined {
   const lettersOf = (text: unknown): string =>
     String(text)
@@ -64,7 +64,10 @@ export function inputsOf(entry: Entry, server: string, declared: unknown): Draft
   return [...inputs.values()];
 }
 
-/** The default as it stands in the entry. A password stays out of the file, and `${X:-…}` cannot hold braces. */
+/**
+ * The default to write into the entry. There is none for a password, or for text with braces, which `${X:-…}`
+ * cannot hold.
+ */
 export function writtenDefault(input: DraftInput): string | undefined {
   return input.isPassword || /[{}]/.test(input.default ?? '') ? undefined : input.default;
 }
@@ -80,19 +83,25 @@ export function withInputsAsVariables(entry: Entry, inputs: readonly DraftInput[
   );
 }
 
-/** What a reader of the entry would otherwise not know of an input. */
+/**
+ * A comment for the entry, with what the variable alone does not show: the input's description, choices and
+ * default.
+ */
 export function remarkOn(input: DraftInput): string | undefined {
   const { variable, description, options, isPassword } = input;
-  const isDefaultUnsaid = input.default !== undefined && !isPassword && writtenDefault(input) === undefined;
+  const isDefaultOmitted = input.default !== undefined && !isPassword && writtenDefault(input) === undefined;
   const facts = [
     description,
     options.length > 0 && `one of ${options.join(', ')}`,
-    isDefaultUnsaid && `usually ${input.default ?? ''}`,
+    isDefaultOmitted && `usually ${input.default ?? ''}`,
   ].filter((fact) => typeof fact === 'string');
   return facts.length > 0 ? `${variable}: ${facts.join('; ')}` : undefined;
 }
 
-/** Tells what became of an input. `hasDeclarations` is false for an entry that came without an `inputs` list. */
+/**
+ * Tells the user which variable replaced an input. `hasDeclarations` is false if the entry came without an
+ * `inputs` list.
+ */
 export function noteOn({ id, variable, declaredAs }: DraftInput, hasDeclarations: boolean): string {
   const note = `The input ${quoted(id)} is now the variable ${variable}.`;
   if (declaredAs === id || !hasDeclarations) return note;

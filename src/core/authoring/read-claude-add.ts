@@ -27,14 +27,17 @@ interface Line {
   fault?: string;
 }
 
-/** With no `--`, options after the program are its own, save those that guides put there for `claude`. */
+/**
+ * Without `--`, options after the program belong to the program, except those that setup guides put there for
+ * `claude`.
+ */
 function isForClaude(option: string, value: string, program: string): boolean {
   if (url.test(program)) return true;
   if (option === '--scope') return scopes.has(value);
   return option === '--env' && variable.test(value) && !/^(?:docker|podman)$/.test(programOf(program));
 }
 
-function sortWords(words: readonly string[]): Line {
+function parseWords(words: readonly string[]): Line {
   const line: Line = { positionals: [], options: new Map() };
   const separator = words.indexOf('--');
   const queue = separator < 0 ? [...words] : words.slice(0, separator);
@@ -76,7 +79,7 @@ function pairsOf(values: readonly string[] | undefined, form: RegExp): JsonObjec
 
 /** Reads the words that follow `claude mcp add` or `claude mcp add-json`. */
 export function readClaudeAdd(verb: 'add' | 'add-json', words: readonly string[]): Drafts {
-  const { positionals, options, fault } = sortWords(words);
+  const { positionals, options, fault } = parseWords(words);
   if (fault !== undefined) return draftFailure(fault);
   const last = (option: string): string | undefined => options.get(option)?.at(-1);
   const scopeName = last('--scope');

@@ -6,7 +6,7 @@ import { importServers } from './import';
 import { readClaudeAdd } from './read-claude-add';
 import { claudeAddition, splitClaudeCommands } from './split-commands';
 
-/** Far above any list of servers, and still read in a moment at each key. */
+/** Far more than any real list of servers, yet small enough to parse at every keystroke. */
 const maxCharacters = 1_000_000;
 
 /**
@@ -34,7 +34,7 @@ export function readServerInput(input: string): Drafts {
   return combine([...unread, ...additions.map(readLine)]);
 }
 
-/** In a one-line box, a `//` comment swallows the lines that were pasted below it. */
+/** A one-line input box joins pasted lines, so a `//` comment would hide all the JSON after it. */
 function readJson(pasted: string, json: string): Drafts {
   const isCut =
     !/[\r\n]/.test(pasted) &&

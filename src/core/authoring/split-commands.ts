@@ -1,10 +1,10 @@
-/** `claude mcp` after a shell's prompt, also by its path or its name on Windows. */
+/** Matches `claude mcp`, with an optional shell prompt, folder, or Windows extension. */
 const claudeMcp = String.raw`(?:[$>] +)?(?:[^\s;&'"]*[\\/])?claude(?:\.(?:exe|cmd))? +mcp +`;
 const claudeStart = String.raw`${claudeMcp}(?:add|add-json|add-from-claude-desktop|list|get|remove)(?!\S)`;
 
 export const claudeAddition = new RegExp(`^${claudeMcp}add`);
 
-/** Quotes, escapes and comments are matched only to be stepped over. */
+/** Quotes, escapes and comments are matched only so that a command inside them is skipped. */
 function tokens(comment: string): RegExp {
   return new RegExp(
     [
@@ -17,12 +17,15 @@ function tokens(comment: string): RegExp {
 }
 
 const inLines = tokens('.*');
-/** With the line breaks gone, a comment lasts until the next command, unless it is that command commented out. */
+/**
+ * In text whose line breaks were lost, a comment ends at the next command. `# claude mcp …` is a command that was
+ * commented out.
+ */
 const inOneLine = tokens(String.raw`(?: *claude)?(?:(?!\s${claudeStart}).)*`);
 
 /**
  * Cuts a text before each `claude mcp …` command, and drops its comments. A one-line box turns pasted line
- * breaks into spaces, so a command may start in the middle of a line. The first part is what precedes them all.
+ * breaks into spaces, so a command may start in the middle of a line. The first part is the text before any command.
  */
 export function splitClaudeCommands(text: string): string[] {
   const parts: string[] = [];

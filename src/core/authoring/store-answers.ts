@@ -5,8 +5,8 @@ import { writtenDefault, type DraftInput } from './inputs';
 type Needs = Pick<Patchbay, 'host' | 'values'>;
 
 /**
- * Makes the answers the values of a server's inputs. It resolves with the way to take that back, or with
- * undefined where nothing had to be stored. An input left empty is asked for when the server starts.
+ * Stores the answers as the values of a server's inputs. Resolves with an undo function, or with undefined if
+ * nothing had to be stored. An input left empty is asked for when the server starts.
  */
 export async function storeAnswers(
   definition: Definition,
@@ -17,7 +17,7 @@ export async function storeAnswers(
   const undos: (() => Promise<void>)[] = [];
   for (const [input, answer] of answers) {
     const { variable } = input;
-    // The value of an entry that is being replaced would win over the default.
+    // If the entry being replaced has a stored value, it would win over the default, so it must be overwritten.
     const earlier = values.find(definition, variable);
     const appliesAnyway = !earlier && answer === (host.env[variable] ?? writtenDefault(input));
     if (!entry || answer.trim() === '' || appliesAnyway) continue;

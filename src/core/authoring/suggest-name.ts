@@ -5,7 +5,7 @@ import { packageOf } from '../lint/command-parts';
 /** Words that say nothing about which server it is. */
 const filler = /^(?:mcp|servers?|modelcontextprotocol|index|main|cli|dist|build|src|bin|api|www|app)$/i;
 
-/** The last part of a package, image or path that says something, without version and filler. */
+/** The last meaningful part of a package, image or path, without its version and filler words. */
 function nameIn(reference: string): string | undefined {
   const parts = reference
     .replace(/\$\{[^{}]*\}/g, '')

@@ -9,18 +9,18 @@ export interface Template {
   needs: string;
   /** The maker's instructions. */
   source: string;
-  /** Secrets stand as `${NAME}`, and are asked for when the server starts. */
+  /** Secrets are written as `${NAME}`, and are asked for when the server starts. */
   value: JsonObject;
   questions: Question[];
 }
 
-/** A question for a file. */
+/** A prompt for a file path that the template needs. */
 export interface Question {
   /** The text in `value` that the answer replaces. */
   placeholder: string;
   prompt: string;
   suggestion: string;
-  /** The answer in the form that the server reads. */
+  /** Converts the answer to the form that the server expects. */
   write: (answer: string) => string;
 }
 
@@ -30,7 +30,7 @@ const dbhubSource = 'https://github.com/bytebase/dbhub';
 
 /** After `sqlite:///`, DBHub reads a path from the root of the disk unless it starts with a dot, `~` or a drive. */
 function sqlitePath(path: string): string {
-  // Whether a variable holds a full path is not known, and it usually does.
+  // A path that starts with a variable is assumed to be absolute, as it usually is.
   const isAnchored = /^(?:[\\/]|[A-Za-z]:[\\/]|(?:\.\.?|~)[\\/]|\$\{)/.test(path);
   return (isAnchored ? path : `./${path}`).replace(/[%?]/g, encodeURIComponent);
 }
@@ -45,7 +45,8 @@ export const templates: Template[] = [
     value: {
       type: 'stdio',
       command: 'npx',
-      // It takes the client's roots in place of its arguments, so no other folder can be offered here.
+      // This server replaces its arguments with the client's roots, so offering another folder would have no
+      // effect.
       args: ['-y', '@modelcontextprotocol/server-filesystem@2026.8.31', '.'],
     },
     questions: [],

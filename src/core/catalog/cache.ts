@@ -1,7 +1,9 @@
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { isMissingFile } from '../errors';
 import { isObject, parseJson } from '../json';
+import { log } from '../log';
 import type { Mask } from '../secrets/mask';
 import { hidden } from '../secrets/redact';
 import { isCatalog, type Catalog } from './catalog';
@@ -9,13 +11,13 @@ import { maskProse } from './mask-prose';
 
 const version = 2;
 
-/** Version 1 masked names, keys and enums too. Where it did, the catalogue is of no use for a call. */
+/** Version 1 of the cache also masked names, keys and enums. Tools cannot be called from such a catalogue. */
 function hasMaskedNames(catalog: Catalog): boolean {
   const withoutProse = JSON.stringify(maskProse(catalog, () => ''));
   return withoutProse.includes(hidden) || withoutProse.includes('${');
 }
 
-/** Each server's catalogue on disk. It can always be listed again, so every fault here is passed over. */
+/** Each server's catalogue on disk. A server can always be listed again, so failures are only logged. */
 export class CatalogCache {
   constructor(
     private readonly folder: string | undefined,
@@ -24,14 +26,18 @@ export class CatalogCache {
 
   async read(key: string): Promise<Catalog | undefined> {
     if (this.folder === undefined) return undefined;
-    const data = parseJson(await readFile(join(this.folder, `${key}.json`), 'utf8').catch(() => ''));
+    const text = await readFile(join(this.folder, `${key}.json`), 'utf8').catch((error: unknown) => {
+      if (!isMissingFile(error)) log.warn('A cached list of tools cannot be read', error);
+      return '';
+    });
+    const data = parseJson(text);
     if (!isObject(data) || !isCatalog(data.catalog)) return undefined;
     return data.version === version || (data.version === 1 && !hasMaskedNames(data.catalog))
       ? data.catalog
       : undefined;
   }
 
-  /** A catalogue that holds a secret is not kept, since with a masked name or enum it could not be called. */
+  /** A catalogue that holds a secret is not saved, since masking a name or an enum would break calls to the tool. */
   async write(key: string, catalog: Catalog): Promise<void> {
     if (this.folder === undefined) return;
     const path = join(this.folder, `${key}.json`);
@@ -39,8 +45,8 @@ export class CatalogCache {
       await mkdir(this.folder, { recursive: true });
       if (this.mask.findsSecretIn(catalog)) await rm(path, { force: true });
       else await writeFileAtomic(path, JSON.stringify({ version, catalog }), { fsync: false });
-    } catch {
-      // The next start lists the server again.
+    } catch (error) {
+      log.warn('A list of tools was not cached, so its server will be asked again at the next start', error);
     }
   }
 }

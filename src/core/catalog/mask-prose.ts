@@ -11,9 +11,12 @@ const proseKeys = new Set([
   'examples',
   'instructions',
 ]);
-/** Their values are data that a call sends back, whatever keys that data has. */
+/** The values under these keys are data that a call sends back, so nothing inside them is masked. */
 const dataKeys = new Set(['enum', 'const', 'default']);
-/** Their keys are names that the server chose, so a member called `description` or `enum` means nothing special. */
+/**
+ * The objects under these keys map names that the server chose, so a member called `description` or `enum` is not
+ * a keyword.
+ */
 const nameMaps = new Set([
   'properties',
   'patternProperties',

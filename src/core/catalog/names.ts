@@ -17,13 +17,13 @@ function tagged(form: string, name: string): string {
   return `${form.replace(/_+/g, '_').replace(/^_|_$/g, '') || 'x'}-${tag(name)}`;
 }
 
-/** The name, and each form that it can get in a full name, whichever names stand beside it. */
+/** The name and every form that it can take in a full name, whatever other names it collides with. */
 export function possibleForms(name: string): string[] {
   const once = tagged(normaliseName(name), name);
   return [name, normaliseName(name), once, tagged(once, name)];
 }
 
-/** The id of a server whose name another folder's server has already. */
+/** The id of a server whose name is already used in another workspace folder. */
 export function withFolder(id: string, folder: string | undefined): string {
   return `${id}-${basename(folder ?? 'x')}`;
 }
@@ -36,8 +36,8 @@ export function possibleIds(name: string, folder: string | undefined): string[] 
 }
 
 /**
- * Gives each name its normalised form, or that form with a tag where another has it already. A name that
- * needs no normalising always keeps its own.
+ * Maps each name to its normalised form, with a short hash appended if that form is taken. A name that needs no
+ * normalising always stays as it is.
  */
 function assign(names: readonly string[], claimOf: (form: string) => string): Map<string, string> {
   const isPlain = (name: string): boolean => normaliseName(name) === name;
@@ -52,7 +52,7 @@ function assign(names: readonly string[], claimOf: (form: string) => string): Ma
   return forms;
 }
 
-/** The server part of full names. What stands before the first `__` is unique, so full names are too. */
+/** The server part of full names. The text before the first `__` is made unique, so full names are unique too. */
 export function serverPrefixes(ids: readonly string[]): Map<string, string> {
   return assign(ids, (form) => `${form}__`.slice(0, `${form}__`.indexOf('__')));
 }
@@ -62,14 +62,14 @@ export function toolSuffixes(names: readonly string[]): Map<string, string> {
   return assign(names, (form) => form);
 }
 
-/** A tool's name in the gateway, where nothing stands in its way. */
+/** A tool's name in the gateway, unless that is too long or taken. */
 export function plainName(tool: { fullName: string; prefix: string }): string {
   return `${tool.prefix}_${tool.fullName.slice(fullName(tool.prefix, '').length)}`;
 }
 
 /**
- * `<server>_<tool>` for each tool, with a tag where that is too long, where two tools would share it, or
- * where `isTaken` says that it stands for another tool already.
+ * Names each tool `<server>_<tool>`. A short hash is appended if the name is too long, if two tools would share
+ * it, or if `isTaken` says that it already belongs to another tool.
  */
 export function gatewayNames<T extends { fullName: string; prefix: string }>(
   tools: readonly T[],

@@ -17,7 +17,10 @@ const SCRIPT_COSTS: readonly (readonly [end: number, cost: number])[] = [
 const SAMPLES = 250;
 const SAMPLE_LENGTH = 2000;
 
-/** About how many tokens o200k makes of a text. A huge text is judged by even samples, so as not to block. */
+/**
+ * Estimates a text's tokens in the o200k encoding. A huge text is sampled at even intervals, so as not to block
+ * the event loop.
+ */
 export function estimateTokens(text: string): number {
   if (text === '') return 0;
   if (text.length <= SAMPLES * SAMPLE_LENGTH) return Math.max(1, Math.round(textCost(text)));
@@ -36,7 +39,9 @@ export function definitionTokens(tool: { name: string; description?: string; inp
   return estimateTokens(JSON.stringify({ name, description, inputSchema }));
 }
 
-/** Cuts the text where the tokenizer does, and prices each piece by its shape in place of a vocabulary. */
+/**
+ * Splits the text where the tokenizer does, and estimates each piece from its length and kind, with no vocabulary.
+ */
 function textCost(text: string): number {
   let tokens = 0;
   let previous: Kind = 'newline';
@@ -92,7 +97,7 @@ function runEnd(text: string, start: number, kind: Kind): number {
 
 function wordCost(text: string, start: number, end: number, capitals: number, previous: Kind): number {
   const length = end - start;
-  // Letters after a digit, or in mixed case, are mostly hashes and base64, of which no vocabulary knows much.
+  // Letters after a digit, or in mixed case, are mostly hashes and base64, which split into many tokens.
   if (previous === 'digit' || (capitals > 1 && capitals < length)) return Math.max(1, 0.3 + 0.5 * length);
   if (capitals > 1) return 1 + 0.3 * (length - 2);
   const overlong = 0.5 * Math.max(0, length - 20);

@@ -4,7 +4,7 @@ import { definitionTokens } from './tokens';
 
 /** A tool of one server. The object is replaced only when the tool changes, so it can key a cache. */
 export interface CatalogTool {
-  /** As their owners wrote them. */
+  /** `server` and `name` are the original names, before normalising. */
   server: string;
   name: string;
   serverId: string;

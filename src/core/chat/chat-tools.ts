@@ -14,9 +14,14 @@ type Needs = Pick<Patchbay, 'config' | 'host' | 'permissions' | 'resources' | 's
 
 const maxNameLength = 64;
 
-/** The tools of one chat turn: our own three, those that searches have found, and the direct ones. */
+/**
+ * The tools of one chat turn: the three `patchbay_*` tools, those that searches have found, and those offered
+ * directly.
+ */
 export class ChatTools {
-  /** What the model was told that each name stands for. It holds for the turn, whatever the servers do. */
+  /**
+   * The full name behind each name that the model was given. It is fixed for the turn, even if the servers change.
+   */
   private readonly fullNames = new Map<string, string>();
 
   /** @param found Full names, the latest first. */
@@ -27,7 +32,7 @@ export class ChatTools {
     public found: string[],
   ) {}
 
-  /** Most needed first. A tool that does not fit a request can still be searched for and run. */
+  /** In order of priority. A tool that does not fit into the request can still be searched for and run. */
   definitions(): ToolDefinition[] {
     const offered = new Map(this.patchbay.toolbox.offered.map((tool) => [tool.fullName, tool]));
     const wanted = new Set([
@@ -50,7 +55,7 @@ export class ChatTools {
     return [...this.essential, ...[...wanted].flatMap(define)];
   }
 
-  /** The call as a call of one of our own three tools. */
+  /** Rewrites a direct call of a server's tool as a call of `patchbay_callTool`. */
   resolve({ name, input }: ToolCall): { name: string; input: object } {
     if (this.essential.some((tool) => tool.name === name)) return { name, input };
     return { name: toolNames.call, input: { name: this.fullNames.get(name) ?? name, arguments: input } };

@@ -3,10 +3,10 @@ import type { ChatModel, Message, Piece, ToolDefinition } from './messages';
 
 export interface Draft {
   briefing: Message;
-  /** Earlier turns, oldest first. Each goes whole or not at all, so that no call loses its result. */
+  /** Earlier turns, oldest first. Each is kept or dropped whole, so that no call loses its result. */
   earlier: readonly Message[][];
   current: readonly Message[];
-  /** Most needed first. */
+  /** In order of priority. */
   tools: readonly ToolDefinition[];
   /** How many of the first tools must stay. */
   essentialTools: number;
@@ -15,7 +15,7 @@ export interface Draft {
 /** Some model APIs refuse a request with 128 tools or more. */
 const maxTools = 127;
 const imageTokens = 1500;
-/** What an API adds around each piece. */
+/** The tokens that a model API adds around each piece of a message. */
 const framingTokens = 8;
 /** The provider's own framing is not counted, so a share of the limit is left for it. */
 const usableShare = 0.9;
@@ -28,7 +28,10 @@ export class Fitter {
 
   constructor(private readonly model: ChatModel) {}
 
-  /** Tools get half the room at most. Then old turns go, and then the longest results and attachments shrink. */
+  /**
+   * Tools get at most half of the limit. If the rest is too long, old turns are dropped, then the longest results
+   * and attachments are cut.
+   */
   async fit(draft: Draft): Promise<{ messages: Message[]; tools: ToolDefinition[] }> {
     const limit = Math.floor(this.model.maxInputTokens * usableShare);
     const tools: ToolDefinition[] = [];
@@ -70,7 +73,7 @@ export class Fitter {
           `This request is too long for ${this.model.name}, which takes ${this.model.maxInputTokens} tokens. Shorten it, or pick a model with more room.`,
         );
       }
-      // At most half goes in one step, so that several long results share the loss.
+      // Cut at most half in one step, so that several long results are shortened evenly.
       largest.list[largest.index] = cut(largest.part, Math.min(0.9, Math.max(0.5, 1 - excess / cost)));
     }
     return messages;

@@ -17,7 +17,9 @@ export interface Turn {
   tools: ChatTools;
   briefing: string;
   earlier: readonly Message[][];
-  /** Starts as the user's request. Each round is added once it is whole, so it is sound however the turn ends. */
+  /**
+   * Starts as the user's request. Only complete rounds are added, so it is a valid history however the turn ends.
+   */
   current: Message[];
   signal: AbortSignal;
   place?: QuestionPlace;
@@ -60,7 +62,7 @@ export async function runTurn(turn: Turn): Promise<boolean> {
   return false;
 }
 
-/** A cancelled call gets a result too: the next turn must know that the others of its round did run. */
+/** A cancelled call gets a result too, so that its round is kept and the next turn knows which calls did run. */
 async function runCall(call: ToolCall, turn: Turn): Promise<ToolResult> {
   const view = turn.showCall(call);
   try {

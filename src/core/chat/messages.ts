@@ -57,7 +57,7 @@ function isPiece(value: unknown): value is Piece {
     : isText(value);
 }
 
-/** Whether it is a message as it is remembered, which is to say without images. */
+/** Whether the value is a message in its stored form, which has no images. */
 export function isMessage(value: unknown): value is Message {
   return (
     isObject(value) &&

@@ -2,7 +2,7 @@ const word = /(?:([^\s="]+)=)?(?:"([^"]*)"|(\S+))/g;
 
 /**
  * Reads what follows a prompt's name: `name=value` pairs, and bare values that fill the other arguments in
- * order. The last one takes what is left over, so a sentence needs no quotes.
+ * order. The last argument takes all remaining words, so a sentence needs no quotes.
  */
 export function readPromptArguments(line: string, names: readonly string[]): Record<string, string> {
   const given = new Map<string, string>();

@@ -6,8 +6,11 @@ import { listingOf, namedTools } from './listing';
 
 type Needs = Pick<Patchbay, 'config' | 'host' | 'permissions' | 'resources' | 'servers' | 'toolbox'>;
 
-/** How long a list waits for servers that were never listed. A later `list_changed` brings the slow ones. */
-const patienceMilliseconds = 3000;
+/**
+ * How long `tools/list` waits for servers that have no catalogue yet. Slower ones are announced later by
+ * `list_changed`.
+ */
+const maxWaitMilliseconds = 3000;
 
 /**
  * Which tool each gateway name stands for. A name is never given to a second tool, since a model may still
@@ -20,11 +23,14 @@ export class Directory {
 
   constructor(private readonly patchbay: Needs) {}
 
-  /** Lists the servers that have no catalogue. Requests share one wait, so a slow server costs it only once. */
+  /**
+   * Lists the servers that have no catalogue. Concurrent requests share one wait, so a slow server delays them
+   * only once.
+   */
   catchUp(): Promise<unknown> {
     return (this.waiting ??= Promise.race([
       this.patchbay.toolbox.listAll({ caller: 'gateway' }).finally(() => (this.waiting = undefined)),
-      delay(patienceMilliseconds, undefined, { ref: false }),
+      delay(maxWaitMilliseconds, undefined, { ref: false }),
     ]));
   }
 
@@ -32,13 +38,13 @@ export class Directory {
     return listingOf(this.patchbay, this.assignNames());
   }
 
-  /** The present full name of the tool that has or had this name, whether or not it may be called. */
+  /** The current full name of the tool that has or had this gateway name, whether or not it may be called. */
   resolve(name: string): string | undefined {
     this.assignNames();
     const owner = this.owners.get(name);
     const server = owner && this.patchbay.servers.find(owner.serverKey);
     if (!owner || !server) return undefined;
-    // An edited entry has no catalogue until it starts again, which the call brings about.
+    // An edited entry has no catalogue until it starts again, and the call will start it.
     if (!server.catalog && server.prefix === owner.tool.prefix) return owner.tool.fullName;
     return server.tools.find((tool) => tool.name === owner.tool.name)?.fullName;
   }

@@ -5,7 +5,10 @@ import { keepSpaces } from '../text';
 /** The longest wait that a timer takes, which is over three weeks. A question has no time limit of its own. */
 const noTimeout = 2 ** 31 - 1;
 
-/** A client shows the message as Markdown, or as text with links. Neither may act on what a server or a model wrote. */
+/**
+ * Characters to escape. A client renders the message as Markdown or linkifies it, which must not apply to text
+ * from a server or a model.
+ */
 const markup = /[\\`*~[\]<>&#$]|(?<=\])\(|:(?=\/\/)/g;
 const unsafeInCode = /```|\]\(/;
 
@@ -23,12 +26,12 @@ function formOf({ title, text, review, answers }: OpenQuestion): { message: stri
   ];
   return {
     message: paragraphs.filter(Boolean).join('\n\n'),
-    // A client may take the first choice unasked, so that one answers nothing.
+    // A client may pick the first choice by itself, so the first is Review, which answers nothing.
     labels: [review, ...answers].map(({ label }) => label),
   };
 }
 
-/** Puts the questions of one call to the gateway's client, until `ended` aborts. */
+/** Asks the questions of one call through the gateway's client, as elicitations, until `ended` aborts. */
 export function elicitationPlace(request: ServerContext['mcpReq'], ended: AbortSignal): QuestionPlace {
   return async (question) => {
     const { message, labels } = formOf(question);

@@ -1,8 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { errorKindOf } from '../errors';
 import { coalesce, type Disposable } from '../events';
 import type { ModelTools } from '../llm/tools';
+import { log, logged } from '../log';
 import type { Patchbay } from '../service/patchbay';
 import { Directory } from './directory';
 import { endpoint, reject, rejectionOf } from './guard';
@@ -20,6 +22,10 @@ export interface GatewayAddress {
 
 const maxSessions = 16;
 
+function closeSession(session: GatewaySession): Promise<void> {
+  return session.close().catch(logged('A session of the gateway did not close cleanly'));
+}
+
 /** The MCP server through which VS Code sees our tools. This file loads the SDK, so import it on demand. */
 export class Gateway {
   private readonly authorization = `Bearer ${randomBytes(32).toString('base64url')}`;
@@ -28,7 +34,8 @@ export class Gateway {
   private readonly sessions = new Map<string, GatewaySession>();
   private readonly announceSoon = coalesce(50, () => this.announce());
   private readonly http = createServer((request, response) => {
-    this.serve(request, response).catch(() => {
+    this.serve(request, response).catch((error: unknown) => {
+      log.warn('The gateway could not serve a request', errorKindOf(error));
       if (response.headersSent) response.destroy();
       else reject(response, { status: 500, message: 'The gateway could not serve the request.' });
     });
@@ -47,10 +54,10 @@ export class Gateway {
 
   /** Whether a client is connected, and so hears of changes to the list. */
   get hasSession(): boolean {
-    return [...this.sessions.values()].some((session) => session.isAttended);
+    return [...this.sessions.values()].some((session) => session.hasClient);
   }
 
-  /** Gives the same address each time. It starts no server: a client's first request does. */
+  /** Resolves with the same address each time. MCP servers are not started until a client's first request. */
   start(): Promise<GatewayAddress> {
     if (this.closed) return Promise.reject(new Error('The gateway has been closed.'));
     return (this.started ??= this.listen().catch((error: unknown) => {
@@ -61,11 +68,11 @@ export class Gateway {
 
   async close(): Promise<void> {
     this.closed = true;
-    await this.started?.catch(() => undefined);
+    await this.started?.catch(logged('The gateway was closed after it failed to start', 'debug'));
     this.subscription?.dispose();
     this.announceSoon.dispose();
     const stopped = new Promise((resolve) => this.http.close(resolve));
-    await Promise.allSettled([...this.sessions.values()].map((session) => session.close()));
+    await Promise.all([...this.sessions.values()].map(closeSession));
     this.http.closeAllConnections();
     await stopped;
   }
@@ -121,7 +128,8 @@ export class Gateway {
   private admit(id: string, session: GatewaySession): void {
     if (this.sessions.size >= maxSessions) {
       const all = [...this.sessions.values()];
-      void (all.find(({ isAttended }) => !isAttended) ?? all[0])?.close();
+      const evicted = all.find(({ hasClient }) => !hasClient) ?? all[0];
+      if (evicted) void closeSession(evicted);
     }
     this.sessions.set(id, session);
   }

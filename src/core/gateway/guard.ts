@@ -8,12 +8,13 @@ export interface Rejection {
   message: string;
 }
 
-/** Why a request may not reach the gateway, if that is so. */
+/** Why a request must be rejected, or undefined if it may reach the gateway. */
 export function rejectionOf(
   { headers, socket, url }: IncomingMessage,
   authorization: string,
 ): Rejection | undefined {
-  // A page whose own name was made to resolve to this machine still sends that name.
+  // Guards against DNS rebinding: a web page whose domain resolves to this machine still sends that domain as
+  // Host.
   const hosts = ['127.0.0.1', 'localhost'].map((name) => `${name}:${socket.localPort ?? ''}`);
   if (!hosts.includes(headers.host ?? '')) return { status: 403, message: 'The Host header is not allowed.' };
   // The gateway serves no page, so any origin is a foreign one.

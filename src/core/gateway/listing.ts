@@ -11,7 +11,10 @@ type Needs = Pick<Patchbay, 'config' | 'host' | 'permissions' | 'resources' | 's
 
 const definitions = new WeakMap<CatalogTool, { listed: Omit<Tool, 'name'>; version: string }>();
 
-/** It has no output schema, which would make a client refuse a result that was cut to the budget. */
+/**
+ * The definition omits the output schema, which would make a client refuse a result that was cut to the token
+ * budget.
+ */
 function definitionOf(tool: CatalogTool): { listed: Omit<Tool, 'name'>; version: string } {
   const known = definitions.get(tool);
   if (known) return known;
@@ -49,7 +52,7 @@ export function listingOf(
   };
 }
 
-/** Differs when the gateway's tools or instructions would, and is the same in every window that has the same. */
+/** A hash of the gateway's tools and instructions. Windows that offer the same get the same hash. */
 export function listingVersion(patchbay: Needs): string {
   return fingerprint([listingOf(patchbay, namedTools(patchbay)).version, briefingOf(patchbay)]).slice(0, 12);
 }

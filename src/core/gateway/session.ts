@@ -9,8 +9,10 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { gatewayName } from '../config/entries/names';
+import { errorKindOf } from '../errors';
 import { briefingOf } from '../llm/briefing';
 import { errorResult, type ModelTools } from '../llm/tools';
+import { log, logged } from '../log';
 import type { Patchbay } from '../service/patchbay';
 import { oneLine } from '../text';
 import type { Directory } from './directory';
@@ -22,7 +24,7 @@ export interface SessionContext {
   patchbay: Needs;
   tools: ModelTools;
   directory: Directory;
-  /** Whether a question may be put in the client's own chat, where the client offers that. */
+  /** Whether questions may be asked in the client's own chat, if the client supports elicitation. */
   mayElicit: boolean;
   onOpen(id: string): void;
   onClose(id: string): void;
@@ -60,8 +62,8 @@ export class GatewaySession {
     this.server.onclose = () => context.onClose(this.transport.sessionId ?? '');
   }
 
-  /** A client can leave without ending its session, and then only its closed stream shows it. */
-  get isAttended(): boolean {
+  /** A client can leave without ending its session. The only sign is that its event stream has closed. */
+  get hasClient(): boolean {
     return this.streams !== 0;
   }
 
@@ -85,7 +87,9 @@ export class GatewaySession {
   announce(version: string): void {
     if (this.announced === undefined || this.announced === version) return;
     this.announced = version;
-    this.server.sendToolListChanged().catch(() => undefined);
+    this.server
+      .sendToolListChanged()
+      .catch(logged("The gateway's client was not told that the tools changed", 'debug'));
   }
 
   close(): Promise<void> {
@@ -105,12 +109,18 @@ export class GatewaySession {
       );
     }
     const progressToken = mcpReq._meta?.progressToken;
+    let hasLoggedFailure = false;
+    // Once a call, since the server decides how many updates there are.
+    const logFailure = (error: unknown): void => {
+      if (!hasLoggedFailure) log.debug("Progress did not reach the gateway's client", errorKindOf(error));
+      hasLoggedFailure = true;
+    };
     const onProgress =
       progressToken === undefined
         ? undefined
         : ({ progress, total, message }: Progress): void => {
             const update = { progressToken, progress, total, message };
-            notify({ method: 'notifications/progress', params: update }).catch(() => undefined);
+            notify({ method: 'notifications/progress', params: update }).catch(logFailure);
           };
     const canElicit = mayElicit && this.server.getClientCapabilities()?.elicitation?.form !== undefined;
     const ended = new AbortController();

@@ -6,7 +6,7 @@ import type { LintedServer } from './server';
 /** The folder that the server starts in. Undefined when that is unknown or does not exist. */
 export function workingFolder(server: LintedServer, entry: StdioEntry): string | undefined {
   const { places, machine, loaded } = server.file.context;
-  // Whoever reads a file that we do not load starts next to it.
+  // For a file that Patchbay does not load, assume that its client starts servers in the file's folder.
   const base = loaded ? places.folder : places.fileFolder;
   if (entry.cwd === undefined) return base;
   const cwd = server.expand(entry.cwd);

@@ -22,7 +22,7 @@ import { LintedServer } from './server';
 
 const fileRules = [checkSettingsFile, checkUnreadFile, checkCollisions];
 
-/** Causes come before their effects: a placeholder is not also a path that does not exist. */
+/** Order matters: a rule that finds a cause runs first, so a placeholder is not also reported as a missing path. */
 const serverRules = [
   checkReservedName,
   checkTransport,

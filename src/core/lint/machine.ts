@@ -1,14 +1,16 @@
 import { statSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import which from 'which';
+import { errorKindOf } from '../errors';
+import { log } from '../log';
 
 export type FileKind = 'file' | 'folder' | 'missing' | 'unknown';
 
 /** On Windows, merely looking at a network path can stall, and offers the user's credentials to its host. */
 const networkPath = /^[\\/]{2}/;
 
-/** Answers by folder, then by what was asked. Joining the two into one key would cost more than the look-up. */
-class Answers<Answer> {
+/** A cache keyed by folder, then by query. Two levels are faster than joining both into one key. */
+class FolderCache<Answer> {
   private readonly folders = new Map<string, Map<string, Answer>>();
 
   get(folder: string, question: string, find: () => Answer): Answer {
@@ -20,12 +22,12 @@ class Answers<Answer> {
   }
 }
 
-/** What is on this machine. Answers are kept until `clear()`, since linting runs at each keystroke. */
+/** What is on this machine. Results are cached until `clear()`, since linting runs at each keystroke. */
 export class MachineProbe {
-  private files = new Answers<FileKind>();
-  private readonly commandsByPath = new Map<string, Answers<boolean>>();
+  private files = new FolderCache<FileKind>();
+  private readonly commandsByPath = new Map<string, FolderCache<boolean>>();
 
-  /** What a path names, seen from a folder. */
+  /** Whether a path is a file, a folder or missing. A relative path is resolved against `folder`. */
   kindOf(path: string, folder: string): FileKind {
     return this.files.get(folder, path, () => inspect(resolveFrom(folder, path)));
   }
@@ -33,12 +35,12 @@ export class MachineProbe {
   /** Whether a process with this `PATH` and working folder could start the command. True when we cannot tell. */
   hasCommand(command: string, { path, cwd }: { path: string; cwd: string }): boolean {
     let commands = this.commandsByPath.get(path);
-    if (!commands) this.commandsByPath.set(path, (commands = new Answers()));
+    if (!commands) this.commandsByPath.set(path, (commands = new FolderCache()));
     return commands.get(cwd, command, () => canStart(command, path, cwd));
   }
 
   clear(): void {
-    this.files = new Answers();
+    this.files = new FolderCache();
     this.commandsByPath.clear();
   }
 }
@@ -52,8 +54,9 @@ function inspect(path: string | undefined): FileKind {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
     return !stats ? 'missing' : stats.isDirectory() ? 'folder' : 'file';
-  } catch {
-    // A folder that we may not read says nothing about what the server will find.
+  } catch (error) {
+    // The server may be able to read what Patchbay cannot. The path is not logged: it can hold a variable's value.
+    log.debug('A path in an entry cannot be checked', errorKindOf(error));
     return 'unknown';
   }
 }

@@ -14,15 +14,15 @@ import type { RuleFinding } from './rules/rule-finding';
 import { checkShadowed } from './rules/rule-shadowed';
 import { checkUnmatched, meantByInvalid, spelled, type SpelledServer } from './rules/rule-unmatched';
 
-interface Surroundings {
+interface RuleContext {
   config: Config;
   servers: readonly ServerSnapshot[];
   spelledServers: readonly SpelledServer[];
   /** The rules of this file that are past their list's limit, each as `list text`. */
   overLimit: ReadonlySet<string>;
-  /** Every rule, with this file's as they stand in the text. */
+  /** Every rule. This file's rules are taken from its current text, which may be unsaved. */
   rules: readonly Rule[];
-  /** Those without the editor's, where it is not the editor that reads them. */
+  /** `rules`, minus those that the command line took from the editor's settings. */
   ownRules: readonly Rule[];
 }
 
@@ -79,12 +79,14 @@ function holdersOf({ origin: { pointer } }: RuleList, root: JsonNode | undefined
   return pointers.flatMap((each) => nodeAt(root, each) ?? []);
 }
 
-/** Outside the editor, what follows from the editor's rules never fails a check. */
+/**
+ * On the command line, a finding that involves the editor's rules is only information, so it never fails `check`.
+ */
 function asAdvice(finding: RuleFinding): RuleFinding {
   return { ...finding, severity: 'information' };
 }
 
-function shadowOver(rule: Rule, { rules, ownRules }: Surroundings): RuleFinding | undefined {
+function shadowOver(rule: Rule, { rules, ownRules }: RuleContext): RuleFinding | undefined {
   const own = checkShadowed(rule, ownRules);
   if (own || ownRules.length === rules.length) return own;
   const found = checkShadowed(rule, rules);
@@ -94,7 +96,7 @@ function shadowOver(rule: Rule, { rules, ownRules }: Surroundings): RuleFinding 
 function check(
   item: JsonNode,
   { list, file, origin, isOutsideEditor }: RuleList,
-  around: Surroundings,
+  around: RuleContext,
 ): RuleFinding | undefined {
   if (item.type !== 'string') {
     // In our settings the editor's own checks show a value of the wrong type.

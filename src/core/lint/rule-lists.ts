@@ -10,7 +10,7 @@ export function ruleListsIn(path: string, config: Config): RuleList[] {
   return ruleListsOf(config).filter(({ origin }) => isSamePath(origin.path, path));
 }
 
-/** The rule list that holds the offset, with the string there, quotes included. The text need not parse. */
+/** The rule list at the offset, and the span of the string there, quotes included. The text need not parse. */
 export function ruleListAt(
   path: string,
   text: string,
@@ -33,7 +33,8 @@ export function ruleListAt(
   const written = plain.slice(token.offset, endOf(token));
   if (written.startsWith('/') && !(written.endsWith('*/') && offset === endOf(token))) return undefined;
   if (!written.startsWith('"')) return { list: found.list, span: undefined };
-  // A string that is not closed runs to the end of its line, over brackets that a completion must leave.
+  // An unclosed string runs to the end of its line, so end the span at the cursor, or a completion would replace
+  // the brackets after it.
   const isClosed = /^"(?:[^"\\]|\\.)*"$/.test(written) && !/,\s*"$/.test(plain.slice(offset, endOf(token)));
   return {
     list: found.list,

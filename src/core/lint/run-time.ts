@@ -7,8 +7,8 @@ import type { ServerSnapshot } from '../servers/snapshot';
 import type { Code } from './codes';
 import { problemOf, type Finding, type Problem } from './problem';
 
-/** These foretell a failure, so the failure itself is no news where one of them stands. */
-const foretelling = new Set<string>([
+/** These problems predict a failure, so a failure at the same place is not reported a second time. */
+const predictsFailure = new Set<string>([
   'command.not-found',
   'path.not-found',
   'url.invalid',
@@ -47,7 +47,7 @@ function findingsOf(
   }));
   if (!failure) return findings;
   const at = spanOf(parsed, failure.field);
-  if (written.some(({ code, span }) => foretelling.has(code) && overlap(span, at))) return findings;
+  if (written.some(({ code, span }) => predictsFailure.has(code) && overlap(span, at))) return findings;
   // A server that waits for a sign-in has nothing wrong with its entry.
   const severity = failure.needs === 'sign-in' ? 'information' : 'warning';
   return [{ code: 'connection.failed', severity, message: failure.message, at }, ...findings];

@@ -16,16 +16,16 @@ import { editFix, type Finding, type Fix } from './problem';
 /** A string of an entry in which variables expand. */
 export interface Value {
   field: string;
-  /** The name of the variable or header that it is the value of. */
+  /** For a value in `env` or `headers`, its key. */
   label: string | undefined;
-  /** Where that name is written. */
+  /** The node of that key. */
   key: StringNode | undefined;
-  /** The argument before it. */
+  /** For an item of `args`, the item before it. */
   previous: string | undefined;
   node: StringNode;
   text: string;
   variables: readonly VariableReference[];
-  /** A rule has said why it will not work, so later ones need not report the effects. */
+  /** Set once a lint rule has reported why this value will not work, so that later rules skip the consequences. */
   explained: boolean;
 }
 
@@ -77,7 +77,7 @@ export class LintedServer {
     this.values = valuesOf(parsed);
   }
 
-  /** Whether anything would start or call it, so that what this machine lacks matters. */
+  /** Whether the server can be started or called. If not, missing commands, paths and variables do not matter. */
   get active(): boolean {
     const { entry } = this;
     return entry !== undefined && !entry.disabled && (entry.type === 'stdio' || entry.url !== '');
@@ -100,7 +100,7 @@ export class LintedServer {
     return this.file.context.isStored(this.name, variable);
   }
 
-  /** A text as the server will get it. Undefined when that takes a value which is unset or stored. */
+  /** The text with its variables expanded. Undefined if a variable is unset, or has a value in secret storage. */
   expand(text: string): string | undefined {
     if (!text.includes('${')) return text;
     const expanded = replaceVariables(text, (variable) =>

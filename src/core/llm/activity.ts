@@ -9,7 +9,7 @@ export interface Activity {
   subject: string;
 }
 
-/** Words for a call of one of our three tools. */
+/** The progress labels for a call of one of the three `patchbay_*` tools. */
 export function activityOf({ name, input }: { name: string; input: unknown }): Activity {
   const text = (key: string): string =>
     isObject(input) && typeof input[key] === 'string' ? oneLine(input[key], 120) : '';

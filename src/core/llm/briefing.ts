@@ -39,7 +39,7 @@ function instructionsOf({ resources }: Needs, servers: readonly ServerSnapshot[]
   });
   if (given.length === 0) return [];
 
-  // Shortest first, so that what a brief server leaves of its share goes to the others.
+  // Shortest first, so that the budget that short instructions leave unused goes to the longer ones.
   let left = maxInstructionsLength;
   for (const [index, item] of given.toSorted((a, b) => a.text.length - b.text.length).entries()) {
     const share = Math.min(maxInstructionLength, Math.floor(left / (given.length - index)));

@@ -9,7 +9,7 @@ import { plainBlocksOf, textBlock } from './parts';
 
 type Needs = Pick<Patchbay, 'config' | 'host'>;
 
-/** Throws when what a result came from may no longer be read. */
+/** Throws if the rules no longer allow access to the tool or server that a result came from. */
 export type Guard = () => void;
 
 interface KeptResult {
@@ -26,10 +26,10 @@ const noticeTokens = 100;
 const minPageTokens = 50;
 const maxKeptResults = 20;
 const maxKeptLength = 16_000_000;
-/** Bounds the search for a page's end. Only runs of one character are cheaper than this. */
+/** Bounds the search for a page's end. Only a run of one repeated character has more characters per token. */
 const maxCharactersPerToken = 8;
 
-/** Cuts results to the token budget, and keeps the latest of those for the model to read on. */
+/** Cuts results to the token budget, and keeps the latest cut results so that the model can read the rest. */
 export class ResultBudget {
   private readonly kept = new Map<string, KeptResult>();
 
@@ -51,7 +51,7 @@ export class ResultBudget {
     if (fits(text, tokens)) return result;
 
     const id = randomBytes(6).toString('hex');
-    // A slice would keep the whole text alive.
+    // Copy through a Buffer, since a plain slice would keep the whole string in memory.
     const start = text.length > maxKeptLength ? Buffer.from(text.slice(0, maxKeptLength)).toString() : text;
     const kept = { text: start, length: text.length, guard };
     this.keep(id, kept);
@@ -59,7 +59,7 @@ export class ResultBudget {
     return { ...(result.isError && { isError: true }), content: [...images, ...this.page(id, kept, 0)] };
   }
 
-  /** The page that a notice pointed to. Throws a `CallError`. */
+  /** The next page of a cut result, by the URI in its "Cut here" notice. Throws a `CallError`. */
   readOn(uri: string): CallToolResult {
     const [, id = '', offset] = /^rest\/(\w+)\/(\d+)$/.exec(uri.slice(restScheme.length)) ?? [];
     const kept = this.kept.get(id);

@@ -9,7 +9,7 @@ type Needs = Pick<Patchbay, 'permissions' | 'servers' | 'toolbox'>;
 const overviewBudget = 4000;
 const maxMissesExplained = 5;
 
-/** A tool's own schema, since as text it has no API to please. */
+/** A tool's original schema. It is sent as text, so it needs none of the rewriting that model APIs require. */
 export function schemaText({ inputSchema }: CatalogTool): string {
   return JSON.stringify({ ...inputSchema, $schema: undefined });
 }
@@ -53,7 +53,10 @@ export async function findingsOf(
   return [...lines, ...obstacleLines(patchbay)].join('\n');
 }
 
-/** Search nearly always finds something, so the model is told each time where the right tool may be waiting. */
+/**
+ * A search nearly always finds something, so every answer also lists the unavailable servers, which may have the
+ * right tool.
+ */
 function obstacleLines(patchbay: Needs): string[] {
   const obstacles = obstaclesOf(patchbay);
   return obstacles.length > 0 ? ['', 'These servers need the user, in the MCP view:', ...obstacles] : [];

@@ -28,7 +28,7 @@ export function partsOf(result: CallToolResult): Part[] {
 
 export function plainBlocksOf(result: CallToolResult): PlainBlock[] {
   const { content, structuredContent } = withTaggedNumbers(result);
-  const blocks = content.flatMap(plainly).filter((block) => block.type !== 'text' || block.text !== '');
+  const blocks = content.flatMap(toPlainBlocks).filter((block) => block.type !== 'text' || block.text !== '');
   if (structuredContent === undefined || isRepeated(structuredContent, content)) return blocks;
   return [...blocks, textBlock(untagNumbersIn(JSON.stringify(structuredContent)))];
 }
@@ -37,7 +37,7 @@ export function textBlock(text: string): { type: 'text'; text: string } {
   return { type: 'text', text };
 }
 
-function plainly(block: ContentBlock): PlainBlock[] {
+function toPlainBlocks(block: ContentBlock): PlainBlock[] {
   switch (block.type) {
     case 'text':
       return [textBlock(block.text)];
@@ -70,7 +70,10 @@ function binary(data: string, declared = 'application/octet-stream'): PlainBlock
   return textBlock(`[${oneLine(mimeType, 100)} content of ${size} is left out: ${cause}.]`);
 }
 
-/** Servers repeat structured content as text, and SDKs wrap a value that is no object in one of a single key. */
+/**
+ * Whether the text content already holds the structured content. SDKs wrap a non-object value in an object with
+ * one key, such as `{ "result": 5 }`, and that counts too.
+ */
 function isRepeated(structured: unknown, content: ContentBlock[]): boolean {
   const texts = content.flatMap((block) => (block.type === 'text' ? block.text : []));
   const parsed = texts.map(parseTagged);

@@ -20,8 +20,8 @@ export function labelOf({ prefix }: ServerSnapshot): string {
 }
 
 /**
- * A line for each server, with as many of its tools' names as `budget` tokens buy. The servers take turns,
- * so that a large one cannot crowd out the others.
+ * A line for each server, with as many tool names as fit in `budget` tokens. Names are added round-robin, so that
+ * a large server cannot crowd out the others.
  */
 export function rosterOf(
   servers: readonly ServerSnapshot[],
@@ -63,7 +63,7 @@ export function obstaclesOf(patchbay: Needs): string[] {
     const label = labelOf(server);
     if (server.status === 'pending-approval') return `${label}: waiting for the user's approval.`;
     if (server.status === 'needs-auth') return `${label}: waiting for the user to sign in.`;
-    // The fault of an entry can quote it, and a repository's entry has not been approved.
+    // The reason is withheld: it can quote the entry, which may be unapproved text from a repository.
     if (server.block) return `${label}: its entry cannot be used.`;
     return server.failure ? `${label}: failed. ${oneLine(server.failure.message, 200)}` : [];
   });

@@ -7,13 +7,13 @@ const combiners = ['allOf', 'anyOf', 'oneOf'];
 /** Model APIs take nothing at the root but a plain object. */
 export const refusedAtRoot = ['$ref', ...combiners, 'enum', 'const', 'not', 'if', 'then', 'else'];
 
-/** References can lead in a circle, or fan out. */
+/** A limit is needed because references can form a cycle, or multiply. */
 const maxBranches = 200;
 
 interface Shape {
   properties: [name: string, schema: unknown][];
   required: string[];
-  /** What the alternatives demanded, which one object cannot express, in words. */
+  /** Sentences that state what the alternatives required, since one flat object cannot express that. */
   hints: string[];
 }
 
@@ -86,7 +86,10 @@ function joinProperties(shapes: Shape[], join: (schemas: unknown[]) => unknown):
   return [...byName].map(([name, schemas]) => [name, join(schemas)]);
 }
 
-/** Two schemas that both hold. Where they use the same keyword, leaving one out only accepts more. */
+/**
+ * Merges two schemas that both apply. If both use a keyword the first wins, which can only make the result more
+ * permissive.
+ */
 function overlay(first: unknown, second: unknown): unknown {
   return isObject(first) && isObject(second) ? { ...second, ...first } : first;
 }

@@ -36,7 +36,7 @@ const kinds: [keywords: string[], fits: (value: unknown) => boolean][] = [
 ];
 const fitting = new Map(kinds.flatMap(([keywords, fits]) => keywords.map((key) => [key, fits] as const)));
 
-/** References into what the rewriting moves. */
+/** Matches references to parts of the schema that the rewriting moves or removes. */
 const movedTarget = /^#\/(?:allOf|anyOf|oneOf|if|then|else)(?:\/|$)|\/(?:items|prefixItems)\/\d/;
 
 const maxDepth = 64;
@@ -50,7 +50,7 @@ export function modelSchemaOf(inputSchema: object): JsonObject {
   return new Rewriter({ ...inputSchema }).rewrite();
 }
 
-/** What model APIs refuse in the schema, a sentence each. They can quote the schema's own names. */
+/** What model APIs would refuse in the schema, one sentence each. The sentences can quote names from the schema. */
 export function schemaTroubles(inputSchema: object): string[] {
   const rewriter = new Rewriter({ ...inputSchema });
   rewriter.rewrite();
@@ -106,7 +106,7 @@ class Rewriter {
     return schema;
   }
 
-  /** Undefined for a keyword that has to go. */
+  /** Returns undefined for a keyword that must be dropped. */
   private repairKeyword(keyword: string, value: unknown, path: string[]): unknown {
     const inner = [...path, keyword];
     if (keyword === 'type' && !isType(value)) {

@@ -23,8 +23,8 @@ const maxQueryLength = 10_000;
 const unguarded: Guard = () => undefined;
 
 /**
- * Runs the three tools. They reject only when cancelled: any other
- * trouble is a result with `isError`, which says what to do next.
+ * Runs the three `patchbay_*` tools. They reject only when cancelled. Any other failure becomes a result with
+ * `isError` that says what to do next.
  */
 export class ModelTools {
   private readonly budget: ResultBudget;

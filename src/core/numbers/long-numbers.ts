@@ -4,7 +4,7 @@
 const numberSyntax = /^-?(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i;
 const wholeNumber = /^-?[1-9]\d*$/;
 
-/** Any number of up to 15 digits, with an exponent of up to two, survives. */
+/** A number with up to 15 digits and an exponent of up to two digits is never changed by parsing. */
 const couldBeLong = /(?:^|[:,[])\s*-?(?:[\d.]{16}|[\d.]{1,15}e[+-]?\d{3})/i;
 
 const [quote, minus, zero, nine] = [34, 45, 48, 57] as const;
@@ -47,17 +47,17 @@ export function numberFaultIn(json: string): string | undefined {
 export function mayBeRounded(value: number): boolean {
   const size = Math.abs(value);
   if (size <= Number.MAX_SAFE_INTEGER) return false;
-  // Rounding all but never leaves a quantity as short as 6.022e23.
+  // A rounded number almost never has as few significant digits as 6.022e23.
   return size < 1e21 || Number(value.toPrecision(12)) !== value;
 }
 
-/** Whether there is such a number anywhere in the data. */
+/** Whether any number in the data may have been rounded. */
 export function holdsRounded(data: unknown): boolean {
   if (typeof data === 'number') return mayBeRounded(data);
   return typeof data === 'object' && data !== null && Object.values(data).some(holdsRounded);
 }
 
-/** A quick test that never misses a long number, and may take the inside of a string for one. */
+/** A quick test that never misses a long number, but may also match digits inside a string. */
 export function mayHoldLongNumber(json: string): boolean {
   return couldBeLong.test(json);
 }

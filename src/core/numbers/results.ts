@@ -37,7 +37,7 @@ export function keepLongNumbers<Message>(message: Message, json: string): Messag
   if (!result) return message;
 
   const pointers: string[] = [];
-  // A list and no recursion, since a server decides how deep this goes.
+  // Iterate rather than recurse, since the server controls the depth.
   const pending: [Container, string][] = [[result, '']];
   for (const [container, base] of pending) {
     for (const key of Object.keys(container)) {

@@ -32,6 +32,7 @@ export function parseTagged(text: string): unknown {
     const value: unknown = JSON.parse(text);
     const tagged = tagNumbersIn(text);
     return tagged.length === text.length ? value : JSON.parse(tagged);
+    // eslint-disable-next-line no-restricted-syntax -- JSON.parse throws only to say that the text is not JSON.
   } catch {
     return undefined;
   }

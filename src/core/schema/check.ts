@@ -1,5 +1,7 @@
 import { encodePointer, Validator, type OutputUnit } from '@cfworker/json-schema';
+import { errorKindOf } from '../errors';
 import { isArray, isObject, stringsOf, valueAt, type JsonObject } from '../json';
+import { log } from '../log';
 import { shorten } from '../text';
 import { resolveSchema } from './defaults';
 
@@ -20,14 +22,15 @@ function isUsablePattern(pattern: string): boolean {
   try {
     new RegExp(pattern, 'u');
     return true;
-  } catch {
-    return false;
+  } catch (error) {
+    if (error instanceof SyntaxError) return false;
+    throw error;
   }
 }
 
 /**
- * The schema as servers apply it. Formats are advice, and they accept more than those say. Zod lists a
- * property with a default as required, and fills it in all the same.
+ * Relaxes the schema to what servers really enforce. They treat `format` as advice. Zod lists a property with a
+ * default as required, but fills it in when it is missing.
  */
 function lenient(schema: object): JsonObject {
   const copy: unknown = JSON.parse(
@@ -42,7 +45,7 @@ function lenient(schema: object): JsonObject {
   return isObject(copy) ? copy : {};
 }
 
-/** These only say that something further in is wrong, which has a line of its own. */
+/** Errors with these keywords only say that a nested value is wrong, and that value has its own error. */
 const summaries = new Set(['properties', 'items', 'prefixItems', '$ref', 'allOf', 'false']);
 
 function describe({ instanceLocation, error }: OutputUnit): string {
@@ -56,23 +59,39 @@ function describe({ instanceLocation, error }: OutputUnit): string {
   return shorten(place === '' ? fault : `${place}: ${fault}`, 400);
 }
 
+const loggedSchemas = new WeakSet<object>();
+
+/** Logs once for each schema, since values are checked at every call and every keystroke. */
+function logUnusable(schema: object, error: unknown): void {
+  if (loggedSchemas.has(schema)) return;
+  loggedSchemas.add(schema);
+  log.debug(
+    "A server's schema cannot be applied, so checking the value is left to the server",
+    errorKindOf(error),
+  );
+}
+
 function validatorOf(schema: object): Validator | undefined {
   if (!validators.has(schema)) {
     try {
       validators.set(schema, new Validator(lenient(schema), '2020-12', false));
-    } catch {
+    } catch (error) {
+      logUnusable(schema, error);
       validators.set(schema, undefined);
     }
   }
   return validators.get(schema);
 }
 
-/** Where the schema cannot be used on this value, nothing is found: its server has the last word. */
+/** Returns no errors if the schema cannot be applied to this value, and leaves the check to the server. */
 function errorsOf(schema: object, value: unknown, isRetry = false): OutputUnit[] {
   try {
     return validatorOf(schema)?.validate(value).errors ?? [];
   } catch (error) {
-    if (isRetry || !(error instanceof URIError)) return [];
+    if (isRetry || !(error instanceof URIError)) {
+      logUnusable(schema, error);
+      return [];
+    }
     return errorsOf(schema, JSON.parse(JSON.stringify(value), withWellFormedKeys), true);
   }
 }
@@ -81,7 +100,7 @@ function errorsOf(schema: object, value: unknown, isRetry = false): OutputUnit[]
 export function schemaFaults(schema: object, value: unknown): string[] {
   const errors = errorsOf(schema, value);
   if (errors.length === 0) return [];
-  // The validator also blames a known property that is wrong for being an additional one.
+  // When a known property is invalid, the validator also reports it as an additional property. Drop that error.
   const failed = new Set(
     errors.filter(({ keyword }) => keyword === 'properties').map(({ error }) => /".*"/.exec(error)?.[0]),
   );

@@ -7,7 +7,7 @@ function keysOf(reference: string): string[] {
     .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
 }
 
-/** Follows a `$ref` within the schema. One that leads elsewhere, or in a circle, gives what is known so far. */
+/** Follows a `$ref` within the schema. For an external or circular reference, returns what was resolved so far. */
 export function resolveSchema(schema: unknown, root: unknown): JsonObject {
   let resolved = isObject(schema) ? schema : {};
   for (

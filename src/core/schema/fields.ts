@@ -74,7 +74,7 @@ export function titleOfValue(field: Field, value: unknown): string {
   return field.options.find((option) => option.value === value)?.label ?? labelOfValue(value);
 }
 
-/** The default of each field that has one, by name. A number that lost digits on its way here is none. */
+/** The default of each field that has one, by name. A number that may have been rounded by parsing is left out. */
 export function defaultsOf(fields: readonly Field[]): Map<string, unknown> {
   const all = fields.map(({ name, schema }) => [name, schema.default ?? undefined] as const);
   return new Map(all.filter(([, value]) => value !== undefined && !holdsRounded(value)));

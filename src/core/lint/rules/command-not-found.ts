@@ -40,7 +40,7 @@ export function checkCommand(server: LintedServer): void {
   });
 }
 
-/** Windows spells it `Path`. */
+/** The `PATH` that the server will get. Windows spells the variable `Path`. */
 function searchPath(server: LintedServer, entry: StdioEntry): string | undefined {
   const own = entry.env.PATH ?? (process.platform === 'win32' ? entry.env.Path : undefined);
   const { env } = server.file.context;

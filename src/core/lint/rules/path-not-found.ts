@@ -36,7 +36,7 @@ function checkArguments(server: LintedServer, entry: StdioEntry, cwd: string): v
   let folder = cwd;
   for (let index = start; index < entry.args.length; index++) {
     const arg = entry.args[index] ?? '';
-    // What follows a module or a script is the server's own business.
+    // Arguments after a module or a script belong to the server, and are not checked.
     if (arg === '-m' || arg === '-c' || arg === '-e' || arg.startsWith('--directory=')) return;
     if (folderFlags.has(entry.args[index - 1] ?? '')) {
       if (!exists(server, 'folder', arg, folder, ['args', index])) return;
@@ -48,7 +48,7 @@ function checkArguments(server: LintedServer, entry: StdioEntry, cwd: string): v
   }
 }
 
-/** Whether the path is known to exist. One that is known not to is reported. */
+/** Whether the path is known to exist. A path that is known to be missing is reported. */
 function exists(
   server: LintedServer,
   kind: 'file' | 'folder',

@@ -4,6 +4,6 @@ import type { Finding } from '../problem';
 export interface RuleFinding extends Pick<Finding, 'code' | 'severity' | 'message'> {
   /** The rule as it was probably meant. */
   meant?: string;
-  /** It may do its job in another project, so removing it is not offered. */
+  /** The rule may apply in another project, so removing it is not offered. */
   isNeededElsewhere?: boolean;
 }

@@ -26,7 +26,10 @@ function asGlob({ names }: Rule): string {
 
 const compiled = new WeakMap<Rule, (glob: string) => boolean>();
 
-/** Read as plain text, the narrower glob fits the wider one only where a `*` there takes in each of its own. */
+/**
+ * Whether `wider` matches everything that `narrower` does. The narrower glob is matched as plain text, so each `*`
+ * in it can only be matched by a `*` in the wider one.
+ */
 function covers(wider: Rule, narrower: Rule, narrowerGlob: string): boolean {
   const { condition } = wider;
   const isSameCondition =

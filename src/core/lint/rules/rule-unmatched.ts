@@ -64,9 +64,10 @@ export function checkUnmatched(
     return { code, severity: 'warning', message, meant };
   }
 
-  // With sources unread, any name could be that of a server.
-  const isBlind = config.settings.strictConfig || config.faults.some(({ hasLastGood }) => !hasLastGood);
-  if (isBlind || claudeServers.test(serverPart)) return undefined;
+  // If some sources were not read, any name could belong to a server in them.
+  const hasUnreadSources =
+    config.settings.strictConfig || config.faults.some(({ hasLastGood }) => !hasLastGood);
+  if (hasUnreadSources || claudeServers.test(serverPart)) return undefined;
   const servers = known.map((each) => each.server);
   const near = nearest(
     serverPart,

@@ -29,7 +29,7 @@ export function checkLiteralSecrets(server: LintedServer): void {
 }
 
 function fixesFor(server: LintedServer, value: Value, secret: Secret): Fix[] {
-  // A secret that is a variable's default goes together with the ":-".
+  // If the secret is a variable's default, remove it together with the ":-".
   const holder = value.variables.find(
     ({ index, text }) => index < secret.index && secret.index < index + text.length,
   );
@@ -53,7 +53,7 @@ function fixesFor(server: LintedServer, value: Value, secret: Secret): Fix[] {
   ];
 }
 
-/** A name that means nothing else to this server, so that the entry keeps its meaning. */
+/** A variable name that this server does not already use for another value. */
 function freeName(server: LintedServer, wanted: string, secret: string): string {
   const used = new Set(server.values.flatMap(({ variables }) => variables.map(({ name }) => name)));
   const isTaken = (name: string): boolean =>

@@ -8,7 +8,7 @@ const thisMachine = /^(?:(?:.+\.)?localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?
 export function checkPlainHttp(server: LintedServer): void {
   const { entry } = server;
   if (!entry || entry.type === 'stdio' || entry.url.startsWith('https:')) return;
-  // A variable in the path or query, often the credential itself, need not be known.
+  // Expand only the origin: a variable in the path or query, often the credential itself, may be unset.
   const origin = server.expand(
     /^[^/]*\/\/[^/?#]*(?![^{]*\})/.exec(entry.url)?.[0].replace(/\/\/.*@/, '//') ?? entry.url,
   );
