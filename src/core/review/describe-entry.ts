@@ -10,7 +10,7 @@ import { originOf } from './variable-origin';
 
 type Needs = Pick<Patchbay, 'approvals' | 'config' | 'host' | 'permissions' | 'values'>;
 
-/** A line break in a value must not pass for a line of ours. */
+/** Quotes a value that has line breaks, so that it cannot pose as further lines of the dialog. */
 const shown = (text: string): string => (/[\r\n]/.test(text) ? JSON.stringify(text) : text);
 
 function whatRuns(entry: Entry, folder: string): string[] {
@@ -66,7 +66,7 @@ function changesOf(definition: Definition, { approvals }: Needs): string[] {
   return earlier && definition.entry ? entryChanges(earlier, definition.entry).map(shown) : [];
 }
 
-/** It is not masked, since a mask could cover what the user would object to. */
+/** The details are not masked, since a mask could hide the very text that the user would object to. */
 function detailsOf(definition: Definition, patchbay: Needs): string[] {
   const { source, entry } = definition;
   if (!entry) return ['Its entry cannot be loaded.'];
@@ -80,7 +80,10 @@ function detailsOf(definition: Definition, patchbay: Needs): string[] {
   ];
 }
 
-/** All that approving the entries agrees to. What has changed in any of them comes first, where no dialog cuts it off. */
+/**
+ * Everything that the user agrees to by approving the entries. Changes come first, so that a dialog cannot cut
+ * them off.
+ */
 export function describeEntries(definitions: readonly Definition[], patchbay: Needs): string {
   const changes = definitions.flatMap((definition) => {
     const lines = changesOf(definition, patchbay);

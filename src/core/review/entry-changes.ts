@@ -5,7 +5,7 @@ import { secretFingerprints } from '../secrets/fingerprints';
 import { literalSecrets, Mask, maskEntry } from '../secrets/mask';
 import { hidden } from '../secrets/redact';
 
-/** How much of what is the same stands on each side of a change in a long value. */
+/** How many unchanged characters are shown on each side of a change in a long value. */
 const contextLength = 40;
 
 /** Each value by its place, such as `command` or `env.TOKEN`. */
@@ -40,7 +40,10 @@ function differenceOf(field: string, before: unknown, after: unknown): string[] 
   return [`− ${field}: ${removed}`, `+ ${field}: ${added}`];
 }
 
-/** An approval of the first release has only the hash of the whole entry to tell whether a secret is the same. */
+/**
+ * An approval without per-field secret hashes has only the hash of the whole entry, so which secret changed is a
+ * guess.
+ */
 function guessChangedSecrets(approval: Approval, now: Map<string, unknown>, changed: Set<string>): string[] {
   const restore = (field: string, value: unknown): unknown => (changed.has(field) ? value : now.get(field));
   const restored: JsonObject = Object.fromEntries(
@@ -67,7 +70,8 @@ export function entryChanges(approval: Approval, entry: Entry): string[] {
   const before = fieldsOf(approval.entry);
   const written = fieldsOf(entry);
   const masked = fieldsOf(maskEntry(entry));
-  // The first release masked a secret in every field where its text stood, and missed some secrets.
+  // An approval without per-field secret hashes was masked differently: a secret was hidden in every field that
+  // held its text, and some secrets were missed. So those forms count as unchanged too.
   const everywhere = new Mask();
   for (const secret of literalSecrets(entry)) everywhere.add(secret);
   const maskAll = (value: unknown): unknown =>

@@ -1,7 +1,7 @@
 import { isObject } from '../json';
 import { revealHidden } from '../text';
 
-/** One side of a diff editor at a laptop's width. */
+/** The columns that fit in one side of a diff editor on a laptop. */
 const width = 48;
 const pieces = new RegExp(`.{1,${width}}(?:\\s|$)|.{${width}}`, 'gu');
 

@@ -5,7 +5,7 @@ import { untagNumbersIn } from '../numbers/tagged';
 
 /** What a saved call must give. Without an `outcome` it must succeed. */
 export interface Expectation {
-  /** `failure` is the tool's own: a result with `isError`. */
+  /** `failure` means that the tool returned a result with `isError`. */
   outcome?: 'success' | 'failure';
   contains?: string | string[];
   /** A part of the structured content, with its long numbers tagged. */
@@ -19,7 +19,7 @@ export interface Mismatch {
   actual: string;
 }
 
-/** The first way in which a result falls short. */
+/** The first way in which the result differs from the expectation. */
 export function mismatchOf(result: CallToolResult, expectation: Expectation = {}): Mismatch | undefined {
   const { outcome = 'success', contains, structured } = expectation;
   const text = textOf(result);
@@ -57,11 +57,14 @@ function textOf({ content }: CallToolResult): string {
     .join('\n');
 }
 
-/** The value with only the keys that the model has, in its order, so that a diff shows nothing but faults. */
-function shapedLike(model: unknown, value: unknown): unknown {
-  if (isArray(model) && isArray(value)) return value.map((item, index) => shapedLike(model[index], item));
-  if (!isObject(model) || !isObject(value)) return value;
+/**
+ * The value with only the keys that `expected` has, in the same order, so that a diff shows only real mismatches.
+ */
+function shapedLike(expected: unknown, value: unknown): unknown {
+  if (isArray(expected) && isArray(value))
+    return value.map((item, index) => shapedLike(expected[index], item));
+  if (!isObject(expected) || !isObject(value)) return value;
   return Object.fromEntries(
-    Object.entries(model).map(([key, part]) => [key, shapedLike(part, valueAt(value, [key]))]),
+    Object.entries(expected).map(([key, part]) => [key, shapedLike(part, valueAt(value, [key]))]),
   );
 }

@@ -17,8 +17,8 @@ export type Outcome =
 export interface RunOptions<C> {
   signal?: AbortSignal;
   /**
-   * Asked once, about all the calls that would ask. False skips the whole run. A list agrees to those
-   * prompts alone, and leaves each of the others to its own call.
+   * Asked once, with all the calls that need confirmation. False skips the whole run. A list confirms only those
+   * prompts, and each other call asks when its turn comes.
    */
   confirmRun(prompts: CallPrompt[]): Promise<boolean | CallPrompt[]>;
   onStart?(call: C): void;
@@ -34,7 +34,7 @@ interface Forecast {
 
 const maxActualLength = 100_000;
 
-/** Runs calls one after another. They can come with a repository, so they pass the gate like a model's. */
+/** Runs calls one after another. They can come from a repository, so the gate treats them like a model's calls. */
 export async function runSavedCalls<C extends SavedCall & { fault?: string }>(
   patchbay: Needs,
   calls: readonly C[],
@@ -70,7 +70,7 @@ export async function runSavedCalls<C extends SavedCall & { fault?: string }>(
 }
 
 function requestOf(call: SavedCall, signal: AbortSignal | undefined): CallRequest {
-  // As text, which tells the gate that its numbers are as they were written.
+  // Passing the arguments as JSON text tells the gate that no number in them was rounded.
   return { name: call.tool, arguments: JSON.stringify(call.arguments), caller: 'saved', signal };
 }
 
@@ -84,12 +84,13 @@ async function forecast(
     const prompt = await toolbox.preview(requestOf(call, signal));
     return prompt.decision.verdict === 'ask' ? { prompt } : {};
   } catch (error) {
-    // Any other obstacle is left for the call to meet: the history records it, or an earlier call removes it.
+    // Other errors are left for the call itself to report. The history then records them, and an earlier call may
+    // remove their cause.
     return error instanceof CallError && error.kind === 'connection' ? { fault: error.message } : {};
   }
 }
 
-/** Undefined when the run is off. */
+/** The prompts that the user confirmed, or undefined if the run was declined or cancelled. */
 async function agreementOn<C>(
   prompts: CallPrompt[],
   options: RunOptions<C>,

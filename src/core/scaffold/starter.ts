@@ -7,7 +7,7 @@ export interface SetupStep {
 
 /** What one language brings to a new server. Each has the tools `list_notes` and `read_note`. */
 export interface Starter {
-  /** By path from the server's folder, as are `main` and `watchGlob`. */
+  /** Keyed by path. These paths, `main` and `watchGlob` are relative to the server's folder. */
   files: Record<string, string>;
   main: string;
   watchGlob: string;
@@ -18,7 +18,9 @@ export interface Starter {
 export interface StarterContext {
   name: string;
   platform: string;
-  /** A path in the server's folder as an entry gives it. Entries have no portable `cwd`. */
+  /**
+   * Converts a path in the server's folder to one from the workspace folder, since entries have no portable `cwd`.
+   */
   locate(path: string): string;
 }
 

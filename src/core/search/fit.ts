@@ -5,7 +5,9 @@ import type { Query } from './query';
 import { synonymsOf } from './synonyms';
 import { WEIGHTS } from './weights';
 
-/** A factor near 1 for what counting words cannot see. `serverFit` is 1 for the server that matches best. */
+/**
+ * A score multiplier near 1, for signals that word counts miss. `serverFit` is 1 for the server that matches best.
+ */
 export function fit(query: Query, profile: Profile, serverFit: number, postings: Postings): number {
   return (
     (1 + WEIGHTS.serverFit * serverFit) *

@@ -46,7 +46,7 @@ export function intentOfTool(name: readonly string[], summary: readonly string[]
 
 function numberOfTool(name: readonly string[], summary: readonly string[]): Intent['number'] {
   if (name.includes('list')) return 'many';
-  // Many a "get" lists when it is given no name, and says so.
+  // Many "get" tools list everything when given no name, and their summary says so.
   const mayList = isPlural(name.at(-1) ?? '') || summary.some((word) => MEANS_MANY.test(word));
   return name.includes('get') && !mayList ? 'one' : undefined;
 }

@@ -8,7 +8,7 @@ interface Posting {
 
 const NO_TOOLS: Posting = { tools: [], strengths: [] };
 
-/** How strongly a term that occurs this often speaks for a tool, from 0 towards 1. */
+/** BM25's term frequency saturation: grows from 0 towards 1 as a term occurs more often in a tool. */
 export function strength(frequency: number): number {
   return frequency / (frequency + WEIGHTS.saturation);
 }

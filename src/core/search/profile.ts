@@ -13,7 +13,7 @@ export interface Searchable {
   inputSchema: object;
 }
 
-/** All that ranking knows of one tool. It depends on no other tool, so it outlives an index. */
+/** What the ranking knows about one tool. It depends on no other tool, so it is reused when the index is rebuilt. */
 export interface Profile {
   /** Occurrences of each term, weighted by field. */
   frequencies: ReadonlyMap<string, number>;

@@ -12,9 +12,9 @@ export interface Interpretation {
 }
 
 export interface Query {
-  /** The readings of each distinct word. A tool scores by its best reading, so synonyms never add up. */
+  /** For each distinct word, its interpretations. A tool scores by the best one, so synonyms never add up. */
   concepts: readonly (readonly Interpretation[])[];
-  /** For the term of each reading, how near it is to what was written, up to 1. */
+  /** For each interpretation's term, how close it is to the word that was written, up to 1. */
   closeness: ReadonlyMap<string, number>;
   /** For each term, those that directly follow it. */
   followers: ReadonlyMap<string, readonly string[]>;
@@ -24,7 +24,7 @@ export interface Query {
 /** For each term of the query, the terms that may stand for it and their closeness. */
 type Alternatives = Map<string, Map<string, number>>;
 
-/** Paths, addresses, quotations and placeholders are arguments for a tool more than descriptions of one. */
+/** Paths, URLs, quotations and placeholders are more likely a tool's arguments than a description of the tool. */
 const LITERAL = /<[^<>]*>|"[^"]*"|\{[^{}]*\}|(?<!\S)(?:https?:\/|~|\.{0,2})\/\S+/g;
 const MAX_TERMS = 64;
 const MAX_COMPLETIONS = 100;
@@ -47,7 +47,8 @@ export function parseQuery(text: string, postings: Postings): Query {
   for (const [written, others] of alternatives) {
     const emphasis = emphasisOf(written, proseTerms);
     const synonyms = synonymsOf(written);
-    // Synonyms all weigh as the commonest of them, or "show" would favour whichever of get and list is rarer.
+    // All synonyms get the weight of the most common one. Otherwise "show" would favour whichever of "get" and
+    // "list" is rarer.
     const shared = Math.min(...[written, ...synonyms].map((term) => postings.rarity(term)));
     const interpretations: Interpretation[] = [];
     for (const [term, near] of others) {
@@ -63,7 +64,7 @@ export function parseQuery(text: string, postings: Postings): Query {
   return { concepts, closeness, followers: followersIn(terms), intent: intentOfQuery(prose) };
 }
 
-/** A request names what it wants first and the circumstances later, and repeats what matters. */
+/** Early and repeated words weigh more, since a request names what it wants first and repeats what matters. */
 function emphasisOf(term: string, prose: readonly string[]): number {
   const uses = prose.filter((other) => other === term).length;
   if (uses === 0) return WEIGHTS.literal;
@@ -102,7 +103,7 @@ function addJoinedWords(alternatives: Alternatives, words: readonly string[], po
   }
 }
 
-/** Takes a last word that no tool has as one that is still being typed. */
+/** If no tool has the last word, treats it as a prefix that is still being typed. */
 function addCompletions(alternatives: Alternatives, words: readonly string[], postings: Postings): void {
   const word = words.at(-1) ?? '';
   const written = isStopWord(word) ? word : stem(word);

@@ -16,7 +16,7 @@ interface Candidate {
 const SHORTLIST = 30;
 const VARIED_RESULTS = 5;
 
-/** Ranks tools by their words: all of them cheaply, then the best few with care. */
+/** Ranks tools in two passes: a cheap word score for all of them, then a finer score for a shortlist. */
 export class Ranking {
   private readonly postings = new Postings();
   private readonly profiles: Profile[] = [];
@@ -57,7 +57,7 @@ function bestInterpretation(interpretations: readonly Interpretation[], { freque
   return best;
 }
 
-/** Words that a higher result answers count for less, so that a query for two things finds both. */
+/** Query words that a higher result already matches count for less, so that a query for two things finds both. */
 function withVariety(candidates: readonly Candidate[]): number[] {
   const chosen: number[] = [];
   const rest = candidates.map((candidate) => ({ candidate, score: 0 }));

@@ -44,7 +44,10 @@ export class SearchIndex<T extends Searchable> {
     }
   }
 
-  /** Where tools share a name, one that has it in the same letter case wins, by the least ambiguous form. */
+  /**
+   * The tools with this name. A match in letter case comes first, and among those the least ambiguous form of the
+   * name.
+   */
   private named(name: string): T[] {
     const precedence = (tool: T): number => {
       const forms = namesOf(tool);

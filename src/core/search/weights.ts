@@ -1,6 +1,6 @@
 /** The numbers of the ranking. `npm run bench -- search` shows what a change does. */
 export const WEIGHTS = {
-  // What one occurrence of a word counts for, by where it stands.
+  // The weight of one occurrence of a word, by the field that it is in.
   name: 2.5,
   server: 1,
   summary: 1.5,
@@ -12,7 +12,7 @@ export const WEIGHTS = {
   saturation: 1,
   lengthPenalty: 0.5,
 
-  // What a word of the query counts for, against 1 for a plain word found as written.
+  // The weight of a query word, relative to 1 for a plain word that is found as written.
   synonym: 0.7,
   compound: 0.8,
   completion: 0.7,

@@ -23,7 +23,7 @@ class Tally {
   }
 }
 
-/** BM25F scores by position. A server scores as one tool that had the best match of each word among its tools. */
+/** BM25F scores by position. A server's score sums, for each query word, the best match among its tools. */
 export function scoreWords(
   query: Query,
   postings: Postings,

@@ -3,12 +3,12 @@ import { findVariables, type VariableReference } from '../config/entries/variabl
 import { isSecretName, isStockPassword, knownTokens, namesPlainFact, urlPasswords } from './patterns';
 import { isPlaceholder } from './placeholders';
 
-/** A text of an entry, with what says something about its meaning. */
+/** A string of an entry, with the context that hints at whether it is a secret. */
 export interface LabelledText {
   text: string;
-  /** The variable or header that it is the value of. */
+  /** For a value in `env` or `headers`, its key. */
   label?: string | undefined;
-  /** The argument before it. */
+  /** For an item of `args`, the item before it. */
   previous?: string | undefined;
   /** Its variables, where the caller has found them already. */
   variables?: readonly VariableReference[];
@@ -20,7 +20,7 @@ export interface Secret {
   text: string;
   /** The variable, header, flag or parameter that holds it. */
   label: string;
-  /** False for a value such as `postgres`, which is masked but is not worth a warning that stays. */
+  /** False for a value such as `postgres`, which is masked but does not deserve a lint warning. */
   isLikely: boolean;
 }
 
@@ -51,7 +51,7 @@ const flagInCommand: Notation = { lead: /(?<!\S)(--[\w-]{2,80}) +/g, value: /["'
 const bearer: Notation = { lead: /\b(Bearer) +/g, value: /([\w.~+/=-]{16,})/dy };
 const notations = [jsonMember, assignment, flagInCommand, bearer];
 
-/** A repository chooses its entries' texts, so the work on one must have an end. */
+/** A repository controls the text of its entries, so the work on each text must be bounded. */
 const maxCandidates = 1000;
 
 /** `matchAll` copies its pattern at each call, which costs more than the search in a short text with no match. */
@@ -143,7 +143,8 @@ export function findSecretsIn({
   const named = findNamedSecrets(text, variables);
   const shaped = findShapedSecrets(text, label);
   if (named.length + shaped.length === 0 && !whole.some(Boolean)) return [];
-  // The linter keeps the first of two that overlap. A name would claim only the first word of a private key.
+  // Order matters, since the linter keeps the first of two that overlap. A match by name would cover only the
+  // first word of a private key.
   const isExact = (secret: Secret): boolean => secret.label === 'password' || secret.text.startsWith('-----');
   return [...whole, ...shaped.filter(isExact), ...named, ...shaped.filter((secret) => !isExact(secret))]
     .filter((secret) => secret !== undefined)

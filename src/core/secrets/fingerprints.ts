@@ -3,8 +3,8 @@ import { fingerprint } from '../json';
 import { findEntrySecrets } from './find';
 
 /**
- * For each field that holds secrets, such as `args` or `env.TOKEN`, a hash of them. It tells later which
- * secret has changed. Approvals store these for their difference alone: no decision rests on them.
+ * A hash of the secrets in each field that has any, such as `args` or `env.TOKEN`. Approvals store these only to
+ * show later which secret changed. No decision depends on them.
  */
 export function secretFingerprints(entry: Entry): Record<string, string> {
   const byField = new Map<string, string[]>();

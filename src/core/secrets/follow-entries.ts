@@ -2,7 +2,7 @@ import { entryKey, type Definition } from '../config/entries/definition';
 import { entryFingerprint } from '../config/entries/fingerprint';
 import { belongsTo, isBoundTo, variablesIn, type Owner, type StoredValue } from './stored-value';
 
-/** Whether no entry can use the value now: its own is gone, or leads somewhere else. */
+/** Whether no entry can use the value now, because its entry is gone or has a different command or URL. */
 export function isUnused(stored: StoredValue, definitions: readonly Definition[]): boolean {
   return !definitions.some(
     (definition) =>
@@ -10,7 +10,7 @@ export function isUnused(stored: StoredValue, definitions: readonly Definition[]
   );
 }
 
-/** The record with what it takes to recognise its entry later. */
+/** Updates the record with the details that identify its entry after a rename or a move. */
 export function observed(
   stored: StoredValue,
   owner: Omit<Definition, 'hides'>,
@@ -28,7 +28,7 @@ export function observed(
   };
 }
 
-/** The record as that of another entry. It stays bound to the same command or URL. */
+/** Transfers the record to another entry. It stays bound to the same command or URL. */
 export function reassigned(stored: StoredValue, to: Owner): StoredValue {
   const key = entryKey(to);
   // A rename within the User scope must not spread a value that was given to one workspace.
@@ -59,7 +59,7 @@ function isSameEntry(stored: StoredValue, definition: Definition): boolean {
   return !isElsewhere && !stored.siblings?.includes(key);
 }
 
-/** The values whose entries were renamed or moved, each with its entry now. Where two could be meant, none is. */
+/** The values whose entries were renamed or moved, each with its new entry. Ambiguous matches are left out. */
 export function findMoves(
   values: readonly StoredValue[],
   definitions: readonly Definition[],

@@ -8,7 +8,9 @@ import { hidden } from './redact';
 
 type Owner = Pick<Definition, 'source' | 'name'>;
 
-/** The names that say what a variable holds: its own, and that of the field or flag that it stands in. */
+/**
+ * The names that hint at a variable's content: its own name, and that of the key or flag that it is the value of.
+ */
 function namesOf(variable: string, entry: Entry, [field, step]: FieldPath): string[] {
   const flag = entry.type === 'stdio' && field === 'args' ? entry.args[Number(step) - 1] : undefined;
   return [variable, typeof step === 'string' ? step : flag?.startsWith('-') ? flag : ''];

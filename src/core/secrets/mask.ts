@@ -14,7 +14,7 @@ const maxRepeatedSecrets = 100;
 export interface SecretDetails {
   /** The key of the entry that it belongs to. */
   owner?: string;
-  /** It is an ordinary word, so that a name which holds it gives nothing away. */
+  /** The secret is an ordinary word, so a name that contains it reveals nothing and is not masked. */
   isWord?: boolean;
 }
 
@@ -45,7 +45,7 @@ function cover(text: string, matches: Match[]): string {
   return result + text.slice(position);
 }
 
-/** Where the spelling stands in the text: whole, or cut short before the "…" that marks a cut. */
+/** Finds the spelling in the text, either whole or as a prefix followed by the "…" of a truncation. */
 function occurrences(text: string, spelling: string, label: string): Match[] {
   const matches: Match[] = [];
   const head = spelling.slice(0, minSecretLength);
@@ -132,7 +132,7 @@ export class Mask {
   }
 }
 
-/** The secrets that are written out in an entry. A guide's `<your token>` is none. */
+/** The secrets that are written out in an entry, except placeholders such as `<your token>`. */
 export function literalSecrets(entry: Entry): string[] {
   return findEntrySecrets(entry)
     .map(({ text }) => text)

@@ -24,7 +24,7 @@ const maxDepth = 100;
 /** How far past a cut the text is masked, since a token is recognised only when it is whole. */
 const lookAhead = 4096;
 
-/** What a key says of the values below it: nothing, that they are secret, or that they are if they look so. */
+/** Whether a key makes the values below it secret: no, always, or only those that look like generated keys. */
 type Secrecy = 'none' | 'certain' | 'by-look';
 
 function secrecyUnder(key: string, outer: Secrecy): Secrecy {
@@ -67,7 +67,7 @@ export function redact(
       }
       let name =
         typeof key === 'number' ? key : maskAndCut(key, maxKeyLength, (part) => mask.applyToName(part));
-      // Two secret keys have the same mask.
+      // Two different keys can be equal after masking.
       if (members.has(name)) name = `${name} (${members.size + 1})`;
       isWhole &&= name === key;
       length += typeof name === 'number' ? 1 : name.length + 4;

@@ -15,7 +15,7 @@ function escapesOf(text: string): string[] {
     json.replace(/[<>&]/g, unicodeEscape),
     json.replaceAll('/', '\\/'),
   ];
-  // The way through UTF-8 replaces half a surrogate pair, on which encodeURIComponent throws.
+  // The round trip through UTF-8 replaces lone surrogates, on which encodeURIComponent throws.
   const wellFormed = Buffer.from(text).toString();
   const inUrls = [
     encodeURIComponent(wellFormed),
@@ -38,8 +38,8 @@ function escapesOf(text: string): string[] {
 }
 
 /**
- * The forms in which a secret can come back from a server. One that was written into a URL or JSON can come
- * back decoded. A log takes a line at a time, so each line of a secret counts by itself.
+ * The forms in which a secret can come back from a server. A secret that was written into a URL or JSON can come
+ * back decoded. Logs are masked line by line, so each line of a secret is also a form.
  */
 export function spellingsOf(secret: string): string[] {
   const fromJson = parseJson(`"${secret}"`);

@@ -9,7 +9,7 @@ export interface StoredValue {
   entryKey: string;
   server: string;
   variable: string;
-  /** It stays the same when the entry is renamed or moved, so that neither has to touch the value. */
+  /** This key survives a rename or a move of the entry, so that the secret itself never has to be rewritten. */
   secretKey: string;
   /** The command or URL that the user gave the value to: for display, and its fingerprint. */
   destination: string;
@@ -20,11 +20,13 @@ export interface StoredValue {
   entryFingerprint?: string;
   scope?: Scope;
   folder?: string;
-  /** The keys of entries with the same destination that stood beside this one, and so are not its new name. */
+  /**
+   * The keys of other entries that had the same destination at the same time, and so cannot be this entry renamed.
+   */
   siblings?: string[];
   /** The key that its entry had before it moved, for an Undo. */
   movedFrom?: string;
-  /** Another entry has taken its entry's place. It is not used, and is kept for an Undo. */
+  /** Set when another entry replaced this value's entry. The value is then unused, and kept only for an Undo. */
   isDisplaced?: boolean;
   /** It belongs to an entry of the User scope, and is used in every workspace. */
   isGlobal?: boolean;

@@ -14,7 +14,7 @@ export interface Definition {
   hides: Definition[];
 }
 
-/** Names an entry in what is stored about it. It survives edits of the entry, and must never change. */
+/** The key of an entry in stored state. It survives edits of the entry, and its format must never change. */
 export function entryKey({ source, name }: Pick<Definition, 'source' | 'name'>): string {
   return JSON.stringify([source.path, source.format === 'claude-state' ? (source.folder ?? '') : '', name]);
 }
@@ -24,8 +24,8 @@ export function placesOf(source: Source, folders: readonly string[], home: strin
 }
 
 /**
- * The entries that win, given all of them highest first. Two folders do not compete for a name, and an
- * entry that cannot load gives way to one that can, as it does in Claude Code.
+ * Picks the entry that wins for each name, from a list in order of precedence. Entries of different workspace
+ * folders do not compete. An entry that cannot load loses to one that can, as in Claude Code.
  */
 export function resolvePrecedence(all: readonly Omit<Definition, 'hides'>[]): Definition[] {
   const byName = new Map<string, Definition[]>(all.map(({ name }) => [name, []]));

@@ -82,7 +82,7 @@ function remove(text: string, root: JsonNode | undefined, path: Path): TextEdit[
       parent.members.filter((_item, index) => index === step),
     );
   if (parent?.type !== 'object') return [];
-  // Every duplicate goes, or an earlier one would take over.
+  // Remove every duplicate of the key, or an earlier one would take effect.
   return removeMembers(
     text,
     parent,
@@ -102,7 +102,7 @@ export function setServer(text: string, source: SourceForm, name: string, value:
   return put(text, root, [...findServerMap(root, source).path, name], value);
 }
 
-/** The comments that speak of the server go with it. */
+/** Also removes the comments attached to the server. */
 export function removeServer(text: string, source: SourceForm, name: string): TextEdit[] {
   const path = [...serverMapPath(text, source), name];
   return inSteps(text, [

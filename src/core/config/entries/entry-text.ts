@@ -62,7 +62,7 @@ export function readEntryText(text: string, mapPath: readonly string[], name: st
   };
 }
 
-/** Adds an entry with its comments, in the text's own layout. One of the same name gives up its place. */
+/** Adds an entry with its comments, in the text's own layout. An entry of the same name is replaced in place. */
 export function putEntryText(
   text: string,
   mapPath: readonly string[],
@@ -72,7 +72,7 @@ export function putEntryText(
   const path = [...mapPath, name];
   return inSteps(text, [
     (current) => eraseComments(current, path),
-    // Any value makes the place, with its comma, for the entry's text to fill.
+    // Insert a dummy value with its comma. The next step replaces it with the entry's text.
     (current) => setValue(current, path, 0),
     (current) => {
       const found = find(current, mapPath, name);
@@ -103,7 +103,7 @@ function fillIn(text: string, { map, property }: Found, { leading, body, trailin
   ];
 }
 
-/** What the entry's comments say. One about a field starts with that field's name. */
+/** The text of the entry's comments. A comment on a field is prefixed with the field's name. */
 export function commentsOf({ leading, body, trailing }: EntryText): string[] {
   const { root, comments } = treeOf(body, []);
   const fields = new Map<Span, string>();
@@ -131,16 +131,22 @@ export function commentsOf({ leading, body, trailing }: EntryText): string[] {
 export function asStrictJson(entry: EntryText): EntryText {
   const { root, comments, trailingCommas } = treeOf(entry.body, []);
   let body = applyTextEdits(entry.body, erase(entry.body, [...comments, ...trailingCommas]));
-  const said = commentsOf(entry);
-  if (said.length > 0 && root?.type === 'object') {
+  const commentLines = commentsOf(entry);
+  if (commentLines.length > 0 && root?.type === 'object') {
     const earlier = childOf(root, commentKey);
     const kept = earlier ? valueOf(earlier) : [];
-    body = applyTextEdits(body, setValue(body, [commentKey], [...(isArray(kept) ? kept : [kept]), ...said]));
+    body = applyTextEdits(
+      body,
+      setValue(body, [commentKey], [...(isArray(kept) ? kept : [kept]), ...commentLines]),
+    );
   }
   return { leading: [], body, trailing: [] };
 }
 
-/** Claude Code reads strict JSON, so a file of its own takes comments only if it has some already. */
+/**
+ * Whether comments may be written. Claude Code reads strict JSON, so a `.mcp.json` gets them only if it already
+ * has some.
+ */
 export function takesComments(text: string, source: SourceForm): boolean {
   if (source.format === 'editor-settings') return true;
   return source.format === 'mcp-json' && treeOf(text, []).comments.length > 0;

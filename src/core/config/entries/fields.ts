@@ -8,7 +8,7 @@ import { fold, nearest } from './spelling';
 /** The keys that one kind of object can have. */
 export interface Vocabulary {
   fields: readonly string[];
-  /** Other clients' names for a field, folded. */
+  /** Other clients' names for a field, normalised by `fold`. */
   aliases: ReadonlyMap<string, string>;
 }
 
@@ -43,7 +43,7 @@ const labels = new Set(
 
 const useRules = 'Use permission rules instead.';
 
-/** Keys from which their writer expects an effect that only another client gives. */
+/** Keys that work only in other clients, each with the advice to give. */
 const foreignKeys = new Map([
   ['autoApprove', useRules],
   ['alwaysAllow', useRules],
@@ -60,14 +60,14 @@ const foreignKeys = new Map([
 export interface Fields {
   /** By their portable names. */
   found: Map<string, Property>;
-  /** The keys that seem to be slips, by the field that each was meant to be. */
-  slips: Map<string, Property>;
+  /** The keys that look like typos, by the field that each was meant to be. */
+  typos: Map<string, Property>;
 }
 
-/** Sorts an object's keys. Slips are left to the caller, who knows whether the entry can do without them. */
+/** Classifies an object's keys. The caller reports the typos, since it knows which fields are required. */
 export function readFields(node: ObjectNode, { fields, aliases }: Vocabulary, context: ParseContext): Fields {
   const found = new Map<string, Property>();
-  const slips = new Map<string, Property>();
+  const typos = new Map<string, Property>();
   const others: Property[] = [];
   for (const property of context.propertiesOf(node)) {
     const { value: key } = property.key;
@@ -80,8 +80,8 @@ export function readFields(node: ObjectNode, { fields, aliases }: Vocabulary, co
     const folded = fold(key);
     const spelt = aliases.get(folded) ?? fields.find((field) => fold(field) === folded);
     const near = spelt ?? (foreignKeys.has(key) ? undefined : nearest(key, fields));
-    if (near === undefined || found.has(near) || slips.has(near)) reportUnused(node, property, context);
-    else if (spelt === undefined) slips.set(near, property);
+    if (near === undefined || found.has(near) || typos.has(near)) reportUnused(node, property, context);
+    else if (spelt === undefined) typos.set(near, property);
     else {
       found.set(spelt, property);
       const message = `Claude Code does not know ${quoted(key)}. Write "${spelt}".`;
@@ -90,11 +90,11 @@ export function readFields(node: ObjectNode, { fields, aliases }: Vocabulary, co
       ]);
     }
   }
-  return { found, slips };
+  return { found, typos };
 }
 
-export function reportSlips({ slips }: Fields, context: ParseContext, needed?: string): void {
-  for (const [field, property] of slips) {
+export function reportTypos({ typos }: Fields, context: ParseContext, needed?: string): void {
+  for (const [field, property] of typos) {
     context.report({
       code: 'key.misspelt',
       severity: field === needed ? 'error' : 'warning',

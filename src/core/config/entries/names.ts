@@ -6,7 +6,7 @@ export function normaliseName(name: string): string {
   return name.replace(/[^A-Za-z0-9_-]/g, '_');
 }
 
-/** Why no server can have this name, if that is so. */
+/** Why the name is not valid for a server, or undefined if it is valid. */
 export function serverNameFault(name: string): string | undefined {
   if (name.trim() === '') return 'A server needs a name.';
   if (name.includes('__'))

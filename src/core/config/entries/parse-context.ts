@@ -21,7 +21,7 @@ export class ParseContext {
     this.sink(finding);
   }
 
-  /** For what we cannot load. */
+  /** Reports an error, which keeps the entry from loading. */
   fail(code: Code, at: Span, message: string, fixes?: () => Fix[]): void {
     this.report({ code, severity: 'error', message, at, fixes });
   }
@@ -30,7 +30,7 @@ export class ParseContext {
     this.report({ code, severity: 'warning', message, at, fixes });
   }
 
-  /** For what we load as meant, and Claude Code does not. */
+  /** Warns about something that Patchbay understands and Claude Code does not. */
   unportable(code: Code, at: Span, message: string, fixes?: () => Fix[]): void {
     if (this.portable) this.warn(code, at, message, fixes);
   }

@@ -30,7 +30,7 @@ export interface ParsedEntry {
   /** From the name to the end of the value. */
   span: Span;
   entry: Entry | undefined;
-  /** The entry, also where only its name keeps it from loading, so that all its problems show at once. */
+  /** Like `entry`, but also set when only the name is invalid, so that all problems can be shown at once. */
   content: Entry | undefined;
   /** Why it cannot load, exactly when `entry` is undefined. */
   fault?: string;
@@ -53,11 +53,11 @@ export function parseConfig(text: string, source: SourceForm): ConfigDocument {
   }
 
   const problems: Problem[] = [];
-  const readingFor = (server?: string): ParseContext =>
+  const contextFor = (server?: string): ParseContext =>
     new ParseContext(text, source.format !== 'editor-settings', (finding) =>
       problems.push(problemOf(finding, server)),
     );
-  const context = readingFor();
+  const context = contextFor();
   const map = findServerMap(tree.root, source);
   if (isOwnFile) checkStrictJson(text, tree, (finding) => context.report(finding));
   if (isOwnFile && tree.root) checkRoot(tree.root, map, context);
@@ -68,7 +68,7 @@ export function parseConfig(text: string, source: SourceForm): ConfigDocument {
     for (const property of context.propertiesOf(map.node)) {
       if (!isServer(property, map.path.length === 0)) continue;
       if (checkNestedWrapper(map.node, property, map, context)) continue;
-      entries.push(parseEntry(property, map.node, readingFor(property.key.value)));
+      entries.push(parseEntry(property, map.node, contextFor(property.key.value)));
     }
   } else if (map.node && wrapper)
     context.wrongType(quoted(wrapper.key.value), map.node, 'an object that holds the servers by name');
@@ -105,7 +105,10 @@ function bare({ offset, length }: Span): Span {
   return { offset, length };
 }
 
-/** Where a field's value is written, whatever its spelling: else what holds it, else the server's name. */
+/**
+ * The span of a field's value, however its key is spelt. Falls back to the enclosing value, then to the server's
+ * name.
+ */
 export function spanOf(parsed: ParsedEntry, path: FieldPath): Span {
   const [field, ...steps] = path;
   let node: JsonNode | undefined = parsed.fields.get(String(field))?.value;

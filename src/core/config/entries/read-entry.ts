@@ -2,7 +2,7 @@ import { editFix } from '../../lint/problem';
 import type { ObjectNode, Property } from '../jsonc/nodes';
 import { replace, type Span } from '../jsonc/text';
 import type { Entry } from './entry';
-import { entryVocabulary, readFields, remoteFields, reportSlips, stdioFields } from './fields';
+import { entryVocabulary, readFields, remoteFields, reportTypos, stdioFields } from './fields';
 import type { ParseContext } from './parse-context';
 import { readRemote } from './read-remote';
 import { readStdio } from './read-stdio';
@@ -10,7 +10,7 @@ import { readType } from './read-type';
 import { readBoolean, readNumber } from './values';
 
 export interface EntryResult {
-  /** A best effort, which is only of use when the reading found no fault. */
+  /** Only usable if no error was reported while reading it. */
   entry: Entry | undefined;
   /** The fields that count, by their portable names. */
   fields: Map<string, Property>;
@@ -18,11 +18,11 @@ export interface EntryResult {
 
 export function readEntry(node: ObjectNode, name: Span, context: ParseContext): EntryResult {
   const sorted = readFields(node, entryVocabulary, context);
-  const { found: fields, slips } = sorted;
+  const { found: fields, typos } = sorted;
   dropNulls(node, fields, context);
-  const type = readType(fields, slips, context);
+  const type = readType(fields, typos, context);
   const needed = type === 'stdio' ? 'command' : 'url';
-  reportSlips(sorted, context, type && needed);
+  reportTypos(sorted, context, type && needed);
   if (type === undefined) return { entry: undefined, fields };
 
   const destination = fields.get(needed);
@@ -30,7 +30,7 @@ export function readEntry(node: ObjectNode, name: Span, context: ParseContext): 
     const message = fields.has('type')
       ? `A server of type "${type}" needs "${needed}". Add it.`
       : 'The entry has nothing to start or call. Add "command" for a local server, or "type" and "url" for a remote one.';
-    if (!slips.has(needed)) context.fail('entry.incomplete', name, message);
+    if (!typos.has(needed)) context.fail('entry.incomplete', name, message);
     return { entry: undefined, fields };
   }
   dropOtherTransport(node, type, fields, context);

@@ -3,7 +3,7 @@ import { renameKey } from '../jsonc/node-edits';
 import type { JsonNode, ObjectNode, Property } from '../jsonc/nodes';
 import { replace } from '../jsonc/text';
 import type { OAuthOptions, RemoteEntry } from './entry';
-import { oauthVocabulary, readFields, reportSlips } from './fields';
+import { oauthVocabulary, readFields, reportTypos } from './fields';
 import type { ParseContext } from './parse-context';
 import { readNumber, readString, readText, readTextMap, reportConverted } from './values';
 
@@ -13,13 +13,13 @@ function checkUrl(url: string, node: JsonNode, type: RemoteEntry['type'], contex
   if (url === '' || /^[$%<{]/.test(address)) return;
   const [plain, secure] = type === 'ws' ? ['ws', 'wss'] : ['http', 'https'];
   const scheme = /^([a-z][\w+.-]*):\/\//i.exec(address)?.[1]?.toLowerCase();
-  const isOpen = /[$<{]/.test(address);
+  const hasPlaceholder = /[$<{]/.test(address);
   if (scheme === plain || scheme === secure) {
-    if (!isOpen && !URL.canParse(address))
+    if (!hasPlaceholder && !URL.canParse(address))
       context.fail('url.invalid', node, '"url" is not a valid URL. Check its host and port.');
     return;
   }
-  if (scheme === undefined && isOpen) return;
+  if (scheme === undefined && hasPlaceholder) return;
   const isLocal = /^(?:localhost|127\.|0\.0\.0\.0|\[::1\])/.test(address);
   const prefix = `${isLocal ? plain : secure}://`;
   const canFix =
@@ -60,7 +60,7 @@ function readOAuth(node: JsonNode, context: ParseContext): OAuthOptions {
     return options;
   }
   const fields = readFields(node, oauthVocabulary, context);
-  reportSlips(fields, context);
+  reportTypos(fields, context);
   for (const [field, { value }] of fields.found) {
     if (field === 'callbackPort') {
       const port = readNumber('"callbackPort"', value, context);

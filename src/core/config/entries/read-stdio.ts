@@ -19,7 +19,7 @@ function isCommandLine(command: string): boolean {
   if (rest.length === 0) return false;
   if (/^["']|^\w+=/.test(first) || /\s(?:--?[A-Za-z]|&&\s|\|)/.test(line)) return true;
   const isPath = /[\\/]/.test(first);
-  // In `/opt/node 20/bin/server` the word after the space carries the path on.
+  // In `/opt/node 20/bin/server`, the word after the space continues the path.
   if (launcher.test(programOf(first)))
     return !isPath || /^(?:[./~@]|\w:|[^\\/]*$)|\.\w{2}$/.test(rest[0] ?? '');
   return !/[\\/]|\.(?:exe|cmd|bat)$/i.test(line);

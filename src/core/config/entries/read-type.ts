@@ -9,7 +9,7 @@ import { readString } from './values';
 
 type Transport = Exclude<Entry['type'], 'auto'>;
 
-/** By folded spelling. */
+/** Keyed by spelling, normalised by `fold`. */
 const transports = new Map<string, Transport>([
   ['stdio', 'stdio'],
   ['local', 'stdio'],
@@ -49,15 +49,15 @@ function inferType(url: Property, likely: Transport, context: ParseContext): Ent
 /** Undefined when the entry names a type that it cannot have, which is then reported. */
 export function readType(
   fields: ReadonlyMap<string, Property>,
-  slips: ReadonlyMap<string, Property>,
+  typos: ReadonlyMap<string, Property>,
   context: ParseContext,
 ): Entry['type'] | undefined {
   const url = fields.has('command') ? undefined : fields.get('url');
   const likely = url ? transportFor(url.value.type === 'string' ? url.value.value : '') : 'stdio';
   const node = fields.get('type')?.value;
   if (!node) {
-    if (!url) return slips.has('url') && !fields.has('command') ? 'auto' : 'stdio';
-    return slips.has('type') ? (likely === 'ws' ? 'ws' : 'auto') : inferType(url, likely, context);
+    if (!url) return typos.has('url') && !fields.has('command') ? 'auto' : 'stdio';
+    return typos.has('type') ? (likely === 'ws' ? 'ws' : 'auto') : inferType(url, likely, context);
   }
   const written = readString('"type"', node, context);
   if (written === undefined) return undefined;
@@ -70,7 +70,7 @@ export function readType(
     return undefined;
   }
   const [needed, other] = type === 'stdio' ? ['command', 'url'] : ['url', 'command'];
-  if (!fields.has(needed) && !slips.has(needed) && fields.has(other)) {
+  if (!fields.has(needed) && !typos.has(needed) && fields.has(other)) {
     const message = `A server of type "${type}" needs "${needed}", but this one has "${other}". Change the type to "${likely}".`;
     context.fail('type.mismatch', node, message, changeTo(node, likely));
     return undefined;

@@ -15,7 +15,7 @@ export const wrapperKey = 'mcpServers';
 
 const entryKeys = ['command', 'url', 'serverUrl', 'httpUrl', 'type', 'args'];
 
-/** A slip such as `comand` counts, or a flat map of that one server would pass without a word. */
+/** A typo such as `comand` counts too. Otherwise a flat map with only that server would get no diagnostic. */
 export function looksLikeEntry(node: JsonNode): boolean {
   if (node.type !== 'object') return false;
   return (
@@ -24,7 +24,7 @@ export function looksLikeEntry(node: JsonNode): boolean {
   );
 }
 
-/** Whether this is `mcpServers` in any client's spelling, or a slip of it. */
+/** Whether this is `mcpServers` in any client's spelling, or a typo of it. */
 export function isWrapper({ key, value }: Property): boolean {
   if (looksLikeEntry(value) || value.type !== 'object') return false;
   return nearest(key.value, [wrapperKey, 'servers']) !== undefined;

@@ -1,11 +1,11 @@
 import { distance } from 'fastest-levenshtein';
 
-/** A word without its letter case and separators, in which spellings of one name agree. */
+/** Removes letter case and separators, so that `headers_helper` and `headersHelper` compare equal. */
 export function fold(word: string): string {
   return word.toLowerCase().replace(/[-_\s]/g, '');
 }
 
-/** The candidate of which the word is most likely a slip, if any is near enough. */
+/** The candidate that the word is most likely a typo of, if any is close enough. */
 export function nearest<Word extends string>(word: string, candidates: readonly Word[]): Word | undefined {
   const folded = fold(word);
   let best: Word | undefined;

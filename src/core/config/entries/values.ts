@@ -4,7 +4,7 @@ import { kindOf, type JsonNode, type ObjectNode } from '../jsonc/nodes';
 import { endOf, replace } from '../jsonc/text';
 import type { ParseContext } from './parse-context';
 
-/** Reports a value of the wrong type whose meaning is plain, and offers that meaning. */
+/** Reports a value of the wrong type whose meaning is clear, such as `"true"`, and offers to convert it. */
 export function reportConverted(label: string, node: JsonNode, meant: unknown, context: ParseContext): void {
   const expected = Array.isArray(meant) ? 'list' : typeof meant;
   const message = `${label} is ${kindOf(node)}, so Claude Code may skip this server. Write it as a ${expected}.`;

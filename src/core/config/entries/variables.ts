@@ -8,7 +8,7 @@ export interface VariableReference {
   index: number;
   /**
    * `plain` is `${X}` and `${X:-default}`, the only form that Claude Code expands. `env` is `${env:X}`,
-   * `input` is `${input:x}` or a plugin's `${user_config.x}`, and `editor` is `${workspaceFolder}` and its kin.
+   * `input` is `${input:x}` or a plugin's `${user_config.x}`, and `editor` is `${workspaceFolder}` and the like.
    */
   form: 'plain' | 'env' | 'input' | 'editor';
   name: string;
@@ -38,7 +38,7 @@ const editorVariables = new Map<string, (places: Places) => string>([
   ['/', () => sep],
 ]);
 
-/** Claude Code keeps these from remote servers, so that a project's file cannot send them away. */
+/** Claude Code never expands these for a remote server, so that a project's file cannot leak them. */
 const guardedCredentials = new Set([
   'ANTHROPIC_API_KEY',
   'ANTHROPIC_AUTH_TOKEN',

@@ -13,7 +13,8 @@ const shellVariable = String.raw`\$\(pwd\)|\$(?:env:)?[A-Za-z_]\w*|%[A-Za-z_]\w{
 
 const piece = new RegExp(
   [
-    // With the line continuations of sh, cmd and PowerShell, whose line break an input box may have eaten.
+    // White space, including the line continuations of sh, cmd and PowerShell, whose line break an input box may
+    // have removed.
     String.raw`(?<blank>\s+|\\\r?\n|(?<!\S)[\\^\x60](?=\s))`,
     String.raw`'(?<single>[^']*)'`,
     // The last backslash stands for itself in a Windows folder such as "C:\data\".
@@ -55,7 +56,7 @@ export function splitWords(line: string): Words {
     if (syntax !== undefined) return { words, fault: `"${syntax}" needs a shell` };
     if (word === undefined && match[0] === '#') break;
     if (blank !== undefined) {
-      // A line that starts with an option has only lost its continuation mark.
+      // A line that starts with an option continues the command, even without a continuation mark.
       if (!continued && /^\s*\n/.test(blank) && /[^#-]/.test(line.charAt(match.index + blank.length)))
         return { words, fault: 'it holds several commands' };
       if (word !== undefined) words.push(word);

@@ -1,7 +1,7 @@
 import type { Container } from './nodes';
 import { endOf, type Span } from './text';
 
-/** The comments outside a member that speak of it. */
+/** The comments next to a member that belong to it. */
 export interface AttachedComments {
   /** On the lines right above it, or in front of it on its line. */
   leading: Span[];
@@ -9,7 +9,7 @@ export interface AttachedComments {
   trailing: Span[];
 }
 
-/** A line of JSON that was commented out, which is another member and no remark on the next. */
+/** Matches JSON that was commented out. That is a disabled member, not a comment on the next one. */
 const disabledCode = /^\/[/*]\s*(?:"[^"]*"\s*:|[}\]],?\s*$)/;
 
 const breaksIn = (gap: string): number => gap.match(/\r\n|\r|\n/g)?.length ?? 0;
@@ -18,7 +18,7 @@ export function within(spans: readonly Span[], start: number, end: number): Span
   return spans.filter(({ offset }) => start <= offset && offset < end);
 }
 
-/** A blank line parts a comment from the member below, as it does a heading for several. */
+/** A comment above a blank line is not attached to the member below, since it may be a heading for several. */
 export function attachedComments(
   text: string,
   comments: readonly Span[],

@@ -3,6 +3,7 @@ import { mkdir, readFile, rm, rmdir } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { systemCodeOf } from '../../errors';
+import { log, logged } from '../../log';
 import { applyTextEdits, type TextEdit } from './text';
 
 export type Edit = (text: string) => TextEdit[];
@@ -16,7 +17,7 @@ export interface FileChange {
 
 const maxAttempts = 20;
 
-/** These hold one user's servers, with their tokens. */
+/** Files that hold one user's servers, with their tokens. */
 const privateNames = new Set(['.claude.json', 'settings.local.json']);
 
 /** A missing file reads as an empty one. Bytes that are not UTF-8 are an error, since an edit would lose them. */
@@ -32,11 +33,15 @@ export async function readText(path: string): Promise<string> {
 async function withLock<T>(path: string, work: () => Promise<T>): Promise<T> {
   const { default: lockfile } = await import('proper-lockfile');
   const retries = { retries: 30, minTimeout: 20, maxTimeout: 500 };
-  const release = await lockfile.lock(path, { realpath: false, retries, onCompromised: () => undefined });
+  const release = await lockfile.lock(path, {
+    realpath: false,
+    retries,
+    onCompromised: logged(`The lock on ${path} was lost during an edit`),
+  });
   try {
     return await work();
   } finally {
-    await release().catch(() => undefined);
+    await release().catch(logged(`The lock on ${path} was not released`));
   }
 }
 
@@ -46,8 +51,13 @@ function missingFolders(path: string): string[] {
 }
 
 async function removeEmptyFolders(folders: readonly string[]): Promise<void> {
-  // `rmdir` refuses a folder that holds anything, which is then meant to stay.
-  for (const folder of folders) await rmdir(folder).catch(() => undefined);
+  for (const folder of folders) {
+    await rmdir(folder).catch((error: unknown) => {
+      // A folder that is not empty is meant to stay. Some systems report that as EEXIST.
+      const isExpected = ['ENOTEMPTY', 'EEXIST', 'ENOENT'].includes(systemCodeOf(error) ?? '');
+      if (!isExpected) log.debug(`The folder ${folder} was not removed`, error);
+    });
+  }
 }
 
 /**

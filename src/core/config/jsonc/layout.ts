@@ -66,7 +66,7 @@ function definedEntries(value: object): [string, unknown][] {
   return Object.entries(value).filter(([, item]) => item !== undefined);
 }
 
-/** Deletes the spans, with the blanks and the lines that only they needed. */
+/** Deletes the spans, along with the spaces and empty lines that they would leave behind. */
 export function erase(text: string, spans: readonly Span[]): TextEdit[] {
   const runs: { start: number; end: number }[] = [];
   for (const span of spans.toSorted((a, b) => a.offset - b.offset)) {

@@ -50,7 +50,7 @@ export function appendMember(text: string, parent: Container, value: unknown, ke
   return [insert(endOf(last), ','), insert(contentEnd, line)];
 }
 
-/** Adds a property next to another, on a line of its own if that one has. */
+/** Adds a property before a sibling, on its own line if the sibling is on its own line. */
 export function insertBefore(text: string, sibling: Property, key: string, value: unknown): TextEdit {
   const gap = gapBefore(text, sibling);
   return insert(sibling.offset, `${JSON.stringify(key)}: ${formatInline(value)},${gap}`);
@@ -66,10 +66,10 @@ export function gapBefore(text: string, member: Span): string {
   return startsLine(text, member.offset) ? layoutOf(text).eol + indentAt(text, member.offset) : ' ';
 }
 
-export function removeMembers(text: string, parent: Container, doomed: readonly Span[]): TextEdit[] {
-  if (doomed.length === 0) return [];
+export function removeMembers(text: string, parent: Container, removed: readonly Span[]): TextEdit[] {
+  if (removed.length === 0) return [];
   const members: readonly Span[] = parent.members;
-  const gone = new Set(doomed);
+  const gone = new Set(removed);
   const lastKept = members.findLastIndex((member) => !gone.has(member));
   const hadTrailingComma = parent.commas.length === members.length;
   const spans = members.flatMap((member, index) => {

@@ -51,13 +51,13 @@ export function valueOf(node: JsonNode): unknown {
   return Object.fromEntries(node.members.map(({ key, value }) => [key.value, valueOf(value)]));
 }
 
-/** What kind of value this is, in a message's words. */
+/** The kind of value, worded for a message: "a list", "a number". */
 export function kindOf(node: JsonNode): string {
   if (node.type === 'literal') return typeof node.value === 'number' ? 'a number' : String(node.value);
   return { object: 'an object', array: 'a list', string: 'a string' }[node.type];
 }
 
-/** Where a part of a string's value is written, whatever escapes come before it. */
+/** Maps a range of a string's value to its span in the text, allowing for escape sequences. */
 export function spanWithin(text: string, node: StringNode, index: number, length: number): Span {
   if (node.length === node.value.length + 2) return { offset: node.offset + 1 + index, length };
   const advance = (from: number, characters: number): number => {

@@ -52,7 +52,7 @@ export function describeFault(text: string, fault: SyntaxFault): Finding {
   return { code, severity: 'error', message, at, fixes: () => fixes };
 }
 
-/** Reports what we read and Claude Code's strict JSON parser does not. */
+/** Reports syntax that Patchbay accepts and Claude Code's strict JSON parser does not. */
 export function checkStrictJson(text: string, tree: Tree, report: Report): void {
   const effect = 'Claude Code cannot read a file with';
   if (text.startsWith('\uFEFF')) {

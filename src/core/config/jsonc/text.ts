@@ -1,4 +1,4 @@
-/** A stretch of a text exactly as it was given, byte order mark included. */
+/** A range of a text. Offsets count a byte order mark too. */
 export interface Span {
   offset: number;
   length: number;
@@ -33,7 +33,7 @@ export function applyTextEdits(text: string, edits: readonly TextEdit[]): string
   return result + text.slice(position);
 }
 
-/** One edit with the effect of several steps, each of which sees the text that the one before left. */
+/** Combines several steps into one edit. Each step sees the text as the previous step left it. */
 export function inSteps(text: string, steps: readonly ((text: string) => TextEdit[])[]): TextEdit[] {
   const result = steps.reduce((current, step) => applyTextEdits(current, step(current)), text);
   if (result === text) return [];

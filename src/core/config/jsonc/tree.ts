@@ -24,8 +24,8 @@ export class SyntaxFault extends Error {
 }
 
 /**
- * Reads JSON with comments up to its first fault. Containers off the way to `focus` are checked but left
- * without members, so that the rest of a large file costs no memory.
+ * Parses JSON with comments, up to the first syntax error. Objects and arrays that are not on the path `focus` are
+ * checked but left empty, so that the rest of a large file costs no memory.
  */
 export function readTree(text: string, focus: readonly (string | number)[] = []): Tree | SyntaxFault {
   if (text.length > limits.characters) return new SyntaxFault('TooLong', { offset: 0, length: 1 });
