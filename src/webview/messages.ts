@@ -35,7 +35,7 @@ export type ToPanel =
 
 export type FromPanel =
   | { type: 'ready' }
-  /** The panel waits from here until `result` or `failed`, so every run needs one of them. */
+  /** After this the panel waits for `result` or `failed`, so every run must be answered with one of them. */
   | { type: 'run'; arguments: Record<string, unknown> }
   | { type: 'cancel' }
   /** Save as a test call. */

@@ -9,7 +9,10 @@ interface Props {
 
 const shortcut = navigator.userAgent.includes('Mac') ? '⌘Enter' : 'Ctrl+Enter';
 
-/** A quick call has ended, or Cancel has made way for another button, before a double click's second half. */
+/**
+ * Ignores the second click of a double click. By then a quick call may have ended, or another button may be where
+ * Cancel was.
+ */
 function onFirstClick(act: () => void): (event: MouseEvent) => void {
   return ({ detail }) => {
     if (detail < 2) act();

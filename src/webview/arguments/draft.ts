@@ -8,7 +8,7 @@ import type { Problem } from './problems';
 /** The arguments as they are being typed. A form remembers the schema that it was made from. */
 export type Draft = { view: 'Form'; schema: FormSchema; form: Field } | { view: 'JSON'; text: string };
 
-/** `values` are the arguments only where there are no problems. They may still break the schema. */
+/** `values` is complete only if `problems` is empty. It may still violate the schema. */
 export interface DraftValues {
   values: JsonObject | undefined;
   problems: Problem[];
@@ -25,7 +25,7 @@ export function draftOf(schema: FormSchema | undefined, values: JsonObject): Dra
   return { view: 'JSON', text: JSON.stringify(values, null, 2) };
 }
 
-/** The draft with all that was typed, after its tool's schema may have changed. */
+/** Rebuilds the draft for a schema that may have changed, keeping everything that was typed. */
 export function underSchema(draft: Draft, schema: FormSchema | undefined): Draft {
   return draft.view === 'JSON' || draft.schema === schema ? draft : draftOf(schema, read(draft).values ?? {});
 }

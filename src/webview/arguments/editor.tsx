@@ -23,7 +23,7 @@ interface Props {
   children: (values: JsonObject | undefined) => ReactNode;
 }
 
-/** How much is pointed out. Nothing is until the user asks for something that a problem stands in the way of. */
+/** Which problems are shown. None are, until a problem blocks something that the user tries to do. */
 type Checking = 'nothing' | 'syntax' | 'everything';
 
 export function ArgumentsEditor({ inputSchema, given, altered, running, onRun, children }: Props): ReactNode {
@@ -119,7 +119,7 @@ export function ArgumentsEditor({ inputSchema, given, altered, running, onRun, c
   );
 }
 
-/** One problem a field, and none from inside a value that could not be read. */
+/** Keeps the first problem of each field, and drops those inside a value that could not be parsed. */
 function firstOfEach(problems: Problem[], unreadable: Problem[]): Problem[] {
   const seen = new Set<string>();
   const isInsideUnreadable = ({ path }: Problem): boolean =>

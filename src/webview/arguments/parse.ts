@@ -3,7 +3,7 @@ import { numberFaultIn } from '../../core/browser';
 
 export type Parsed = { value: unknown } | { error: string; isJson: boolean };
 
-/** Also refuses valid JSON whose value would not be all that the text shows. */
+/** Also refuses valid JSON that would lose something in parsing: a long number or a repeated key. */
 export function parseJson(text: string): Parsed {
   try {
     const value: unknown = JSON.parse(text);

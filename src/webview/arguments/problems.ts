@@ -6,7 +6,7 @@ export interface Problem {
   message: string;
 }
 
-/** These only announce the errors that follow them. */
+/** Errors with these keywords only say that a nested value is wrong, and that value has its own error. */
 const announcements = new Set([
   '$ref',
   '$recursiveRef',
@@ -22,7 +22,7 @@ const announcements = new Set([
   'unevaluatedItems',
 ]);
 
-/** A schema that cannot be checked gives no problems: the server has the last word. */
+/** Returns no problems if the schema cannot be applied, and leaves the check to the server. */
 export function problemsOf(schema: object, value: unknown): Problem[] {
   try {
     const draft = String(member(schema, '$schema')).includes('draft-04') ? '4' : '2020-12';

@@ -3,7 +3,7 @@ import { isArray, isObject, type JsonObject } from '../json';
 import type { Problem } from './problems';
 
 export interface Mark extends Problem {
-  /** The value may be complete after all: its own text can look like a mask, and a list can be meant short. */
+  /** The value may be complete after all: real text can look like a mask, and a list can be short on purpose. */
   isDoubtful: boolean;
 }
 
@@ -14,9 +14,9 @@ const messages = {
 };
 
 /**
- * The values that are still as the history left them. They are known by what they hold, so a mark follows
- * its value into the JSON view or to another row, and stays when only the text around a mask is edited.
- * `first` are the values as the form first showed them.
+ * Finds the values that the history masked or cut, and that the user has not re-entered. They are recognised by
+ * content, so a mark follows its value into the JSON view or to another row, and stays when only the text around a
+ * mask is edited. `first` holds the values that the form started with.
  */
 export function unfinished(altered: readonly AlteredValue[], first: JsonObject, values: JsonObject): Mark[] {
   return altered.flatMap((value) => {
@@ -35,7 +35,8 @@ export function unfinished(altered: readonly AlteredValue[], first: JsonObject, 
 
 function holdsSign({ kept, signs }: AlteredValue, found: unknown): boolean {
   if (typeof found !== 'string' || typeof kept !== 'string') return false;
-  // A few presses of Backspace take a part of the sign away, and bring nothing back.
+  // Deleting the end of a mask or a truncation notice with Backspace does not restore the value, so it stays
+  // marked.
   const isTrimmed = (sign: string): boolean =>
     found !== '' && kept.startsWith(found) && found.length >= kept.indexOf(sign);
   return found === kept || signs.some((sign) => found.includes(sign) || isTrimmed(sign));
@@ -48,7 +49,7 @@ function lacksMembers({ path, signs }: AlteredValue, first: JsonObject, found: u
   return keysOf(found).length === keysOf(shown).length;
 }
 
-/** The values at a path, with every row in the place of each index. */
+/** The values at a path, where an index in the path matches every item of the list. */
 function valuesAlong(
   data: unknown,
   [step, ...rest]: AlteredValue['path'],

@@ -80,7 +80,7 @@ export function Checkbox({ field, onChange }: FieldProps<FieldOf<'checkbox'>>): 
   );
 }
 
-/** Says what a control that looks empty stands for. */
+/** The placeholder text: what an empty control will send, or its default. */
 function placeholderOf({ field, isNeeded }: FieldProps): string | undefined {
   const sent = emptyValue(field, isNeeded);
   if (sent !== undefined) return `Sent as ${JSON.stringify(sent)}`;

@@ -5,21 +5,21 @@ import { labelOf } from './frame';
 import type { FieldProps } from './props';
 import { emptyValue, isEmpty } from './read';
 
-/** Under an empty field: what a list or an object then sends, and the way to send it empty or not. */
+/** The note under an empty field. It says what an empty list or object sends, and offers Send Empty or Unset. */
 export function EmptyNote({ field, path, required, isNeeded, onChange }: FieldProps): ReactNode {
   if (path.length === 0 || !isEmpty(field)) return null;
   const { kind, schema, blank } = field;
   const sent = emptyValue(field, isNeeded);
   const hasControl = kind !== 'list' && kind !== 'object' && kind !== 'postponed';
-  // The members of an object that is sent speak for themselves.
-  const isSaid = hasControl || (kind === 'object' && sent !== null && blank === undefined);
+  // No note is needed for an object that is sent, since its members show what they send.
+  const isShownElsewhere = hasControl || (kind === 'object' && sent !== null && blank === undefined);
   const empty = kind === 'text' ? '' : kind === 'list' ? [] : undefined;
   const offersEmpty =
     empty !== undefined && !sameJson(sent, empty) && (required || schema.preset !== undefined);
   const action = !sameJson(sent, emptyValue({ ...field, blank: undefined }, isNeeded))
     ? { title: 'Unset', label: `Unset ${labelOf(path)}`, blank: undefined }
     : offersEmpty && { title: 'Send Empty', label: `Send empty ${labelOf(path)}`, blank: empty };
-  const note = sent !== undefined && !isSaid && `Sent as ${JSON.stringify(sent)}`;
+  const note = sent !== undefined && !isShownElsewhere && `Sent as ${JSON.stringify(sent)}`;
   if (!note && !action) return null;
 
   const act = ({ currentTarget }: MouseEvent): void => {

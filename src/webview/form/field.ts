@@ -33,11 +33,11 @@ export interface Row {
   field: Field;
 }
 
-/** Text that stands for no value yet, on its way from one form to the next. */
+/** Typed text that is not a valid value yet. It is carried over when the form is rebuilt. */
 export class Unreadable {
   constructor(readonly text: string) {}
 
-  /** Where the next form has no field for it, it stays as a string. */
+  /** If the rebuilt form has no field for the text, it is kept as a string. */
   toJSON(): string {
     return this.text;
   }
@@ -136,7 +136,10 @@ function canShow(schema: FormSchema, value: unknown): boolean {
   return !isArray(value) || value.length <= mostRows;
 }
 
-/** What a new form holds: the defaults, except inside optional objects, which they would bring into being. */
+/**
+ * The initial value of a new form: the defaults, except inside optional objects, where a default would cause the
+ * object to be sent.
+ */
 export function startingValue(schema: FormSchema, required = true): unknown {
   const { preset } = schema;
   if (schema.type === 'boolean' && !required) return undefined;

@@ -8,7 +8,7 @@ export interface Flattened {
 
 const mostReferences = 32;
 
-/** One level of a schema, with its `$ref` and `allOf` merged in. What cannot be resolved says nothing. */
+/** One level of a schema, with its `$ref` and `allOf` merged in. Unresolved references are ignored. */
 export function flatten(source: unknown, root: object): Flattened {
   const targets: unknown[] = [];
   const visit = (node: unknown): JsonObject => {

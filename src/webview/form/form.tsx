@@ -90,7 +90,7 @@ function FillIn({ field, path, isCertain, onChange }: FieldProps): ReactNode {
     const frame = button.current?.closest('.field');
     const around = frame?.parentElement;
     const place = frame && around ? [...around.children].indexOf(frame) : -1;
-    // What is opened may be drawn in a new element, which takes the place of this one.
+    // Opening may replace this element, so the new one is found by its position.
     flushSync(() => onChange(openedField(field.schema, isCertain)));
     focusFirstControl(around?.children[place]);
   };

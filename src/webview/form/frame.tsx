@@ -83,7 +83,7 @@ export function kindOf(schema: FormSchema): string {
   return schema.holds ? `JSON ${schema.holds}` : 'JSON or text';
 }
 
-/** The field's own problems, and those below it that have no field to show at. */
+/** The field's own problems, and those of nested values that have no field of their own. */
 function problemsAt(path: Path, schema: FormSchema, problems: Problem[]): Problem[] {
   return problems
     .filter((problem) => path.every((key, index) => String(key) === problem.path[index]))

@@ -5,11 +5,11 @@ export type Path = readonly (string | number)[];
 export interface FieldProps<Shown extends Field = Field> {
   field: Shown;
   path: Path;
-  /** As the schema of the object around it says. */
+  /** Whether the parent object's schema lists the field as required. */
   required: boolean;
-  /** Required, in an object that is sent as things stand. */
+  /** Whether the field is required, and its parent object is currently being sent. */
   isNeeded: boolean;
-  /** Needed whatever else is filled in. */
+  /** Whether the field is always needed, whatever else is filled in. */
   isCertain: boolean;
   onChange: (field: Field) => void;
 }

@@ -34,7 +34,7 @@ function isUnset(field: Field): boolean {
 
 /**
  * What an empty field sends. An optional one is left out, and a required one takes the only value that it
- * can mean, if there is one. `{}` for an object means that its members are read in their turn.
+ * can mean, if there is one. `{}` for an object means that each member is then read by the same rule.
  */
 export function emptyValue({ kind, schema, blank }: Field, isNeeded: boolean): unknown {
   if (blank !== undefined || !isNeeded) return blank;

@@ -16,7 +16,7 @@ export interface FormSchema {
   maxItems?: number;
   choices?: { label: string; value: unknown }[];
   variants?: FormSchema[];
-  /** Stands for a schema that recurs, or lies deep in a large one, until it is needed. */
+  /** Converts a recursive or deeply referenced schema on demand. */
   expand?: () => FormSchema;
   /** What JSON text should hold, where the schema says. */
   holds?: 'object' | 'array';
@@ -121,7 +121,7 @@ function shapeOf(schema: JsonObject, walk: Walk): FormSchema {
 }
 
 function choiceOf(choices: NonNullable<FormSchema['choices']>): FormSchema {
-  // A list shows 1 and "1" alike, and drops the spaces around a label.
+  // A dropdown shows 1 and "1" alike and trims its labels, so use JSON labels if two would look the same.
   const looks = new Set(choices.map(({ label }) => label.trim().replace(/\s+/g, ' ')));
   const asJson = choices.map(({ value }) => ({ label: JSON.stringify(value), value }));
   return { type: 'string', choices: looks.size < choices.length ? asJson : choices };

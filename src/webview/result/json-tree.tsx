@@ -10,7 +10,7 @@ const charactersAtOnce = 2000;
 interface NodeProps<Value = unknown> {
   name?: string;
   value: Value;
-  /** How many rows this node may unfold by itself. Its members share what it leaves. */
+  /** How many rows this node may show unfolded at first. Its members share the remainder. */
   room: number;
 }
 

@@ -15,7 +15,7 @@ export function usePaging(total: number, step: number, noun: string): [shown: nu
   return [shown, more];
 }
 
-/** For a name or a message, which no server has a reason to make long. */
+/** Truncates a name or a message from a server, which has no good reason to be long. */
 export function clipped(text: string, length = 300): string {
   return text.length > length ? `${text.slice(0, length)}…` : text;
 }

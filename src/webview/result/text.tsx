@@ -20,7 +20,7 @@ interface Props {
 export function TextBlock({ text, mimeType, caption }: Props): ReactNode {
   const json = useMemo(() => (looksLikeJson(text) ? parseTagged(text) : undefined), [text]);
   const [view, setView] = useState<View>(() => {
-    // Such a number is mostly an id, to be copied exactly as it came.
+    // JSON with a long number opens as text: the number is usually an id, to be copied exactly as it came.
     if (json !== undefined) return numberFaultIn(text) === undefined ? 'Tree' : 'Text';
     const isMarkdown = mimeType
       ? mimeType.includes('markdown')
