@@ -3,6 +3,9 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
+const swallowed =
+  'Take the error, and rethrow it, report it or log it (src/core/log.ts). If none applies, disable this rule and say why.';
+
 export default defineConfig(
   { ignores: ['dist', '.cache', '.vscode-test'] },
   js.configs.recommended,
@@ -41,4 +44,28 @@ export default defineConfig(
     rules: { '@typescript-eslint/no-unsafe-class-instance-assignment': 'off' },
   },
   { files: ['**/*.cjs'], languageOptions: { sourceType: 'commonjs' } },
+  {
+    // The tool panel's page has no access to the log.
+    files: [
+      'src/core/{auth,authoring,catalog,chat,connection,gateway,lint,llm,numbers}/**',
+      'src/core/{review,saved-calls,scaffold,schema,search,secrets}/**',
+      'src/core/config/{entries,jsonc}/**',
+      'src/core/{errors,events,json,questions,text}.ts',
+    ],
+    ignores: ['src/webview/**', 'src/core/secrets/{stored-values,value-index}.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        { selector: 'CatchClause[param=null]', message: swallowed },
+        {
+          selector: 'CallExpression[callee.property.name="catch"] > :function[params.length=0]',
+          message: swallowed,
+        },
+        {
+          selector: 'CallExpression[callee.property.name="then"] > :function:nth-child(2)[params.length=0]',
+          message: swallowed,
+        },
+      ],
+    },
+  },
 );
