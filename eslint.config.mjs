@@ -46,13 +46,8 @@ export default defineConfig(
   { files: ['**/*.cjs'], languageOptions: { sourceType: 'commonjs' } },
   {
     // The tool panel's page has no access to the log.
-    files: [
-      'src/core/{auth,authoring,catalog,chat,connection,gateway,lint,llm,numbers}/**',
-      'src/core/{review,saved-calls,scaffold,schema,search,secrets}/**',
-      'src/core/config/{entries,jsonc}/**',
-      'src/core/{errors,events,json,questions,text}.ts',
-    ],
-    ignores: ['src/webview/**', 'src/core/secrets/{stored-values,value-index}.ts'],
+    files: ['src/**'],
+    ignores: ['src/webview/**'],
     rules: {
       'no-restricted-syntax': [
         'error',

@@ -27,5 +27,8 @@ export const log = {
 
 /** A handler for a rejection that is to end here: `save().catch(logged('The cache was not saved'))`. */
 export function logged(text: string, level: LogLine['level'] = 'warn'): (cause: unknown) => undefined {
-  return (cause) => void log[level](text, cause);
+  return (cause) => {
+    log[level](text, cause);
+    return undefined;
+  };
 }

@@ -15,7 +15,10 @@ useEditor(
   {
     path: project.path,
     homeFiles: approveAll,
-    settings: { 'patchbay.configFiles': [calmFile], 'patchbay.allowedTools': ['mcp__busy', 'mcp__calm__rest'] },
+    settings: {
+      'patchbay.configFiles': [calmFile],
+      'patchbay.allowedTools': ['mcp__busy', 'mcp__calm__rest'],
+    },
   },
   async (launched) => {
     editor = launched;

@@ -2,6 +2,7 @@ import type { ConfigStore } from '../config/store';
 import type { Session } from '../connection/session';
 import type { User } from '../host';
 import { fingerprint } from '../json';
+import { log } from '../log';
 import type { Policy } from '../permissions/policy';
 import type { Requester } from '../questions';
 import type { ServerManager } from '../servers/manager';
@@ -121,8 +122,9 @@ export class Authorizer {
       try {
         const now = this.assess();
         if (now.decision.verdict !== 'ask' || !isUnder(terms, now)) outdated.abort();
-      } catch {
+      } catch (error) {
         // The next decision meets the same error, and reports it.
+        log.debug('A waiting question is outdated', error);
         outdated.abort();
       }
     };

@@ -29,7 +29,10 @@ export async function addRule(list: Verdict, target: unknown, services: Needs): 
     place,
   }));
   const { place } = await answered(
-    vscode.window.showQuickPick(items, { title: plain(`${titles[list]} ${tool.name}`), placeHolder: 'Where to keep the rule' }),
+    vscode.window.showQuickPick(items, {
+      title: plain(`${titles[list]} ${tool.name}`),
+      placeHolder: 'Where to keep the rule',
+    }),
   );
   try {
     const warning = await rules.add(place, list, rule);

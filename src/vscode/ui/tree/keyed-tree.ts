@@ -1,7 +1,9 @@
 import * as vscode from 'vscode';
 
+type Look = Omit<vscode.TreeItem, 'tooltip' | 'command'>;
+
 /** What one line of a tree shows at one moment. Its id is unique in the tree, and the same at every refresh. */
-export interface TreeRow extends Omit<vscode.TreeItem, 'tooltip' | 'command'> {
+export interface TreeRow extends Look {
   id: string;
   /** What its commands are run on. */
   target?: object;
@@ -22,8 +24,8 @@ export class TreeNode {
   constructor(public row: TreeRow) {}
 }
 
-function itemOf({ target, command, tooltip, children, ...item }: TreeRow): vscode.TreeItem {
-  return item;
+function lookOf({ target, command, tooltip, children, ...look }: TreeRow): Look {
+  return look;
 }
 
 function textOf(tooltip: vscode.MarkdownString | string | undefined): string | undefined {
@@ -32,10 +34,10 @@ function textOf(tooltip: vscode.MarkdownString | string | undefined): string | u
 
 function looksSame({ row, shownTooltip }: TreeNode, next: TreeRow): boolean {
   // Whether a row starts unfolded matters only the first time that it is drawn.
-  const lookOf = (each: TreeRow): string =>
-    JSON.stringify([{ ...itemOf(each), collapsibleState: Boolean(each.collapsibleState) }, each.command]);
+  const drawn = (each: TreeRow): string =>
+    JSON.stringify([{ ...lookOf(each), collapsibleState: Boolean(each.collapsibleState) }, each.command]);
   return (
-    lookOf(row) === lookOf(next) && (shownTooltip === undefined || shownTooltip === textOf(next.tooltip?.()))
+    drawn(row) === drawn(next) && (shownTooltip === undefined || shownTooltip === textOf(next.tooltip?.()))
   );
 }
 
@@ -92,7 +94,7 @@ export class KeyedTree implements vscode.TreeDataProvider<TreeNode> {
   getTreeItem(node: TreeNode): vscode.TreeItem {
     const { command } = node.row;
     return {
-      ...itemOf(node.row),
+      ...lookOf(node.row),
       command: command && { title: command.title, command: `patchbay.${command.name}`, arguments: [node] },
     };
   }
