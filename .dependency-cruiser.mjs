@@ -30,10 +30,10 @@ export default {
       { path: '^src/core/', pathNot: '^src/core/index\\.ts$' },
     ),
     rule(
-      'browser-door',
-      'The page runs without Node.js, and so imports the core from its browser.ts.',
+      'webview-door',
+      'The page runs without Node.js, and so imports the core from its for-webview.ts.',
       { path: '^src/webview/' },
-      { path: '^src/', pathNot: '^src/(webview/|core/browser\\.ts$)' },
+      { path: '^src/', pathNot: '^src/(webview/|core/for-webview\\.ts$)' },
     ),
     rule(
       'hosts-apart',

@@ -45,9 +45,7 @@ export default defineConfig(
   },
   { files: ['**/*.cjs'], languageOptions: { sourceType: 'commonjs' } },
   {
-    // The tool panel's page has no access to the log.
     files: ['src/**'],
-    ignores: ['src/webview/**'],
     rules: {
       'no-restricted-syntax': [
         'error',

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { briefingOf } from '../src/core/llm/briefing';
 import { offerOf } from '../src/core/llm/offer';
-import { partsOf } from '../src/core/llm/parts';
+import { partsOf } from '../src/core/llm/result-parts';
 import { ModelTools } from '../src/core/llm/tools';
 import { serviceOver } from '../src/core/service/patchbay';
 import { openCore } from '../src/core/service/core';

@@ -55,7 +55,8 @@ function command(usage: string, description: string): Command {
       'also read servers from this file; can be repeated',
       (file, earlier?: string[]) => [...(earlier ?? []), file],
     )
-    .option('--strict-config', 'read servers from --config files only');
+    .option('--strict-config', 'read servers from --config files only')
+    .option('--verbose', "print Patchbay's log and the servers' logs on stderr");
 }
 
 function serverCommand(usage: string, description: string): Command {

@@ -86,7 +86,7 @@ function filesUnder(folder: string): string[] {
     });
 }
 
-/** Whoever trusts a project's servers to run trusts its calls to them too, but not those to the user's own. */
+/** `--trust` also allows calls to the project's servers that no rule covers, but not calls to the user's servers. */
 async function confirmRun(
   prompts: CallPrompt[],
   { trust }: WorkspaceOptions,

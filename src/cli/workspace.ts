@@ -8,6 +8,7 @@ import {
   openPatchbay,
   type CallPrompt,
   type Host,
+  type LogLine,
   type Patchbay,
   type ServerSnapshot,
 } from '../core';
@@ -19,13 +20,14 @@ export interface WorkspaceOptions {
   config?: string[];
   strictConfig?: boolean;
   trust?: boolean;
+  verbose?: boolean;
   /** Diagnostic codes that are turned off. */
   ignore?: string[];
   /** The work runs nothing, so it need not wait for a file that may be half written. */
   runsNothing?: boolean;
 }
 
-/** The command cannot do what it was told, as opposed to having found a fault. */
+/** Wrong usage, as opposed to a check or call that failed. */
 export class UsageError extends Error {}
 
 /** The absolute path of a file that the user named. */
@@ -41,7 +43,12 @@ export async function inWorkspace<T>(
   signal: AbortSignal,
   work: (patchbay: Patchbay) => Promise<T> | T,
 ): Promise<T> {
-  const patchbay = await openPatchbay(hostFor(folder, options, signal));
+  const writeLog = ({ level, text }: LogLine): void => tell(`patchbay [${level}] ${text}`);
+  const patchbay = await openPatchbay(
+    hostFor(folder, options, signal),
+    options.verbose ? writeLog : undefined,
+  );
+  if (options.verbose) tellServerLogs(patchbay);
   try {
     await (options.runsNothing ? patchbay.config.reload() : patchbay.config.settle());
     signal.throwIfAborted();
@@ -49,6 +56,11 @@ export async function inWorkspace<T>(
   } finally {
     await patchbay.close();
   }
+}
+
+function tellServerLogs({ servers }: Needs): void {
+  for (const { id, key } of servers.all)
+    servers.logOf(key).onDidAppend((line) => tell(`${id} ${line.trimEnd()}`));
 }
 
 function hostFor(folder: string, options: WorkspaceOptions, signal: AbortSignal): Host {

@@ -17,39 +17,3 @@ export class Emitter<T = void> {
     for (const listener of [...this.listeners]) listener(value);
   }
 }
-
-/** Runs `action` once, `milliseconds` after the first of a burst of calls. */
-export function coalesce(milliseconds: number, action: () => void): (() => void) & Disposable {
-  let timer: NodeJS.Timeout | undefined;
-  const schedule = (): void => {
-    timer ??= setTimeout(() => {
-      timer = undefined;
-      action();
-    }, milliseconds).unref();
-  };
-  return Object.assign(schedule, { dispose: () => clearTimeout(timer) });
-}
-
-/** Stops waiting for the promise when the signal aborts. The work behind the promise goes on. */
-export function abortable<T>(promise: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
-  if (!signal) return promise;
-  return new Promise((resolve, reject) => {
-    const abort = (): void =>
-      reject(signal.reason instanceof Error ? signal.reason : new Error('Cancelled.'));
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort, { once: true });
-    void promise.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
-}
-
-/** Runs tasks one after another. One that fails does not hold up the next. */
-export class Queue {
-  private last: Promise<unknown> = Promise.resolve();
-
-  run<T>(task: () => Promise<T>): Promise<T> {
-    const result = this.last.then(task);
-    // eslint-disable-next-line no-restricted-syntax -- The caller gets the rejection through `result`.
-    this.last = result.catch(() => undefined);
-    return result;
-  }
-}

@@ -20,8 +20,8 @@ export interface Host extends Machine {
   /** Tells the user of a failure that no request is waiting for. */
   warn?(text: string): void;
   /**
-   * It cannot show the user a changed tool, so it stores no tool as accepted. Otherwise a job that runs twice
-   * under one home folder would fail as soon as a description changed.
+   * Set by a host that cannot show the user a changed tool, such as the command line. Otherwise a job that runs
+   * twice under one home folder would fail as soon as a description changed.
    */
   storesNoTools?: boolean;
   /** The first wait before a dropped server or a failed write is tried again, in milliseconds. Each later one doubles. */

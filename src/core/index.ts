@@ -1,5 +1,5 @@
 // The only door to the core. `openPatchbay` gives the service, through which goes all that has state.
-// The rest is types, and functions of their arguments or of the parts of the service that they are given.
+// The rest is types, and functions that keep no state. A few of those edit a file or ask git.
 
 // The service, and what it needs from a host.
 export type { DestinationChange, Host, User } from './host';
@@ -11,7 +11,7 @@ export type { SignIn } from './service/servers';
 
 // Servers, tools and calls, as the service gives them.
 export type { Browser } from './auth/grant';
-export { fillingOf, type Filling } from './calls/altered';
+export { prefillOf, type Prefill } from './calls/history-prefill';
 export { callerLabels, CallError, type Answer, type CallOrigin, type CallPrompt } from './calls/call';
 export type { PastCall } from './calls/history';
 export type { Catalog } from './catalog/catalog';
@@ -34,7 +34,7 @@ export type { ServerSnapshot, Status } from './servers/snapshot';
 // Rules and secrets.
 export { canBeAllowed, type Decision } from './permissions/decision';
 export { exactRules } from './permissions/exact-rule';
-export { compileExposure, isAbout } from './permissions/reach';
+export { compileExposure, exposureAppliesTo } from './permissions/rule-scope';
 export type { Verdict } from './permissions/rule';
 export { collectExposures, labelOf, ruleSettings, verdicts, type Exposure } from './permissions/rules';
 export { reviewedFieldsOf } from './permissions/tool-record';
@@ -82,7 +82,7 @@ export {
   type TextEdit,
 } from './config/jsonc/text';
 export { readTree, SyntaxFault } from './config/jsonc/tree';
-export { configPartsOf } from './config/parts';
+export { configPartsOf } from './config/file-parts';
 export type { SettingsLevel } from './config/settings';
 export { grantsIn, parseSettingsFile } from './config/sources/claude-files';
 export { isInside, isSamePath } from './config/sources/file-paths';
@@ -147,13 +147,14 @@ export type { Gateway } from './gateway/gateway';
 export { activityOf } from './llm/activity';
 export { briefingOf } from './llm/briefing';
 export { offerOf } from './llm/offer';
-export { partsOf, plainBlocksOf, textBlock, type Part } from './llm/parts';
+export { partsOf, plainBlocksOf, textBlock, type Part } from './llm/result-parts';
 export { toolNames } from './llm/tool-names';
 export type { ModelTools } from './llm/tools';
 
 // Text, JSON, numbers and events.
 export { messageOf } from './errors';
-export { abortable, coalesce, Queue, type Event } from './events';
+export type { Event } from './events';
+export { abortable, coalesce, Queue } from './scheduling';
 export {
   distinct,
   fingerprint,

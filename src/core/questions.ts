@@ -39,6 +39,6 @@ export interface QuestionContext {
   /** Aborts when the answer no longer matters. */
   signal: AbortSignal;
   /** Whether the question directly follows the user's own click or key press. Only then may it take the focus. */
-  isExpected: boolean;
+  mayTakeFocus: boolean;
   place?: QuestionPlace;
 }

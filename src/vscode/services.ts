@@ -3,7 +3,7 @@ import type {
   CatalogTool,
   Event,
   Expectation,
-  Filling,
+  Prefill,
   JsonObject,
   ModelTools,
   Patchbay,
@@ -14,7 +14,7 @@ import type {
 import type { Documents } from './ui/files/documents';
 import type { Files } from './ui/files/files';
 import type { Dialogs } from './ui/questions/dialogs';
-import type { AnswerTokens } from './ui/questions/tokens';
+import type { AnswerTokens } from './ui/questions/answer-tokens';
 import type { WaitingQuestions } from './ui/questions/waiting';
 
 /**
@@ -57,7 +57,7 @@ export interface ToolChanges {
 }
 
 export interface ToolPanels {
-  show(tool: CatalogTool, filling?: Filling): void;
+  show(tool: CatalogTool, prefill?: Prefill): void;
   /** Runs a call under a notification with progress and Cancel, then shows how it ended in the tool's panel. */
   runAndShow(tool: CatalogTool, args: JsonObject): Promise<void>;
 }

@@ -1,5 +1,10 @@
 import { createRoot } from 'react-dom/client';
+import { log, onLogLine } from '../core/for-webview';
+import { send } from './channel';
 import { Panel } from './panel';
+
+onLogLine(({ text }) => send({ type: 'log', text }));
+window.addEventListener('error', ({ message }) => log.error(message));
 
 const container = document.getElementById('panel');
 if (container) createRoot(container).render(<Panel />);

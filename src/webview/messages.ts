@@ -1,5 +1,5 @@
 import type { CallToolResult, ToolAnnotations } from '@modelcontextprotocol/client';
-import type { AlteredValue } from '../core/browser';
+import type { AlteredValue } from '../core/for-webview';
 
 export interface PanelTool {
   server: string;
@@ -46,4 +46,6 @@ export type FromPanel =
   | { type: 'openLink'; url: string }
   /** Show the whole result in an editor. */
   | { type: 'openResult' }
-  | { type: 'showLog' };
+  | { type: 'showLog' }
+  /** For the extension's log. */
+  | { type: 'log'; text: string };

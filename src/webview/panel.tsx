@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useReducer } from 'react';
 import { ArgumentsEditor } from './arguments/editor';
-import { listen, send } from './extension';
+import { listen, send } from './channel';
 import { ToolHeader } from './header';
 import { sameJson } from './json';
 import { Outcome } from './result/outcome';

@@ -1,4 +1,4 @@
-import type { AlteredValue } from '../core/browser';
+import type { AlteredValue } from '../core/for-webview';
 import type { PanelTool, ToPanel } from './messages';
 
 type Message<Type> = Extract<ToPanel, { type: Type }>;

@@ -42,6 +42,12 @@ describe('call and tools', () => {
     expect(host.project.calls('srv')).toEqual([]);
   });
 
+  it('refuse two different lists of exposed tools for one server, and name the cause', async () => {
+    const host = hostWith({ 'patchbay.exposedTools.srv': ['peek'], 'patchbay.exposedTools': { srv: ['*'] } });
+    expect((await call(host, 'erase')).stderr).toContain('two lists for "srv"');
+    expect(host.project.calls('srv')).toEqual([]);
+  });
+
   it("hold to the git root's rules in a subfolder", async () => {
     const host = hostWith({ 'patchbay.disallowedTools': ['mcp__srv__erase'] });
     git(host, 'init');

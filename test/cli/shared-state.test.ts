@@ -74,3 +74,12 @@ it.skipIf(process.platform === 'win32' || process.getuid?.() === 0)('works in a 
   onTestFinished(() => chmodSync(home, 0o700));
   return expectToWork(home, 1);
 });
+
+it("prints its own log and the servers' with --verbose", async () => {
+  const host = hostWithServers();
+  host.stateOf().write('approvals.json', '{');
+  expect((await call(host, '--trust')).stderr).toBe('');
+  expect((await call(host, '--trust', '--verbose')).stderr).toMatch(
+    /^patchbay \[warn\] .*approvals.json is damaged[^]*^srv .* Starting/m,
+  );
+});

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Fitter, type Draft } from '../../src/core/chat/fit';
+import { Fitter, type Draft } from '../../src/core/chat/input-limit';
 import { recall, remember } from '../../src/core/chat/memory';
 import { said, type Message } from '../../src/core/chat/messages';
 import { readPromptArguments } from '../../src/core/chat/prompt-line';

@@ -11,7 +11,7 @@ const breaches = [
   ['core-stands-alone', 'src/core/new.ts', 'src/cli/terminal'],
   ['editor-api', 'src/core/new.ts', 'vscode'],
   ['one-door', 'src/cli/new.ts', 'src/core/servers/manager'],
-  ['browser-door', 'src/webview/new.ts', 'src/core/index'],
+  ['webview-door', 'src/webview/new.ts', 'src/core/index'],
   ['hosts-apart', 'src/cli/new.ts', 'src/vscode/ui/plain-text'],
   ['extension-downwards', 'src/vscode/ui/new.ts', 'src/cli/terminal'],
   ['features-apart', 'src/vscode/features/history/new.ts', 'src/vscode/features/tool-panel/panel'],

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { plainBlocksOf } from '../../src/core/llm/parts';
+import { plainBlocksOf } from '../../src/core/llm/result-parts';
 import { ModelTools } from '../../src/core/llm/tools';
 import { open } from '../support/core';
 import { TestHost } from '../support/host';

@@ -1,5 +1,6 @@
 import { onTestFinished } from 'vitest';
 import type { Caller } from '../../src/core/calls/call';
+import { changeFeed } from '../../src/core/service/changes';
 import { serviceOver } from '../../src/core/service/patchbay';
 import type { Host } from '../../src/core/host';
 import { openCore, type Core } from '../../src/core/service/core';
@@ -19,7 +20,7 @@ export function until(bay: Core, holds: () => unknown) {
       listener.dispose();
       resolve();
     };
-    const listener = bay.onDidChange(check);
+    const listener = changeFeed(bay)(['server', 'permissions', 'stored-value'], check);
     check();
   });
 }

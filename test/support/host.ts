@@ -4,7 +4,7 @@ import type { Answer, CallPrompt } from '../../src/core/calls/call';
 import type { Host, User } from '../../src/core/host';
 import type { Workspace } from '../../src/core/config/workspace';
 import { projectFolderIn, rulesFileIn, workingFolderOf, workspaceIdOf } from '../../src/core/storage/layout';
-import { stateFolderOf } from '../../src/core/storage/location';
+import { locateState } from '../../src/core/storage/location';
 import { Project } from './project';
 
 /** A host for the core outside the editor, with a home, storage and secrets of its own, and a scripted user. */
@@ -53,14 +53,14 @@ export class TestHost implements Host {
   /** The shared state of a folder's project. */
   stateOf(folder = this.project.path) {
     return new Project(
-      projectFolderIn(stateFolderOf(this, this.folders), workingFolderOf(folder, this.home).project),
+      projectFolderIn(locateState(this, this.folders).folder, workingFolderOf(folder, this.home).project),
     );
   }
 
   /** Writes the user's private rules for this workspace, and gives the file's path. */
   writeRules(content: unknown) {
     return this.project.write(
-      rulesFileIn(stateFolderOf(this, this.folders), workspaceIdOf(this.workspace(), this)),
+      rulesFileIn(locateState(this, this.folders).folder, workspaceIdOf(this.workspace(), this)),
       content,
     );
   }

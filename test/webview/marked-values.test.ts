@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fillingOf } from '../../src/core/calls/altered';
+import { prefillOf } from '../../src/core/calls/history-prefill';
 import { exampleTool, usePanel } from './panel-page';
 
 const panel = usePanel();
@@ -15,7 +15,7 @@ const confirm = () => panel.button('The marked values are complete as they are')
 async function openPast(args: unknown, altered?: (string | number)[][]) {
   const tool = { ...exampleTool, inputSchema: { properties, required: ['force'] } };
   await panel.open(tool);
-  await panel.post({ type: 'tool', tool, ...fillingOf({ arguments: args, isExact: false, altered }) });
+  await panel.post({ type: 'tool', tool, ...prefillOf({ arguments: args, isExact: false, altered }) });
 }
 
 async function retype(name: string, text: string) {

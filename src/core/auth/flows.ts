@@ -10,8 +10,8 @@ import {
 import type { OAuthOptions } from '../config/entries/entry';
 import { Failure } from '../connection/failure';
 import { errorKindOf, messageOf, systemCodeOf } from '../errors';
-import { abortable } from '../events';
 import { log } from '../log';
+import { abortable } from '../scheduling';
 import { oneLine } from '../text';
 import { listenForCallback } from './callback';
 import { UnknownClientError, type Browser, type Challenge, type Grant } from './grant';

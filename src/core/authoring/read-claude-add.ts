@@ -1,5 +1,5 @@
 import { transportFor } from '../config/entries/read-type';
-import { programOf } from '../config/entries/words';
+import { programOf } from '../config/entries/command-line';
 import type { JsonObject } from '../json';
 import { quoted } from '../lint/problem';
 import { draftFailure, draftFromJson, draftFromValue, type Draft, type Drafts } from './draft';

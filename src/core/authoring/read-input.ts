@@ -1,5 +1,5 @@
 import { transportFor } from '../config/entries/read-type';
-import { programOf, splitWords } from '../config/entries/words';
+import { programOf, splitWords } from '../config/entries/command-line';
 import { quoted } from '../lint/problem';
 import { combine, draftFailure, draftFromValue, type Drafts } from './draft';
 import { importServers } from './import';

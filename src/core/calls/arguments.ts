@@ -9,7 +9,7 @@ import { CallError } from './call';
  * They may be JSON text, as models sometimes send them. A caller that has the text should give it, since
  * only text shows that a number such as 1000000000000000000 was not rounded on its way here.
  */
-export function snapshot(given: unknown): JsonObject {
+export function copyArguments(given: unknown): JsonObject {
   const text = typeof given === 'string' ? given.trim() || '{}' : jsonOf(given ?? {});
   const args = parseJson(text);
   if (!isObject(args)) throw new CallError('arguments', 'The arguments must be a JSON object.');

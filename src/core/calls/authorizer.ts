@@ -39,7 +39,7 @@ function termsOf({ server, tool, decision }: CallPrompt): Terms {
   return { tool, entry: fingerprint(server.definition?.entry), reason: decision.reason };
 }
 
-function isUnder(terms: Terms | undefined, prompt: CallPrompt): boolean {
+function hasSameTerms(terms: Terms | undefined, prompt: CallPrompt): boolean {
   const now = termsOf(prompt);
   return now.tool === terms?.tool && now.entry === terms?.entry && now.reason === terms.reason;
 }
@@ -51,13 +51,13 @@ function isUnder(terms: Terms | undefined, prompt: CallPrompt): boolean {
 export class Authorizer {
   private agreed: Terms | undefined;
   private decidedAt: number | undefined;
-  private isExpected: boolean;
+  private mayTakeFocus: boolean;
 
   constructor(
     private readonly parts: AuthorizeParts,
     private readonly request: GuardedRequest,
   ) {
-    this.isExpected = request.requester.isByHand === true;
+    this.mayTakeFocus = request.requester.isByHand === true;
   }
 
   /** Runs `send` in the same turn of the event loop as a decision that allows it. */
@@ -66,7 +66,7 @@ export class Authorizer {
     const question = this.openQuestion();
     if (question) await this.authorize(question);
     // A start can take long enough for the user to move on.
-    this.isExpected = false;
+    this.mayTakeFocus = false;
     const sendIfCurrent = (session: Session): Promise<T> => {
       const settling = this.parts.config.settle();
       if (!settling && this.decidedAt === this.revision) return send(session);
@@ -107,7 +107,7 @@ export class Authorizer {
     const prompt = this.assess();
     const { verdict } = prompt.decision;
     if (verdict === 'deny') throw refusal(subject, prompt.decision);
-    if (verdict === 'ask' && !isUnder(this.agreed, prompt) && !isAgreed?.(prompt)) return prompt;
+    if (verdict === 'ask' && !hasSameTerms(this.agreed, prompt) && !isAgreed?.(prompt)) return prompt;
     this.decidedAt = this.revision;
     return undefined;
   }
@@ -121,7 +121,7 @@ export class Authorizer {
     const check = (): void => {
       try {
         const now = this.assess();
-        if (now.decision.verdict !== 'ask' || !isUnder(terms, now)) outdated.abort();
+        if (now.decision.verdict !== 'ask' || !hasSameTerms(terms, now)) outdated.abort();
       } catch (error) {
         // The next decision meets the same error, and reports it.
         log.debug('A waiting question is outdated', error);
@@ -133,7 +133,7 @@ export class Authorizer {
     try {
       const answer = await obtainConsent(user, subject, prompt, {
         signal,
-        isExpected: this.isExpected,
+        mayTakeFocus: this.mayTakeFocus,
         place: requester.place,
       });
       if (answer === 'window' && prompt.tool) policy.allowForWindow(server, prompt.tool);
@@ -141,7 +141,7 @@ export class Authorizer {
     } catch (error) {
       if (error instanceof CallError || !outdated.signal.aborted) throw error;
     } finally {
-      this.isExpected = false;
+      this.mayTakeFocus = false;
       for (const listener of listeners) listener.dispose();
     }
   }

@@ -1,7 +1,7 @@
-import { abortable } from '../events';
 import type { User } from '../host';
 import type { Decision } from '../permissions/decision';
 import type { QuestionContext } from '../questions';
+import { abortable } from '../scheduling';
 import { CallError, type CallPrompt } from './call';
 
 export function refusal(subject: string, { reason }: Decision): CallError {

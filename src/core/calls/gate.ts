@@ -3,16 +3,16 @@ import { fullName } from '../catalog/names';
 import type { CatalogTool } from '../catalog/tool';
 import type { ConfigStore } from '../config/store';
 import { sendToolCall } from '../connection/send-tool-call';
-import { abortable } from '../events';
 import type { User } from '../host';
 import type { JsonObject } from '../json';
 import type { Decision } from '../permissions/decision';
 import type { Policy, UserAction } from '../permissions/policy';
+import { abortable } from '../scheduling';
 import type { Mask } from '../secrets/mask';
 import type { ServerManager } from '../servers/manager';
 import type { Server } from '../servers/server';
 import { shorten } from '../text';
-import { snapshot } from './arguments';
+import { copyArguments } from './arguments';
 import { Authorizer } from './authorizer';
 import { CallError, requesterOf, type Caller, type CallPrompt, type CallRequest } from './call';
 import { refusal } from './consent';
@@ -69,7 +69,7 @@ export class Gate {
       });
     };
     try {
-      const result = await this.pass(request, progress);
+      const result = await this.authorizeAndSend(request, progress);
       record(result);
       return result;
     } catch (error) {
@@ -82,7 +82,7 @@ export class Gate {
   /** What a call would be asked, with nothing asked or sent. Throws as the call would before its prompt. */
   async preview(request: CallRequest): Promise<CallPrompt> {
     await this.parts.config.settle();
-    const given = snapshot(request.arguments);
+    const given = copyArguments(request.arguments);
     const schemas = await this.loadSchemaCheck();
     const { server, tool } = await this.resolve(request);
     if (server.block) throw new CallError('refused', `${server.id}: ${server.block.reason}`);
@@ -92,10 +92,10 @@ export class Gate {
     return prompt;
   }
 
-  private async pass(request: CallRequest, progress: CallProgress): Promise<CallToolResult> {
+  private async authorizeAndSend(request: CallRequest, progress: CallProgress): Promise<CallToolResult> {
     const { signal } = request;
     signal?.throwIfAborted();
-    const given = (progress.args = snapshot(request.arguments));
+    const given = (progress.args = copyArguments(request.arguments));
     const schemas = this.schemas ?? (await this.loadSchemaCheck());
     const settling = this.parts.config.settle();
     if (settling) await settling;
@@ -117,7 +117,7 @@ export class Gate {
     };
     const { isAgreed } = request;
     const requester = requesterOf(request);
-    // Finding the tool took a start, which can be long enough for the user to move on.
+    // Finding the tool took a start. The user may be typing elsewhere by now, so a question waits in the list.
     if (!listed) requester.isByHand = false;
     const guarded = { server, subject: tool.fullName, requester, assess, isAgreed };
     return await new Authorizer(this.parts, guarded).run((session) => {

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { coalesce, Emitter } from '../events';
+import { Emitter } from '../events';
 import { hasStrings, type JsonObject } from '../json';
 import type { Decision } from '../permissions/decision';
 import type { Verdict } from '../permissions/rule';
+import { coalesce } from '../scheduling';
 import type { Mask } from '../secrets/mask';
 import { redact, type JsonPath, type Redacted } from '../secrets/redact';
 import type { SharedFormat, SharedMap } from '../storage/shared-map';
@@ -99,9 +100,14 @@ export class History {
     await this.flush();
   }
 
+  /** Tells listeners that the calls may differ. */
+  announce(): void {
+    this.changed.fire();
+  }
+
   async flush(): Promise<void> {
     this.seal();
-    this.changed.fire();
+    this.announce();
     await this.stored.flush();
   }
 

@@ -73,6 +73,7 @@ export class ResourceReader {
     const subscribe = (): void => {
       const { state } = server.connection;
       if (state.kind !== 'connected' || state.session === watched?.session) return;
+      if (this.parts.policy.decideServer(server).verdict === 'deny') return;
       if (watched) onUpdate();
       const subscription = state.session
         .watchResource(uri, onUpdate)

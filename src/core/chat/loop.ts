@@ -1,8 +1,8 @@
 import type { CallToolResult, Progress } from '@modelcontextprotocol/client';
-import { partsOf, textBlock } from '../llm/parts';
+import { partsOf, textBlock } from '../llm/result-parts';
 import type { QuestionPlace } from '../questions';
 import type { ChatTools } from './chat-tools';
-import { Fitter } from './fit';
+import { Fitter } from './input-limit';
 import type { ChatModel, Message, Piece, ToolCall, ToolResult } from './messages';
 
 export const maxRounds = 25;

@@ -1,5 +1,5 @@
 import { isArray, isObject, stringsOf } from '../json';
-import type { Part } from '../llm/parts';
+import type { Part } from '../llm/result-parts';
 import type { ReadonlyMask } from '../secrets/mask';
 import { redact } from '../secrets/redact';
 import { shorten } from '../text';

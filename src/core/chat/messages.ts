@@ -1,5 +1,5 @@
 import { hasStrings, isArray, isObject, type JsonObject } from '../json';
-import type { Part } from '../llm/parts';
+import type { Part } from '../llm/result-parts';
 
 export interface ToolCall {
   type: 'call';

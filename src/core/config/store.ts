@@ -1,12 +1,13 @@
 import { isAbsolute } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { Emitter, Queue } from '../events';
+import { Emitter } from '../events';
 import type { Host } from '../host';
 import { fingerprint } from '../json';
 import { logged } from '../log';
+import { Queue } from '../scheduling';
 import type { PrivateRules } from '../storage/private-rules';
 import type { StoredMap } from '../storage/stored-map';
-import { WriteRetries } from '../storage/write-retries';
+import type { WriteRetries } from '../storage/write-retries';
 import { assembleConfig, dataOf, mayGrant, type Config } from './assemble';
 import { listMirrors } from './mirror/file';
 import { MirrorWriter, type UserLevel } from './mirror/writer';
@@ -49,7 +50,7 @@ export class ConfigStore {
   private readonly reloads = new Queue();
   private reloading: Promise<void> | undefined;
   private checkedAt = 0;
-  private gitPutOff = false;
+  private isGitCheckDeferred = false;
   private awaitedFile: TrackedFile<FileContent> | undefined;
   private timer: NodeJS.Timeout | undefined;
   private isClosed = false;
@@ -57,12 +58,13 @@ export class ConfigStore {
 
   /** `privateFiles` holds the fingerprint of each `settings.local.json` as git last vouched for it. */
   constructor(
-    private readonly host: Pick<Host, 'home' | 'env' | 'workspace' | 'warn' | 'retryDelay'>,
+    private readonly host: Pick<Host, 'home' | 'env' | 'workspace'>,
     private readonly privateFiles: StoredMap<string>,
     private readonly privateRules: Pick<PrivateRules, 'sourcesOf' | 'faults'>,
     private readonly stateFolder: () => string | undefined,
+    retries: WriteRetries,
   ) {
-    this.mirror = new MirrorWriter(stateFolder, new WriteRetries(host));
+    this.mirror = new MirrorWriter(stateFolder, retries);
   }
 
   /** Every file that it reads, whether or not it exists. */
@@ -115,7 +117,7 @@ export class ConfigStore {
 
   private catchUp(): Promise<void> | undefined {
     if (this.reloading) return this.reloading;
-    if (this.gitPutOff) return this.reload();
+    if (this.isGitCheckDeferred) return this.reload();
     if (performance.now() - this.checkedAt < freshMilliseconds) return undefined;
     this.checkedAt = performance.now();
     const stale = [...this.files.values()].find((file) => file.isStale);
@@ -143,12 +145,13 @@ export class ConfigStore {
     const files = [...this.files.values()];
     this.awaitedFile = files.find((file) => file.isAwaited);
 
-    // No event tells that a file has stayed as it is.
+    // No watcher event says that a write has finished, so it polls.
     clearTimeout(this.timer);
     const doubted = files.find((file) => file.isInDoubt);
     const wait = doubted ? retryMilliseconds : this.expiresAt - performance.now();
     if (this.isClosed || wait === Infinity) return;
-    const readAgain = (): void => void this.reloads.run(() => this.read(!this.gitPutOff, doubted?.path));
+    const readAgain = (): void =>
+      void this.reloads.run(() => this.read(!this.isGitCheckDeferred, doubted?.path));
     this.timer = setTimeout(readAgain, Math.max(wait, 1)).unref();
   }
 
@@ -174,8 +177,8 @@ export class ConfigStore {
       !settingsDiffer &&
       !othersDiffer &&
       fingerprint(workspace) === fingerprint(this.current.workspace);
-    if (changedPath !== undefined && isSame && !(mayRunGit && this.gitPutOff)) return;
-    this.gitPutOff = false;
+    if (changedPath !== undefined && isSame && !(mayRunGit && this.isGitCheckDeferred)) return;
+    this.isGitCheckDeferred = false;
     const sources = await Promise.all(listed.map((source) => this.withOwner(source, workspace, mayRunGit)));
 
     const next = assembleConfig(workspace, sources, this.files, this.host.home);
@@ -212,7 +215,7 @@ export class ConfigStore {
 
     const content = fingerprint(grants);
     if (!mayRunGit) {
-      this.gitPutOff = true;
+      this.isGitCheckDeferred = true;
       return { ...source, shared: this.privateFiles.get(path) !== content };
     }
     const vouched = (await isPrivateToUser(path, folder)) ? content : undefined;

@@ -1,6 +1,7 @@
 import { errorKindOf, messageOf } from '../errors';
-import { abortable, type Disposable } from '../events';
+import type { Disposable } from '../events';
 import { log, logged } from '../log';
+import { abortable } from '../scheduling';
 import { Failure } from './failure';
 import { Requesters } from './requesters';
 import type { Session } from './session';

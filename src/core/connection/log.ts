@@ -9,7 +9,7 @@ const maxCharacters = 500_000;
 
 /** The newest lines of what one server said and what happened to it, with secrets masked. */
 export class ServerLog {
-  private readonly appended = new Emitter();
+  private readonly appended = new Emitter<string>();
   readonly onDidAppend = this.appended.event;
   private lines: string[] = [];
   private characters = 0;
@@ -37,6 +37,6 @@ export class ServerLog {
       this.lines = this.lines.slice(Math.ceil(this.lines.length / 4));
       this.characters = this.lines.reduce((sum, kept) => sum + kept.length, 0);
     }
-    this.appended.fire();
+    this.appended.fire(line);
   }
 }

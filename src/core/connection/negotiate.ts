@@ -1,6 +1,6 @@
 import { ProtocolError, SdkError, SdkErrorCode, type Client } from '@modelcontextprotocol/client';
 import type { Era } from '../catalog/catalog';
-import { abortable } from '../events';
+import { abortable } from '../scheduling';
 import { createClient, type ClientContext } from './client';
 import { ClientSession } from './client-session';
 import { Failure } from './failure';

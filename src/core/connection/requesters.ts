@@ -9,7 +9,7 @@ import type { ServerQuestions } from './server-questions';
  */
 export class Requesters {
   private readonly active = new Set<{ requester: Requester }>();
-  private readonly ended = new Emitter<{ turn: { requester: Requester }; hasFailed: boolean }>();
+  private readonly ended = new Emitter<{ request: { requester: Requester }; hasFailed: boolean }>();
   private readonly asked = new Emitter();
   /** Fires when a question begins to wait for a user who may be away. */
   readonly onDidAsk = this.asked.event;
@@ -20,16 +20,16 @@ export class Requesters {
   }
 
   async during<T>(requester: Requester, work: () => Promise<T>): Promise<T> {
-    const turn = { requester };
+    const request = { requester };
     let hasFailed = true;
-    this.active.add(turn);
+    this.active.add(request);
     try {
       const result = await work();
       hasFailed = false;
       return result;
     } finally {
-      this.active.delete(turn);
-      this.ended.fire({ turn, hasFailed });
+      this.active.delete(request);
+      this.ended.fire({ request, hasFailed });
     }
   }
 
@@ -65,32 +65,32 @@ export class Requesters {
   private async ask<T>(
     when: 'before the start' | 'while running',
     signal: AbortSignal | undefined,
-    put: (asking: QuestionContext) => Promise<T>,
+    show: (asking: QuestionContext) => Promise<T>,
   ): Promise<T> {
     // Requests that arrive while the start is waiting need the same answer, so they share the question too.
     const owners = when === 'before the start' ? this.active : new Set(this.active);
     const requesters = [...owners].map(({ requester }) => requester);
     const [place, ...otherPlaces] = new Set(requesters.map((requester) => requester.place));
-    const isExpected = when === 'before the start' && requesters.some(({ isByHand }) => isByHand);
+    const mayTakeFocus = when === 'before the start' && requesters.some(({ isByHand }) => isByHand);
     const orphaned = new AbortController();
     let hasAnyFailed = false;
-    const listener = this.ended.event(({ turn, hasFailed }) => {
-      if (owners !== this.active && !owners.delete(turn)) return;
+    const listener = this.ended.event(({ request, hasFailed }) => {
+      if (owners !== this.active && !owners.delete(request)) return;
       hasAnyFailed ||= hasFailed;
       if (owners.size === 0 && hasAnyFailed) orphaned.abort();
     });
-    if (!isExpected) {
+    if (!mayTakeFocus) {
       this.waiting++;
       this.asked.fire();
     }
     try {
-      return await put({
+      return await show({
         signal: signal ? AbortSignal.any([signal, orphaned.signal]) : orphaned.signal,
-        isExpected,
+        mayTakeFocus,
         place: otherPlaces.length === 0 ? place : undefined,
       });
     } finally {
-      if (!isExpected) this.waiting--;
+      if (!mayTakeFocus) this.waiting--;
       listener.dispose();
     }
   }

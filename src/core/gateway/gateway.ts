@@ -2,11 +2,12 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { errorKindOf } from '../errors';
-import { coalesce, type Disposable } from '../events';
+import type { Disposable } from '../events';
 import type { ModelTools } from '../llm/tools';
 import { log, logged } from '../log';
+import { coalesce } from '../scheduling';
 import type { Patchbay } from '../service/patchbay';
-import { Directory } from './directory';
+import { Directory } from './tool-table';
 import { endpoint, reject, rejectionOf } from './guard';
 import { GatewaySession, type SessionContext } from './session';
 

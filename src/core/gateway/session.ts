@@ -15,7 +15,7 @@ import { errorResult, type ModelTools } from '../llm/tools';
 import { log, logged } from '../log';
 import type { Patchbay } from '../service/patchbay';
 import { oneLine } from '../text';
-import type { Directory } from './directory';
+import type { Directory } from './tool-table';
 import { elicitationPlace } from './elicitation';
 
 type Needs = Pick<Patchbay, 'config' | 'host' | 'permissions' | 'resources' | 'servers' | 'toolbox'>;

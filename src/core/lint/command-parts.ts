@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { StdioEntry } from '../config/entries/entry';
-import { programOf } from '../config/entries/words';
+import { programOf } from '../config/entries/command-line';
 import type { LintedServer } from './server';
 
 /** The folder that the server starts in. Undefined when that is unknown or does not exist. */

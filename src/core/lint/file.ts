@@ -1,5 +1,5 @@
 import { placesOf } from '../config/entries/definition';
-import { configPartsOf } from '../config/parts';
+import { configPartsOf } from '../config/file-parts';
 import { isSamePath } from '../config/sources/file-paths';
 import type { Source } from '../config/sources/source';
 import { distinct } from '../json';

@@ -10,7 +10,7 @@ import { ruleListsOf, rulesOf, type RuleList } from '../permissions/rules';
 import type { ServerSnapshot } from '../servers/snapshot';
 import { editFix, problemOf, quoted, type Fix, type Problem } from './problem';
 import { ruleListsIn } from './rule-lists';
-import type { RuleFinding } from './rules/rule-finding';
+import type { RuleFinding } from './rule-finding';
 import { checkShadowed } from './rules/rule-shadowed';
 import { checkUnmatched, meantByInvalid, spelled, type SpelledServer } from './rules/rule-unmatched';
 

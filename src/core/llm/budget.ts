@@ -5,7 +5,7 @@ import { estimateTokens } from '../catalog/tokens';
 import { gatewayName } from '../config/entries/names';
 import type { Patchbay } from '../service/patchbay';
 import { count } from '../text';
-import { plainBlocksOf, textBlock } from './parts';
+import { plainBlocksOf, textBlock } from './result-parts';
 
 type Needs = Pick<Patchbay, 'config' | 'host'>;
 

@@ -15,7 +15,7 @@ export function knownServers({ servers, permissions }: Needs): ServerSnapshot[] 
 }
 
 /** A server's name for a model: the form that full names hold, which also keeps it a single word. */
-export function labelOf({ prefix }: ServerSnapshot): string {
+export function serverLabelOf({ prefix }: ServerSnapshot): string {
   return shorten(prefix, maxNameLength);
 }
 
@@ -47,7 +47,7 @@ export function rosterOf(
   return [...rows.values()].map(({ server, names, shown }) => {
     const listed = names.slice(0, shown).map((name) => shortName(server, name));
     if (shown < names.length) listed.push(`+${names.length - shown}`);
-    return listed.length > 0 ? `${labelOf(server)}: ${listed.join(', ')}` : labelOf(server);
+    return listed.length > 0 ? `${serverLabelOf(server)}: ${listed.join(', ')}` : serverLabelOf(server);
   });
 }
 
@@ -60,7 +60,7 @@ function shortName({ prefix }: ServerSnapshot, name: string): string {
 /** A line for each server that needs the user before it can be used. */
 export function obstaclesOf(patchbay: Needs): string[] {
   return knownServers(patchbay).flatMap((server) => {
-    const label = labelOf(server);
+    const label = serverLabelOf(server);
     if (server.status === 'pending-approval') return `${label}: waiting for the user's approval.`;
     if (server.status === 'needs-auth') return `${label}: waiting for the user to sign in.`;
     // The reason is withheld: it can quote the entry, which may be unapproved text from a repository.

@@ -11,8 +11,8 @@ import type { Patchbay } from '../service/patchbay';
 import { oneLine } from '../text';
 import { restScheme, ResultBudget, type Guard } from './budget';
 import { findingsOf, overviewOf, schemaText } from './findings';
-import { textBlock } from './parts';
-import { knownServers, labelOf } from './roster';
+import { textBlock } from './result-parts';
+import { knownServers, serverLabelOf } from './roster';
 
 type Needs = Pick<Patchbay, 'config' | 'host' | 'mask' | 'permissions' | 'resources' | 'servers' | 'toolbox'>;
 
@@ -136,7 +136,7 @@ export class ModelTools {
     if (server) return server;
     const fault =
       typeof name === 'string' ? `There is no server "${oneLine(name, 200)}".` : '"server" must be a name.';
-    const known = knownServers(this.patchbay).map(labelOf);
+    const known = knownServers(this.patchbay).map(serverLabelOf);
     throw new CallError('unknown', `${fault} The servers are: ${known.join(', ') || 'none'}.`);
   }
 

@@ -31,7 +31,7 @@ export class Policy {
     private readonly config: Pick<ConfigStore, 'current'>,
     private readonly known: KnownTools,
     private readonly context: { home: string; env: Environment },
-    private readonly stateFolder: () => string | undefined,
+    private readonly stateFolders: () => readonly string[],
   ) {}
 
   get rules(): Rule[] {
@@ -55,7 +55,7 @@ export class Policy {
       const reason = `It is not among the tools of "${hiddenBy.server}" in patchbay.exposedTools, in ${hiddenBy.origin.label}.`;
       return { verdict: 'deny', cause: 'not-exposed', reason, origin: hiddenBy.origin };
     }
-    const refusal = call && refuseStatePaths(call, this.stateFolder());
+    const refusal = call && refuseStatePaths(call, this.stateFolders());
     if (refusal) return refusal;
     if (rule?.list === 'ask') return this.inMode(decidedBy(rule));
     if (tool.definition._meta?.['anthropic/requiresUserInteraction'] === true) {
@@ -81,7 +81,7 @@ export class Policy {
   decideServer(server: ServerSnapshot, args?: JsonObject): Decision {
     const rules = this.rulesOf(server);
     const rule = rules.onWholeServer;
-    const refusal = args && refuseStatePaths(rules.valuesOf(args, {}), this.stateFolder());
+    const refusal = args && refuseStatePaths(rules.valuesOf(args, {}), this.stateFolders());
     if (refusal && rule?.list !== 'deny') return refusal;
     if (rule && rule.list !== 'allow') return this.inMode(decidedBy(rule));
     const open: Decision = rule

@@ -6,7 +6,7 @@ import type { ServerSnapshot } from '../servers/snapshot';
 import { CallValues } from './call-values';
 import { compileCallTest, type CallTest } from './condition';
 import type { ServerPlaces } from './paths/server-folders';
-import { compileExposure, isAbout, reaches } from './reach';
+import { compileExposure, exposureAppliesTo, reaches } from './rule-scope';
 import type { Rule } from './rule';
 import { ServerSpellings, type Coverage } from './rule-names';
 import type { Exposure } from './rules';
@@ -56,7 +56,7 @@ export class ServerRules {
       ({ rule, coverage }) => coverage === 'server' && !rule.condition,
     )?.rule;
     this.exposures = exposures
-      .filter((exposure) => isAbout(exposure, server, this.spellings))
+      .filter((exposure) => exposureAppliesTo(exposure, server, this.spellings))
       .map((exposure) => ({ exposure, exposes: compileExposure(exposure) }));
   }
 

@@ -13,15 +13,18 @@ const openPart = /[$%`)}*?~]|^\.\.$/;
 const besideName = /["'{},#?:]/;
 
 /**
- * Refuses a call that has a path inside the folder. A deny rule also matches every path that it is unsure of.
- * Nobody can lift this refusal, so here such a path must also point toward the folder.
+ * Refuses a call that has a path inside one of the folders. A deny rule also matches any ambiguous path.
+ * This refusal cannot be overridden, so here an ambiguous path counts only if it names the folder.
  */
-export function refuseStatePaths(call: CallValues, stateFolder: string | undefined): Decision | undefined {
+export function refuseStatePaths(call: CallValues, stateFolders: readonly string[]): Decision | undefined {
   const { pathArguments } = call;
-  if (pathArguments.length === 0 || stateFolder === undefined) return undefined;
-  const written = fromNative(stateFolder);
-  const folders = [...new Set([written, ...(call.links.follow(written) ?? [])].map(foldPath))];
-  if (!pathArguments.some((argument) => leadsInto(folders, argument, call))) return undefined;
+  if (pathArguments.length === 0) return undefined;
+  const stateFolder = stateFolders.find((folder) => {
+    const written = fromNative(folder);
+    const spellings = [...new Set([written, ...(call.links.follow(written) ?? [])].map(foldPath))];
+    return pathArguments.some((argument) => leadsInto(spellings, argument, call));
+  });
+  if (stateFolder === undefined) return undefined;
   return {
     verdict: 'deny',
     cause: 'state-folder',

@@ -2,7 +2,7 @@ import { placesOf, type Definition } from '../config/entries/definition';
 import { destinationOf, textsOf, type Entry } from '../config/entries/entry';
 import { normaliseName } from '../config/entries/names';
 import { findVariables } from '../config/entries/variables';
-import { reaches } from '../permissions/reach';
+import { reaches } from '../permissions/rule-scope';
 import { labelOf } from '../permissions/rules';
 import type { Patchbay } from '../service/patchbay';
 import { entryChanges } from './entry-changes';

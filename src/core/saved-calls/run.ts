@@ -1,6 +1,6 @@
 import { CallError, type CallPrompt, type CallRequest } from '../calls/call';
 import { messageOf } from '../errors';
-import { abortable } from '../events';
+import { abortable } from '../scheduling';
 import type { Patchbay } from '../service/patchbay';
 import { shorten } from '../text';
 import { mismatchOf } from './expectation';

@@ -1,4 +1,4 @@
-import { fit } from './fit';
+import { fit } from './multiplier';
 import { Postings, strength } from './postings';
 import { profileOf, type Profile, type Searchable } from './profile';
 import { parseQuery, type Interpretation } from './query';

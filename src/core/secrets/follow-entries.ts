@@ -11,7 +11,7 @@ export function isUnused(stored: StoredValue, definitions: readonly Definition[]
 }
 
 /** Updates the record with the details that identify its entry after a rename or a move. */
-export function observed(
+export function withEntryIdentity(
   stored: StoredValue,
   owner: Omit<Definition, 'hides'>,
   all: readonly Definition[],

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { entryKey, type Definition } from '../config/entries/definition';
 import { destinationOf, type Entry } from '../config/entries/entry';
-import { Emitter, Queue } from '../events';
+import { Emitter } from '../events';
 import type { SecretStore } from '../host';
 import { fingerprint } from '../json';
 import { logged } from '../log';
-import { findMoves, isUnused, observed, reassigned } from './follow-entries';
+import { Queue } from '../scheduling';
+import { findMoves, isUnused, withEntryIdentity, reassigned } from './follow-entries';
 import { maskEntry } from './mask';
 import {
   belongsTo,
@@ -89,7 +90,7 @@ export class StoredValues {
           .map((before) => fingerprint(destinationOf(before))),
       };
       await this.secrets.store(stored.secretKey, value);
-      await this.put(observed(stored, { ...owner, entry }, this.definitions));
+      await this.put(withEntryIdentity(stored, { ...owner, entry }, this.definitions));
 
       for (const other of this.list(owner)) {
         if (isBoundTo(other, entry) || !earlierEntries.some((before) => isBoundTo(other, before))) continue;
@@ -103,7 +104,9 @@ export class StoredValues {
   rebind(stored: StoredValue, owner: Owner, entry: Entry): Promise<void> {
     return this.update(async () => {
       const own = belongsTo(stored, owner) ? stored : reassigned(stored, owner);
-      await this.assign([observed({ ...own, ...bindingTo(entry) }, { ...owner, entry }, this.definitions)]);
+      await this.assign([
+        withEntryIdentity({ ...own, ...bindingTo(entry) }, { ...owner, entry }, this.definitions),
+      ]);
     });
   }
 
@@ -141,7 +144,7 @@ export class StoredValues {
       for (const stored of this.index.all) {
         const owner = definitions.find((definition) => belongsTo(stored, definition));
         if (!owner?.entry || isUnused(stored, definitions)) continue;
-        const current = observed(stored, owner, definitions);
+        const current = withEntryIdentity(stored, owner, definitions);
         if (fingerprint(current) !== fingerprint(stored)) await this.index.put(current);
       }
     }).catch(logged('The stored values were not saved with their entries'));

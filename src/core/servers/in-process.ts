@@ -5,8 +5,8 @@ import type { ServerObject } from '../connection/open';
 import { sendToolCall } from '../connection/send-tool-call';
 import type { Session } from '../connection/session';
 import { messageOf } from '../errors';
-import { abortable } from '../events';
 import { hasStrings, isArray, isObject, type JsonObject } from '../json';
+import { abortable } from '../scheduling';
 import { withDefaults } from '../schema/defaults';
 
 export interface HandlerTool {

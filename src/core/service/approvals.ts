@@ -1,8 +1,8 @@
 import { requesterOf, type CallOrigin } from '../calls/call';
 import { entryKey, type Definition } from '../config/entries/definition';
-import { abortable } from '../events';
 import type { Approval } from '../permissions/approvals';
-import { begin } from './begin';
+import { abortable } from '../scheduling';
+import { begin } from './begin-action';
 import type { Core } from './core';
 
 /** An approval is for an entry as the user saw it, so these take the entry itself. One that has changed since stays pending. */

@@ -7,7 +7,6 @@ import { CatalogCache } from '../catalog/cache';
 import { entryKey } from '../config/entries/definition';
 import { ConfigStore } from '../config/store';
 import { ProcessLedger } from '../connection/stdio/ledger';
-import { Emitter, type Event } from '../events';
 import type { Host } from '../host';
 import { Approvals } from '../permissions/approvals';
 import { KnownTools } from '../permissions/known-tools';
@@ -29,7 +28,6 @@ export interface Core {
   approvals: Approvals;
   values: StoredValues;
   known: KnownTools;
-
   policy: Policy;
   toolbox: Toolbox;
   gate: Gate;
@@ -37,8 +35,6 @@ export interface Core {
   history: History;
   ledger: ProcessLedger;
   mask: Mask;
-  /** Fires for any change to the configuration, a server or a verdict. */
-  onDidChange: Event<void>;
   /** Stops every server and saves what is unsaved. */
   close(): Promise<void>;
 }
@@ -48,7 +44,7 @@ export async function openCore(host: Host, mask = new Mask()): Promise<Core> {
   const { storage } = host;
   const stores = await openStores(host);
   const stateFolder = (): string | undefined => stores.shared.placement.stateFolder;
-  const config = new ConfigStore(host, stores.privateFiles, stores.rules, stateFolder);
+  const config = new ConfigStore(host, stores.privateFiles, stores.rules, stateFolder, stores.retries);
   const approvals = new Approvals(stores.approvals);
   const values = new StoredValues(stores.values, host.secrets);
   const known = new KnownTools(stores.knownTools, mask, !host.storesNoTools);
@@ -66,15 +62,17 @@ export async function openCore(host: Host, mask = new Mask()): Promise<Core> {
     connector,
     mask,
   });
-  const policy = new Policy(config, known, host, stateFolder);
+  const policy = new Policy(config, known, host, () => stores.shared.placement.protectedFolders);
   const toolbox = new Toolbox(servers, policy);
   const parts = { config, servers, toolbox, policy, user: host.user, history, mask };
 
-  const changed = new Emitter();
   let { folders } = config.current.workspace;
   config.onDidChange(() => {
     // Other folders have other projects, with their own records.
-    if (String(folders) !== String(config.current.workspace.folders)) known.reload();
+    if (String(folders) !== String(config.current.workspace.folders)) {
+      known.reload();
+      history.announce();
+    }
     ({ folders } = config.current.workspace);
     void stores.rules.publish();
     values.follow(config.current.definitions);
@@ -90,13 +88,9 @@ export async function openCore(host: Host, mask = new Mask()): Promise<Core> {
   const logFailure = (server: Server) => (error: unknown) =>
     server.log.append('patchbay', `Its tools could not be remembered: ${String(error)}`);
   const rememberNew = (server: Server): void => void known.rememberNew(server)?.catch(logFailure(server));
-  servers.onDidChange((server) => {
-    // Tools also come from the cache, and a later listing must be compared with those.
-    rememberNew(server);
-    changed.fire();
-  });
+  // Tools also come from the cache, and a later listing must be compared with those.
+  servers.onDidChange(rememberNew);
   servers.onDidInvalidate((server) => policy.endWindowGrants(server));
-  policy.onDidChange(() => changed.fire());
   servers.onDidList((server) => {
     if (server.watchGlob !== undefined) known.accept(server, server.tools).catch(logFailure(server));
   });
@@ -105,7 +99,6 @@ export async function openCore(host: Host, mask = new Mask()): Promise<Core> {
       ({ definition }) => definition && entryKey(definition) === value.entryKey,
     );
     if (server?.failure?.needs === 'value') void server.connection.stop();
-    changed.fire();
   });
 
   const { shared, rules } = stores;
@@ -135,7 +128,6 @@ export async function openCore(host: Host, mask = new Mask()): Promise<Core> {
     },
     gate: new Gate(parts),
     reader: new ResourceReader(parts),
-    onDidChange: changed.event,
     async close() {
       shared.stopWatching();
       await Promise.all([config.close(), servers.close(), history.flush()]);

@@ -14,7 +14,7 @@ import { toolService, type ToolService } from './tools';
 
 /**
  * The one way into the core, for the editor and the command line alike. What it gives is read-only. An action
- * takes an id and a `CallOrigin`, and does all that follows from it.
+ * on a server takes its id or entry and a `CallOrigin`, and does all that follows from it.
  */
 export interface Patchbay {
   readonly host: Readonly<Pick<Host, 'version' | 'home' | 'env'>>;

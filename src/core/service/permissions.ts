@@ -4,7 +4,7 @@ import type { JsonObject } from '../json';
 import type { Policy } from '../permissions/policy';
 import type { ServerSnapshot } from '../servers/snapshot';
 import { count } from '../text';
-import { begin } from './begin';
+import { begin } from './begin-action';
 import type { Core } from './core';
 
 type Verdicts =

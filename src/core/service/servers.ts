@@ -3,11 +3,12 @@ import { requesterOf, type CallOrigin } from '../calls/call';
 import type { Definition } from '../config/entries/definition';
 import type { Source } from '../config/sources/source';
 import type { ServerLog } from '../connection/log';
-import { abortable, type Disposable } from '../events';
+import type { Disposable } from '../events';
 import { logged } from '../log';
+import { abortable } from '../scheduling';
 import type { InProcessServer } from '../servers/in-process';
 import type { ServerSnapshot } from '../servers/snapshot';
-import { begin } from './begin';
+import { begin } from './begin-action';
 import type { Core } from './core';
 
 /** An `id` is a snapshot's `id`, `prefix` or `key`. Only the key is sure to mean the same server a moment later. */

@@ -17,6 +17,7 @@ import { WriteRetries } from '../storage/write-retries';
 /** Everything that the core keeps on disk and must not lose. */
 export interface Stores {
   shared: SharedState;
+  retries: WriteRetries;
   approvals: SharedMap<Approval>;
   switches: SharedMap<boolean>;
   knownTools: SharedMap<JsonObject>;
@@ -50,6 +51,7 @@ export async function openStores(host: Host): Promise<Stores> {
   const shared = new SharedState(host, retries);
   const stores: Stores = {
     shared,
+    retries,
     approvals: shared.open(approvalsFormat),
     switches: shared.open(switchesFormat),
     knownTools: shared.open(knownToolsFormat),
@@ -71,14 +73,7 @@ export async function openStores(host: Host): Promise<Stores> {
   const unmigrated = storage ? unmigratedIn(storage.workspace) : [];
   if (storage && unmigrated.length > 0) {
     const { Migration } = await import('../storage/migration');
-    const migration = new Migration(storage, unmigrated, shared.placement);
-    // Restrictions first, so that no other process sees an approval without them.
-    await Promise.all([
-      migration.moveMap(stores.switches, { keepsLoss: true }),
-      migration.moveMap(stores.knownTools, { keepsLoss: true }),
-      migration.moveRules(stores.rules),
-    ]);
-    await Promise.all([migration.moveMap(stores.approvals), migration.moveMap(stores.history)]);
+    await new Migration(storage, unmigrated, shared.placement, host.home).importInto(stores);
   }
   return stores;
 }

@@ -1,7 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { CallOrigin, CallPrompt, CallRequest } from '../calls/call';
 import type { CatalogTool } from '../catalog/tool';
-import { abortable } from '../events';
+import { abortable } from '../scheduling';
 import type { ServerSnapshot } from '../servers/snapshot';
 import type { Core } from './core';
 

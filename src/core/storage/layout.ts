@@ -1,5 +1,6 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, isAbsolute, join, relative } from 'node:path';
+import { mirrorFolderIn } from '../config/mirror/file';
 import { isInside } from '../config/sources/file-paths';
 import { projectOf } from '../config/sources/project';
 import type { Workspace } from '../config/workspace';
@@ -64,6 +65,17 @@ export function workspaceIdOf({ folders, settings }: Workspace, host: Pick<Host,
 
 export function rulesFileIn(stateFolder: string, workspaceId: string): string {
   return join(stateFolder, 'workspaces', workspaceId, 'rules.json');
+}
+
+/** Whether Patchbay has stored anything there. A folder named `projects` alone proves nothing. */
+export function holdsState(folder: string): boolean {
+  if (existsSync(mirrorFolderIn(folder))) return true;
+  try {
+    return readdirSync(join(folder, 'projects')).some((name) => /-[0-9a-f]{16}$/.test(name));
+  } catch (error) {
+    log.debug(`${folder} holds no state`, error);
+    return false;
+  }
 }
 
 /** Where the item of a key is kept. */

@@ -16,26 +16,33 @@ function systemFolderOf(platform: NodeJS.Platform): { variable?: string; fromHom
   return { variable: 'XDG_STATE_HOME', fromHome: '.local/state' };
 }
 
+export interface StateLocation {
+  folder: string;
+  /** The variables that were passed over, each with the folder that it names. */
+  ignored: { variable: string; folder: string }[];
+}
+
 /**
  * The folder of the state that all of the user's windows and command-line runs share. `folders` are the
  * working folders: a variable that leads into one of their projects is ignored, since the repository could
  * then supply its own approvals.
  */
-export function stateFolderOf(
+export function locateState(
   { home, env }: Machine,
   folders: readonly string[],
   platform = process.platform,
-): string {
+): StateLocation {
+  const ignored: StateLocation['ignored'] = [];
   const named = (variable: string | undefined, ...below: string[]): string | undefined => {
     const value = variable && env[variable];
     if (!value) return undefined;
-    const path = resolve(value, ...below);
-    if (isAbsolute(value) && !leadsIntoProject(path, folders, home)) return path;
-    log.warn(`${variable} is ignored. Set it to an absolute path outside the project, in place of ${value}.`);
+    const folder = resolve(value, ...below);
+    if (isAbsolute(value) && !leadsIntoProject(folder, folders, home)) return folder;
+    ignored.push({ variable, folder });
     return undefined;
   };
   const { variable, fromHome } = systemFolderOf(platform);
-  return named('PATCHBAY_HOME') ?? named(variable, name) ?? join(home, fromHome, name);
+  return { folder: named('PATCHBAY_HOME') ?? named(variable, name) ?? join(home, fromHome, name), ignored };
 }
 
 /** The path with every link followed. Its end need not exist. Each link on the way is added to `links`. */

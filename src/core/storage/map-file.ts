@@ -1,5 +1,6 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
-import { rename } from 'node:fs/promises';
+import { randomUUID } from 'node:crypto';
+import { existsSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { messageOf, systemCodeOf } from '../errors';
 import { log } from '../log';
 import { MapContent, type MapFormat } from './map-content';
@@ -57,14 +58,25 @@ export class MapFile<V> {
     return true;
   }
 
-  /** The caller holds the lock, and has read the file under it. */
-  async write(content: MapContent<V>): Promise<void> {
+  /**
+   * The caller holds the lock, and has read the file under it. A process that stalls loses its lock. So it
+   * writes nothing and resolves with false if another has written since that reading.
+   */
+  async write(content: MapContent<V>): Promise<boolean> {
     if (this.fault === 'later' || this.fault === 'unreadable') throw new Error(this.describeLoss());
-    if (this.fault === 'damaged') await rename(this.path, this.setAside);
-    else if (content.loss !== this.content.loss && !this.hasSetAside)
-      await writePrivately(this.setAside, `${content.loss ?? ''}\n`);
     const text = content.toText();
-    await writePrivately(this.path, text);
+    const draft = `${this.path}.${randomUUID()}`;
+    try {
+      await writeFile(draft, text, { mode: 0o600, flush: true });
+      if (this.fault === undefined && content.loss !== this.content.loss && !this.hasSetAside)
+        await writePrivately(this.setAside, `${content.loss ?? ''}\n`);
+      // Nothing is awaited from this look to the rename.
+      if (this.stamp !== this.inspect()) return false;
+      if (this.fault === 'damaged') renameSync(this.path, this.setAside);
+      renameSync(draft, this.path);
+    } finally {
+      rmSync(draft, { force: true });
+    }
 
     this.stamp = this.inspect();
     this.outcome = { text };
@@ -72,6 +84,7 @@ export class MapFile<V> {
     this.hasSetAside = content.loss !== undefined;
     this.content = content;
     content.loss = this.describeLoss();
+    return true;
   }
 
   private get isStillSetAside(): boolean {

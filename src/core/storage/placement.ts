@@ -5,18 +5,23 @@ import type { Host } from '../host';
 import { log } from '../log';
 import {
   addressOf,
+  holdsState,
   projectFolderIn,
   workingFoldersOf,
   workspaceIdOf,
   type Address,
   type WorkingFolder,
 } from './layout';
-import { stateFolderOf } from './location';
+import { locateState, type StateLocation } from './location';
 
 /** Where the state of one workspace is, for as long as its folders stay the same. */
 export interface Placement {
   /** Undefined where nothing can be stored. */
   stateFolder: string | undefined;
+  /** Other workspaces may keep the user's state in these. */
+  ignored: StateLocation['ignored'];
+  /** No tool may get a path inside these. */
+  protectedFolders: string[];
   workspaceId: string;
   folders: WorkingFolder[];
   projects: string[];
@@ -50,15 +55,26 @@ export function placementOf(
   host: Pick<Host, 'home' | 'env' | 'storage' | 'warn'>,
 ): Placement {
   const folders = workingFoldersOf(workspace.folders, host.home);
-  const stateFolder = stateFolderOf(host, workspace.folders);
+  const { folder: stateFolder, ignored } = locateState(host, workspace.folders);
   const isUsable = !isOutOfReach(stateFolder);
-  if (!isUsable) {
-    const text = `Patchbay may not enter ${stateFolder}, so it stores nothing. Set PATCHBAY_HOME to a folder of your own.`;
+  const warn = (text: string): void => {
     log.warn(text);
     host.warn?.(text);
+  };
+  if (!isUsable)
+    warn(
+      `Patchbay may not enter ${stateFolder}, so it stores nothing. Set PATCHBAY_HOME to a folder of your own.`,
+    );
+  for (const { variable } of ignored) {
+    // The system's variable was not set with Patchbay in mind.
+    const report = variable === 'PATCHBAY_HOME' ? warn : log.warn;
+    report(`${variable} is ignored here. Set it to an absolute path outside the project.`);
   }
   return {
     stateFolder: isUsable ? stateFolder : undefined,
+    ignored,
+    // A variable that names the project itself must not close all of it to tools.
+    protectedFolders: [stateFolder, ...ignored.map(({ folder }) => folder).filter(holdsState)],
     workspaceId: workspaceIdOf(workspace, host),
     folders,
     projects: [...new Set(folders.map(({ project }) => project))],

@@ -20,17 +20,15 @@ export async function writePrivately(path: string, content: string | Buffer): Pr
   await writeFileAtomic(path, content, { mode: 0o600 });
 }
 
-/** Holds `<file>.lock` during the work. Rejects if another process took the lock over meanwhile. */
+/** Holds `<file>.lock` during the work. Another process takes it over if this one stalls. */
 export async function withLock(path: string, work: () => Promise<void>): Promise<void> {
   await makeFolderFor(path);
-  let takeover: Error | undefined;
-  const release = await acquire(path, (error) => (takeover = error));
+  const release = await acquire(path, logged(`The lock on ${path} was taken over`));
   try {
     await work();
   } finally {
     await release().catch(logged(`The lock on ${path} was not released`));
   }
-  if (takeover) throw takeover;
 }
 
 /** The library's own retries would also wait out a read-only disk. */

@@ -5,7 +5,7 @@ import type { Source } from '../config/sources/source';
 import type { Workspace } from '../config/workspace';
 import type { Event } from '../events';
 import { isArray } from '../json';
-import { rulesFileIn } from './layout';
+import { holdsState, rulesFileIn } from './layout';
 import type { Placement } from './placement';
 import type { SharedFormat, SharedMap } from './shared-map';
 import type { SharedState } from './shared-state';
@@ -64,38 +64,56 @@ export class PrivateRules {
     return [rulesSource(rulesFileIn(stateFolder, workspaceId)), ...others, ...unmoved];
   }
 
-  /** A list of workspaces that cannot be read may hide a deny rule. */
+  /** The places that may hide a deny rule: a list of workspaces that cannot be read, and a state folder that is ignored. */
   get faults(): FileFault[] {
     const { placement } = this.state;
-    return placement.projects.flatMap((project) => {
+    const lists = placement.projects.flatMap((project): FileFault[] => {
       const file = this.workspaces.fileOf(project);
-      const reason = file.loss ?? file.keys.map((id) => file.lossOf(id)).find(Boolean);
+      const loss = file.loss ?? file.keys.map((id) => file.lossOf(id)).find(Boolean);
+      if (loss === undefined) return [];
       const path = join(placement.folderOf(project) ?? '', `${workspacesFormat.name}.json`);
-      return reason === undefined ? [] : [{ source: rulesSource(path), reason, hasLastGood: false }];
+      const reason = `${loss} Delete it, then open each workspace that has rules of yours.`;
+      return [{ source: inherited(path, project, project), reason, hasLastGood: false }];
     });
+    const folders = placement.ignored
+      .filter(({ folder }) => holdsState(folder))
+      .map(({ variable, folder }): FileFault => ({
+        source: { ...rulesSource(folder), format: 'rule-mirror' },
+        reason: `${variable} leads into this project, so it is ignored. Move that folder out of the project.`,
+        hasLastGood: false,
+      }));
+    return [...lists, ...folders];
   }
 
   /** Lists this workspace with its projects once it has a file of rules, and takes it off those that it has left. */
   async publish(): Promise<void> {
     const { placement } = this.state;
     const { stateFolder, workspaceId, projects } = placement;
-    if (this.listed === placement || stateFolder === undefined) return;
-    if (!existsSync(rulesFileIn(stateFolder, workspaceId))) return;
-    const left = this.listed?.workspaceId === workspaceId ? this.listed.projects : [];
-    for (const project of left.filter((project) => !projects.includes(project)))
-      this.workspaces.fileOf(project).put(workspaceId, undefined);
+    if (stateFolder === undefined || !existsSync(rulesFileIn(stateFolder, workspaceId))) return;
+    const earlier = this.listed?.workspaceId === workspaceId ? this.listed.projects : [];
+    const left = earlier.filter((project) => !projects.includes(project));
+    for (const project of left) this.workspaces.fileOf(project).put(workspaceId, undefined);
     this.listed = placement;
-    await this.list(workspaceId);
+    if (this.enter(workspaceId) || left.length > 0) await this.workspaces.flush();
   }
 
   /** Makes the restrictions of a file hold in this workspace's projects. Resolves with whether that is saved. */
   list(id: string): Promise<boolean> {
+    this.enter(id);
+    return this.workspaces.flush();
+  }
+
+  /** Says whether any list lacked it. */
+  private enter(id: string): boolean {
     const { folders, projects } = this.state.placement;
+    let wasMissing = false;
     for (const project of projects) {
       const ways = folders.filter((folder) => folder.project === project).map(({ fromRoot }) => fromRoot);
       const file = this.workspaces.fileOf(project);
-      if (JSON.stringify(file.get(id)) !== JSON.stringify(ways)) file.put(id, ways);
+      if (JSON.stringify(file.get(id)) === JSON.stringify(ways)) continue;
+      file.put(id, ways);
+      wasMissing = true;
     }
-    return this.workspaces.flush();
+    return wasMissing;
   }
 }

@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Emitter } from '../events';
 import type { MapFormat } from './map-content';
 import type { Placement } from './placement';
-import { lossIn, slotOf, valueIn, type Slot, type SlotChange } from './slot';
+import { isSameSlot, lossIn, slotOf, valueIn, type Slot, type SlotChange } from './slot';
 import { StoredMap } from './stored-map';
 import type { WriteRetries } from './write-retries';
 
@@ -68,7 +68,7 @@ export class SharedMap<V> {
     return valueIn(this.slot(key));
   }
 
-  /** Why an item may have been stored under this key, though `get` gives none. Setting the key ends the doubt. */
+  /** Why this key's item may have been lost. Setting the key clears it. */
   lossOf(key: string): string | undefined {
     return lossIn(this.slot(key));
   }
@@ -79,7 +79,7 @@ export class SharedMap<V> {
 
   /** Takes effect at once, and resolves when other processes go by it. Undefined removes the item. */
   set(key: string, value: V | undefined): Promise<void> {
-    this.update(key, () => slotOf(value));
+    this.replace(key, slotOf(value));
     return this.save();
   }
 
@@ -100,7 +100,7 @@ export class SharedMap<V> {
   copy(from: string, to: string): Promise<void> {
     this.refresh();
     const slot = this.slot(from);
-    this.update(to, () => (slot.kind === 'empty' ? { kind: 'removed' } : slot));
+    this.replace(to, slot.kind === 'empty' ? { kind: 'removed' } : slot);
     return this.save();
   }
 
@@ -118,5 +118,17 @@ export class SharedMap<V> {
   async flush(): Promise<boolean> {
     const results = await Promise.allSettled([...this.files.values()].map((file) => file.flush()));
     return results.every(({ status }) => status === 'fulfilled');
+  }
+
+  /** The write can come much later, when it is tried again. It must not undo what another process has decided since. */
+  private replace(key: string, next: Slot<V>): void {
+    const address = this.placement().addressOf(key);
+    for (const file of this.filesFor(key)) {
+      file.refresh();
+      const seen = file.slot(address.key);
+      file.update(address.key, (slot) =>
+        isSameSlot(slot, seen) ? next : stricterOf(this.format, slot, next),
+      );
+    }
   }
 }

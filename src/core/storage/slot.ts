@@ -22,3 +22,7 @@ export function valueIn<V>(slot: Slot<V>): V | undefined {
 export function lossIn<V>(slot: Slot<V>): string | undefined {
   return slot.kind === 'lost' ? slot.reason : undefined;
 }
+
+export function isSameSlot<V>(a: Slot<V>, b: Slot<V>): boolean {
+  return a.kind === b.kind && JSON.stringify(valueIn(a)) === JSON.stringify(valueIn(b));
+}

@@ -1,4 +1,5 @@
-import { Emitter, Queue } from '../events';
+import { Emitter } from '../events';
+import { Queue } from '../scheduling';
 import { MapContent, type MapFormat } from './map-content';
 import { MapFile, type FileFault } from './map-file';
 import { withLock } from './private-files';
@@ -26,6 +27,8 @@ export class StoredMap<V> {
   private merged: MapContent<V> | undefined;
   private unsaved: UnsavedChange<V>[] = [];
   private unsavedLoss: string | undefined;
+  /** Changes that hold in this process, and are never saved. */
+  private assumed: UnsavedChange<V>[] = [];
   private readonly writes = new Queue();
   private isWriting = false;
 
@@ -59,7 +62,7 @@ export class StoredMap<V> {
     return valueIn(this.slot(key));
   }
 
-  /** Why an item may have been stored under this key, though `get` gives none. Setting the key ends the doubt. */
+  /** Why this key's item may have been lost. Setting the key clears it. */
   lossOf(key: string): string | undefined {
     return lossIn(this.slot(key));
   }
@@ -83,8 +86,15 @@ export class StoredMap<V> {
 
   /** Like `put`, for a change that depends on what is stored. */
   update(key: string, change: SlotChange<V>): void {
+    this.assumed = this.assumed.filter((earlier) => earlier.key !== key);
     this.unsaved.push({ key, change });
     if (this.merged) apply(this.merged, { key, change });
+  }
+
+  /** Like `update`, for this process alone. */
+  assume(key: string, change: SlotChange<V>): void {
+    this.assumed.push({ key, change });
+    this.merged = undefined;
   }
 
   /** Puts in doubt every key that has no item, as a damaged file does. A later `flush` writes it. */
@@ -120,9 +130,9 @@ export class StoredMap<V> {
     return (this.merged ??= this.merge());
   }
 
-  private merge(): MapContent<V> {
+  private merge(changes = [...this.assumed, ...this.unsaved]): MapContent<V> {
     const content = this.file?.content.clone() ?? new MapContent(undefined, this.format);
-    for (const unsaved of this.unsaved) apply(content, unsaved);
+    for (const change of changes) apply(content, change);
     content.loss ??= this.unsavedLoss;
     return content;
   }
@@ -137,14 +147,16 @@ export class StoredMap<V> {
     this.read(file);
     const saving = new Set(this.unsaved);
     const { unsavedLoss } = this;
-    const content = this.merge();
+    const content = this.merge(this.unsaved);
     content.trim();
     this.isWriting = true;
+    let isWritten: boolean;
     try {
-      await file.write(content);
+      isWritten = await file.write(content);
     } finally {
       this.isWriting = false;
     }
+    if (!isWritten) return this.write(file);
     this.unsaved = this.unsaved.filter((unsaved) => !saving.has(unsaved));
     if (this.unsavedLoss === unsavedLoss) this.unsavedLoss = undefined;
     this.merged = this.merge();

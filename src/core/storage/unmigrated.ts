@@ -4,7 +4,7 @@ import { log } from '../log';
 
 const files = ['approvals.json', 'switches.json', 'known-tools.json', 'history.json', 'rules.json'];
 
-/** An empty file of this name says that the shared state has taken in the other. */
+/** An empty `<file>.migrated` marks the file as imported. */
 export function markerOf(file: string): string {
   return `${file}.migrated`;
 }

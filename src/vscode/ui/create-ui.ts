@@ -4,7 +4,7 @@ import { registerActions } from './commands/register';
 import { Documents } from './files/documents';
 import { Dialogs } from './questions/dialogs';
 import { ReviewPage } from './questions/review-page';
-import { AnswerTokens } from './questions/tokens';
+import { AnswerTokens } from './questions/answer-tokens';
 import { WaitingQuestions } from './questions/waiting';
 
 type Ui = Pick<Services, 'dialogs' | 'documents' | 'tokens' | 'waiting'>;

@@ -1,5 +1,5 @@
 import { type MouseEvent, type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
-import { send } from '../extension';
+import { send } from '../channel';
 
 interface Props {
   running: boolean;

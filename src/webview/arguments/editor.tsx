@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import type { AlteredValue } from '../../core/browser';
-import { send } from '../extension';
+import type { AlteredValue } from '../../core/for-webview';
+import { send } from '../channel';
 import { focusFirstControl, focusFirstProblem } from '../form/focus';
 import { ArgumentsForm } from '../form/form';
 import { formSchemaOf } from '../form/schema';

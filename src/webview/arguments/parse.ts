@@ -1,5 +1,5 @@
 import { type ParseError, printParseErrorCode, parseTree, visit } from 'jsonc-parser';
-import { numberFaultIn } from '../../core/browser';
+import { log, numberFaultIn } from '../../core/for-webview';
 
 export type Parsed = { value: unknown } | { error: string; isJson: boolean };
 
@@ -34,7 +34,8 @@ function explanation(text: string): string {
   const errors: ParseError[] = [];
   try {
     parseTree(text, errors, { disallowComments: true });
-  } catch {
+  } catch (error) {
+    log.debug('The place of a mistake in the JSON was not found', error);
     return '';
   }
   const [first] = errors;

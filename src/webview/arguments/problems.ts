@@ -1,4 +1,5 @@
 import { type OutputUnit, Validator } from '@cfworker/json-schema';
+import { log } from '../../core/for-webview';
 import { member, pointerKeys } from '../json';
 
 export interface Problem {
@@ -30,7 +31,8 @@ export function problemsOf(schema: object, value: unknown): Problem[] {
     const { errors } = new Validator(structuredClone(schema), draft, false).validate(value);
     const problems = causesOf(errors).map(problemOf);
     return [...new Map(problems.map((problem) => [JSON.stringify(problem.path), problem])).values()];
-  } catch {
+  } catch (error) {
+    log.debug("The form cannot apply the tool's schema", error);
     return [];
   }
 }

@@ -1,4 +1,4 @@
-import type { AlteredValue } from '../../core/browser';
+import type { AlteredValue } from '../../core/for-webview';
 import { isArray, isObject, type JsonObject } from '../json';
 import type { Problem } from './problems';
 
@@ -33,18 +33,18 @@ export function unfinished(altered: readonly AlteredValue[], first: JsonObject, 
   });
 }
 
-function holdsSign({ kept, signs }: AlteredValue, found: unknown): boolean {
+function holdsSign({ kept, placeholders }: AlteredValue, found: unknown): boolean {
   if (typeof found !== 'string' || typeof kept !== 'string') return false;
   // Deleting the end of a mask or a truncation notice with Backspace does not restore the value, so it stays
   // marked.
   const isTrimmed = (sign: string): boolean =>
     found !== '' && kept.startsWith(found) && found.length >= kept.indexOf(sign);
-  return found === kept || signs.some((sign) => found.includes(sign) || isTrimmed(sign));
+  return found === kept || placeholders.some((sign) => found.includes(sign) || isTrimmed(sign));
 }
 
-function lacksMembers({ path, signs }: AlteredValue, first: JsonObject, found: unknown): boolean {
+function lacksMembers({ path, placeholders }: AlteredValue, first: JsonObject, found: unknown): boolean {
   const keysOf = (value: unknown): string[] => (isObject(value) || isArray(value) ? Object.keys(value) : []);
-  if (signs.length > 0) return keysOf(found).some((key) => signs.includes(key));
+  if (placeholders.length > 0) return keysOf(found).some((key) => placeholders.includes(key));
   const [shown] = valuesAlong(first, path, []).find(([, place]) => String(place) === String(path)) ?? [];
   return keysOf(found).length === keysOf(shown).length;
 }

@@ -1,3 +1,4 @@
+import { log } from '../../core/for-webview';
 import { isArray, isObject, type JsonObject, member, pointerKeys } from '../json';
 
 export interface Flattened {
@@ -48,7 +49,8 @@ function resolve(reference: string, root: object): unknown {
       (node, key) => (isArray(node) ? node[Number(key)] : member(node, key)),
       root,
     );
-  } catch {
+  } catch (error) {
+    log.debug('A reference in the schema cannot be read', error);
     return undefined;
   }
 }

@@ -1,4 +1,4 @@
-import { numberFault } from '../../core/browser';
+import { numberFault } from '../../core/for-webview';
 import { parseJson } from '../arguments/parse';
 import type { Problem } from '../arguments/problems';
 import { type Field, Unreadable } from './field';

@@ -1,4 +1,4 @@
-import { holdsRounded } from '../../core/browser';
+import { holdsRounded } from '../../core/for-webview';
 import { isArray, isObject, type JsonObject, member } from '../json';
 import { flatten, merge } from './flatten';
 

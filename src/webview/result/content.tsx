@@ -1,7 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { memo, type ReactNode, useMemo, useState } from 'react';
-import { withTaggedNumbers } from '../../core/browser';
-import { send } from '../extension';
+import { withTaggedNumbers } from '../../core/for-webview';
+import { send } from '../channel';
 import { size } from '../quantities';
 import { JsonTree } from './json-tree';
 import { Link, WebLink, webAddress } from './link';

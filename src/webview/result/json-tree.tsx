@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { digitsOf } from '../../core/browser';
+import { digitsOf } from '../../core/for-webview';
 import { isArray, isObject, type JsonObject } from '../json';
 import { count } from '../quantities';
 import { clipped, usePaging } from './paging';

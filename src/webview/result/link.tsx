@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { send } from '../extension';
+import { send } from '../channel';
 
 /** Undefined for anything but an http or https address. */
 export function webAddress(text: string): string | undefined {

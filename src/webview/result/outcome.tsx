@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useRef } from 'react';
-import { send } from '../extension';
+import { send } from '../channel';
 import type { FailureKind } from '../messages';
 import { duration, size, tokenEstimate } from '../quantities';
 import type { Call } from '../state';

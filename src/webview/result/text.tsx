@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { numberFaultIn, parseTagged } from '../../core/browser';
+import { numberFaultIn, parseTagged } from '../../core/for-webview';
 import { ViewSwitch } from '../view-switch';
 import { JsonTree } from './json-tree';
 import { Markdown } from './markdown';

@@ -1,7 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { describe, expect, it } from 'vitest';
 import { estimateTokens } from '../../../src/core/catalog/tokens';
-import { partsOf } from '../../../src/core/llm/parts';
+import { partsOf } from '../../../src/core/llm/result-parts';
 import { openWith, permissiveHost, textOf } from './setting';
 
 const model = { caller: 'model' } as const;

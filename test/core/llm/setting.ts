@@ -1,5 +1,5 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
-import { partsOf } from '../../../src/core/llm/parts';
+import { partsOf } from '../../../src/core/llm/result-parts';
 import { ModelTools } from '../../../src/core/llm/tools';
 import type { HandlerTool } from '../../../src/core/servers/in-process';
 import { open } from '../../support/core';

@@ -22,7 +22,7 @@ it('lasts over a reload, and ends when the entry changes, with the difference sh
   project.servers({ srv: { ...entryFor(host, 'srv'), env: { NODE_OPTIONS: '--require ./x' } } });
   await reloaded.config.reload();
   await expect(callText(reloaded, 'mcp__srv__tool')).rejects.toThrow('changed since it was approved');
-  expect(describeEntries([reloaded.servers.get('srv').definition!], reloaded)).toContain(
+  expect(describeEntries([reloaded.servers.get('srv').definition!], reloaded.service)).toContain(
     '+ env.NODE_OPTIONS: "--require ./x"',
   );
   expect(project.starts('srv')).toHaveLength(2);

@@ -6,14 +6,14 @@ import { listMirrors } from '../../../src/core/config/mirror/file';
 import type { SettingsLevel } from '../../../src/core/config/settings';
 import { unreadableRules } from '../../../src/core/permissions/rules';
 import type { Patchbay } from '../../../src/core/service/patchbay';
-import { stateFolderOf } from '../../../src/core/storage/location';
+import { locateState } from '../../../src/core/storage/location';
 import { open } from '../../support/core';
 import { TestHost } from '../../support/host';
 import { Project } from '../../support/project';
 import { openOutside, writeOld } from './outside-editor';
 
 const poll = <T>(read: () => T) => expect.poll(read, { timeout: 20_000 });
-const mirrorsOf = (host: TestHost) => listMirrors(stateFolderOf(host, []));
+const mirrorsOf = (host: TestHost) => listMirrors(locateState(host, []).folder);
 const textsOf = ({ policy }: Patchbay) => [...new Set(policy.rules.map(({ text }) => text))].sort();
 const denying = (...disallowedTools: string[]) => ({ disallowedTools });
 

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import type { Caller } from '../../../src/core/calls/call';
-import { stateFolderOf } from '../../../src/core/storage/location';
+import { locateState } from '../../../src/core/storage/location';
 import { callText, open } from '../../support/core';
 import { TestHost } from '../../support/host';
 import { filesystem, Project } from '../../support/project';
@@ -21,7 +21,7 @@ function hostWithState() {
 
 async function openLoose(options: Parameters<typeof openTool>[1] = {}) {
   const host = options.host ?? hostWithState();
-  return { ...(await openTool(loosest, { ...options, host })), state: stateFolderOf(host, []) };
+  return { ...(await openTool(loosest, { ...options, host })), state: locateState(host, []).folder };
 }
 
 const asPaths = (paths: string[]) => paths.map((path) => ({ path }));
@@ -39,7 +39,7 @@ it.each<Caller>(['user', 'cli', 'model'])(
 
 it('refuses where an ask rule would let the user agree, and where an allow rule names the very path', async () => {
   const host = hostWithState();
-  const path = join(stateFolderOf(host, []), 'a.json');
+  const path = join(locateState(host, []).folder, 'a.json');
   const { bay, verdict } = await openTool({ allowedTools: [`mcp__srv__tool(path:${path})`] }, { host });
   expect(verdict({ path })).toBe('deny');
   host.userSettings = { askTools: ['mcp__srv'] };
@@ -100,7 +100,9 @@ it('refuses a path in any path-like argument, at any depth', async () => {
 
 it("refuses a schema's default, and a path that starts at the server's own folder", async () => {
   const host = hostWithState();
-  const schema = { properties: { path: { type: 'string', default: join(stateFolderOf(host, []), 'a') } } };
+  const schema = {
+    properties: { path: { type: 'string', default: join(locateState(host, []).folder, 'a') } },
+  };
   const { otherThan } = await openLoose({ host, schema, entry: { args: [host.home] } });
   expect(otherThan('deny', [{}, { path: '.local/state/mcp-patchbay/a' }])).toEqual([]);
   expect(otherThan('allow', [{ path: 'a.txt' }])).toEqual([]);
@@ -164,7 +166,7 @@ it('refuses to read a file of the folder as a resource', async () => {
 
 it('keeps the filesystem server from writing there, and lets it list the home folder', async () => {
   const host = hostWithState();
-  const state = new Project(stateFolderOf(host, []));
+  const state = new Project(locateState(host, []).folder);
   host.folders = [host.home];
   host.claude.write('.claude.json', { mcpServers: { fs: filesystem(host.home) } });
   const bay = await open(host);

@@ -137,8 +137,8 @@ it("expects a question only straight after the user's own gesture", async () => 
   await calls.nth(3);
   await change({ askTools: ['mcp__db__r*'] });
   await calls.nth(7);
-  const expected = calls.questions.flatMap(({ isExpected, question }, n) =>
-    isExpected ? [[n, question.caller]] : [],
+  const expected = calls.questions.flatMap(({ mayTakeFocus, question }, n) =>
+    mayTakeFocus ? [[n, question.caller]] : [],
   );
   expect(expected).toEqual([[0, 'user']]);
   await change({ disallowedTools: ['mcp__db'] });
@@ -152,7 +152,7 @@ it("withdraws a server's question with the call that caused it, and shows it in 
   const request = { name: 'mcp__db__consult', arguments: form, signal: cancel.signal, place };
   const call = bay.gate.call({ ...request, caller: 'user' });
   const question = await forms.nth(0);
-  expect([question.place, question.isExpected]).toEqual([place, false]);
+  expect([question.place, question.mayTakeFocus]).toEqual([place, false]);
   await callText(bay, 'mcp__db__read');
   expect(question.signal.aborted).toBe(false);
   cancel.abort();
@@ -167,7 +167,7 @@ it('withdraws the question about a variable with the last call that needs it, an
     bay.gate.call({ name: 'mcp__db__read', arguments: {}, caller: 'model', signal }).catch(String),
   );
   const question = await values.nth(0);
-  expect(question).toMatchObject({ question: 'NOT_SET', isExpected: false });
+  expect(question).toMatchObject({ question: 'NOT_SET', mayTakeFocus: false });
   expect(await bay.toolbox.search('read', 5)).toEqual([]);
   cancels[0].abort();
   await made[0];
@@ -182,5 +182,5 @@ it('does not expect a question that had to wait for the server to list its tools
   const call = callText(bay, 'mcp__db__read');
   const question = await calls.nth(0);
   question.answer('once');
-  expect([question.isExpected, await call]).toEqual([false, '{}']);
+  expect([question.mayTakeFocus, await call]).toEqual([false, '{}']);
 });

@@ -74,7 +74,7 @@ it.each([
       version: 1,
       items: { [entryKey(server.definition!)]: approval },
     });
-    expect(changesIn(describeEntries([server.definition!], await open(host)))).toEqual([
+    expect(changesIn(describeEntries([server.definition!], (await open(host)).service))).toEqual([
       ...lines,
       '− args: []',
       '+ args: ["new"]',

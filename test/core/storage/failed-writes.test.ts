@@ -1,10 +1,21 @@
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { expect, it, onTestFinished } from 'vitest';
 import { onLogLine } from '../../../src/core/log';
+import { StoredMap } from '../../../src/core/storage/stored-map';
 import { callText, open } from '../../support/core';
 import { Project } from '../../support/project';
 import { eventually } from '../connections/setting';
-import { approve, calledIn, disable, hostWithServers, inWindow, statusOf, windowOn } from './setting';
+import {
+  approve,
+  calledIn,
+  disable,
+  hostWithServers,
+  inWindow,
+  offering,
+  revoke,
+  statusOf,
+  windowOn,
+} from './setting';
 
 /** A user whose state cannot be written, since a file is in the place of its folder. */
 function obstructed() {
@@ -24,7 +35,7 @@ it('keeps a change that it cannot save, says so once, and saves it when it can',
   await core.history.flush();
   await disable(core, 'mine');
   expect([statusOf(core), statusOf(core, 'mine')]).toEqual(['connected', 'disabled']);
-  expect(host.warnings).toEqual([expect.stringMatching(/could not save .*approvals\.json: ENOTDIR/)]);
+  expect(host.warnings).toEqual([expect.stringMatching(/could not save .*: ENOTDIR/)]);
   expect(errors.join()).toMatch(/approvals\.json was not saved.*switches\.json was not saved/);
 
   clear();
@@ -54,4 +65,33 @@ it('says why it leaves the file of a later release alone', async () => {
   host.stateOf().write('approvals.json', { version: 2 });
   await inWindow(host, approve);
   expect(host.warnings).toEqual([expect.stringContaining('written by a later release')]);
+});
+
+it("does not undo another window's revoke when it tries again", async () => {
+  const host = hostWithServers();
+  host.retryDelay = 1_000_000;
+  await inWindow(host, approve);
+  host.project.servers({ srv: { ...offering(host), env: { A: '1' } } });
+  await inWindow(host, async (core) => {
+    const saved = host.stateOf().read('approvals.json');
+    const path = host.stateOf().write('approvals.json', { version: 2 });
+    await approve(core);
+    expect(statusOf(core)).toBe('connected');
+    host.stateOf().write(path, saved);
+    await inWindow(windowOn(host, host.project.path), revoke);
+  });
+  expect(await inWindow(host, statusOf)).toBe('pending-approval');
+});
+
+it('keeps what another wrote while it stalled between reading and writing', async () => {
+  const project = new Project();
+  const map = new StoredMap(project.file('map.json'), { isItem: (value) => typeof value === 'number' });
+  let stalls = 1;
+  map.update('mine', () => {
+    if (stalls-- > 0) project.write('map.json', { version: 1, items: { theirs: 1 } });
+    return { kind: 'item', value: 2 };
+  });
+  await map.flush();
+  expect(JSON.parse(project.read('map.json')).items).toEqual({ theirs: 1, mine: 2 });
+  expect(readdirSync(project.path)).toEqual(['map.json']);
 });

@@ -2,11 +2,11 @@ import { readdirSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { createWorkspaceRules } from '../../../src/core/config/sources/workspace-rules';
-import { stateFolderOf } from '../../../src/core/storage/location';
+import { locateState } from '../../../src/core/storage/location';
 import { callText } from '../../support/core';
 import { TestHost } from '../../support/host';
 import { Project } from '../../support/project';
-import { approve, disable, hostWithServers, inWindow } from './setting';
+import { approve, disable, hostWithServers, inWindow, windowOn } from './setting';
 
 const elsewhere = new Project().path;
 
@@ -20,7 +20,7 @@ it.each([
   ['win32', { LOCALAPPDATA: elsewhere }, `${elsewhere}/mcp-patchbay`],
 ] as const)('on %s with %j, keeps the state in %s', (platform, env, expected) => {
   const { home, folders } = new TestHost();
-  expect(stateFolderOf({ home, env }, folders, platform)).toBe(join(expected.replace(/^~/, home)));
+  expect(locateState({ home, env }, folders, platform).folder).toBe(join(expected.replace(/^~/, home)));
 });
 
 function link(target: string, path: string) {
@@ -44,7 +44,7 @@ it.each(Object.entries(intoRepository))('ignores a variable that %s', (_name, va
   project.write('.git/HEAD', '');
   const value = valueFor(project);
   const env = { PATCHBAY_HOME: value, XDG_STATE_HOME: value };
-  expect(stateFolderOf({ home, env }, [new Project(project.file('app')).path], 'linux')).toBe(
+  expect(locateState({ home, env }, [new Project(project.file('app')).path], 'linux').folder).toBe(
     join(home, '.local/state/mcp-patchbay'),
   );
 });
@@ -52,7 +52,7 @@ it.each(Object.entries(intoRepository))('ignores a variable that %s', (_name, va
 it('follows PATCHBAY_HOME in a window on the home folder', () => {
   const { home } = new TestHost();
   const env = { PATCHBAY_HOME: join(home, 'state') };
-  expect(stateFolderOf({ home, env }, [home])).toBe(env.PATCHBAY_HOME);
+  expect(locateState({ home, env }, [home]).folder).toBe(env.PATCHBAY_HOME);
 });
 
 it('writes nothing for a project that is only opened', async () => {
@@ -79,4 +79,18 @@ it.skipIf(process.platform === 'win32')('lets only the user into its folders and
       name,
       name.endsWith('.json') ? 0o600 : 0o700,
     ]);
+});
+
+it('says that PATCHBAY_HOME is ignored, asks in place of the rules there, and keeps tools out of it', async () => {
+  const host = hostWithServers();
+  const parent = new Project();
+  const state = (host.env.PATCHBAY_HOME = parent.file('state'));
+  await inWindow(host, (core) => disable(core));
+  const above = windowOn(host, parent.path);
+  await inWindow(above, async (core) => {
+    expect(above.warnings).toEqual([expect.stringContaining('PATCHBAY_HOME is ignored')]);
+    await expect(callText(core, 'mcp__mine__a')).rejects.toThrow();
+    expect(above.prompts[0].decision.reason).toContain(`The rules in ${state} cannot be read`);
+    await expect(callText(core, 'mcp__mine__a', { path: join(state, 'a') })).rejects.toThrow('No tool may');
+  });
 });

@@ -116,6 +116,28 @@ it('holds while the shared state cannot be written, and is taken in at a later s
   expect(await inWindow(sameFolder(host), summaryOf)).toEqual(whole);
 });
 
+it('shows other processes no approval while a switch could not be saved', async () => {
+  const host = withEarlierState();
+  store(host, 'switches', { [keyOf(host)]: false });
+  const obstacle = host.stateOf().write('switches.json', { version: 2 });
+  await inWindow(host, () => undefined);
+  rmSync(obstacle);
+  expect(await inWindow(sameFolder(host), statusOf)).toBe('pending-approval');
+  expect(await inWindow(host, statusOf)).toBe('disabled');
+  expect(await inWindow(host, (core) => enable(core).then(() => statusOf(core)))).toBe('disconnected');
+});
+
+it('keeps the state of a folder that is out of the workspace at the upgrade', async () => {
+  const host = withEarlierState();
+  store(host, 'switches', { [keyOf(host)]: false });
+  host.folders = [new Project().path];
+  await inWindow(host, () => undefined);
+  const core = await open(sameFolder(host));
+  expect(statusOf(core)).toBe('disabled');
+  await enable(core);
+  expect(statusOf(core)).toBe('disconnected');
+});
+
 it('gives each project of a multi-root workspace its part', async () => {
   const host = withEarlierState();
   const second = new Project().path;
@@ -146,6 +168,15 @@ describe.each(['first', 'last'])('where the stricter of two workspaces is opened
     const switched = (isOn: boolean) => (host: TestHost) =>
       store(host, 'switches', { [mineKey(host)]: isOn });
     expect(statusOf(await afterBoth(switched(false), switched(true)), 'mine')).toBe('disabled');
+  });
+
+  it('keeps a revoke, which the earlier release stored as a missing approval', async () => {
+    const revoked = (host: TestHost) => {
+      store(host, 'approvals', {});
+      store(host, 'known-tools', { [keyOf(host)]: { a: recordOf() } });
+    };
+    const core = await afterBoth(revoked, (host) => store(host, 'approvals', approvalIn(host)));
+    expect(statusOf(core)).toBe('pending-approval');
   });
 
   it('asks again about an entry that they approved in different forms', async () => {

@@ -1,7 +1,9 @@
+import { rmSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { callText, open, until } from '../../support/core';
 import type { TestHost } from '../../support/host';
 import { Project } from '../../support/project';
+import { eventually } from '../connections/setting';
 import { decisionOn, verdictOn } from '../permissions/setting';
 import { hostWithServers, inWindow, windowOn } from './setting';
 
@@ -91,4 +93,13 @@ it("asks about every call while the project's list of workspaces is damaged", as
   const path = host.stateOf().write('workspaces.json', '{"version":1,"it');
   const { verdict, reason } = decisionOn(await openListed(host), 'mcp__mine__a');
   expect([verdict, reason]).toEqual(['ask', expect.stringContaining(path)]);
+});
+
+it('lists an open workspace again when the list is deleted', async () => {
+  const host = await inRepository();
+  host.writeRules({ permissions: { deny: ['mcp__mine__a'] } });
+  await open(host);
+  await eventually(() => host.stateOf().has('workspaces.json')).toBe(true);
+  rmSync(host.stateOf().file('workspaces.json'));
+  await eventually(() => host.stateOf().has('workspaces.json')).toBe(true);
 });

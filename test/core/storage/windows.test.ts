@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { callText, open, until } from '../../support/core';
+import { Project } from '../../support/project';
 import { eventually, isAlive } from '../connections/setting';
 import {
   approve,
@@ -102,4 +103,16 @@ it('keeps the newest 200 calls of all windows', async () => {
   }
   const stored = Object.values<{ name: string }>(JSON.parse(host.stateOf().read('history.json')).items);
   expect([stored.length, stored.filter(({ name }) => name === 'newer').length]).toEqual([200, 150]);
+});
+
+it('announces the calls of a folder that is added to the window', async () => {
+  const host = hostWithServers();
+  await inWindow(host, (core) => callText(core, 'mcp__mine__a'));
+  const other = windowOn(host, new Project().path);
+  const core = await open(other);
+  const announced: string[][] = [];
+  core.service.onChange(['history'], () => announced.push(calledIn(core)));
+  other.folders = [...other.folders, host.project.path];
+  await core.config.reload();
+  expect(announced).toEqual([['mcp__mine__a']]);
 });

@@ -6,7 +6,7 @@ import { insert, replace, type TextEdit } from '../jsonc/text';
 import type { StdioEntry } from './entry';
 import type { ParseContext } from './parse-context';
 import { readString, readText, readTextMap, reportConverted } from './values';
-import { programOf, splitWords } from './words';
+import { programOf, splitWords } from './command-line';
 
 const launcher =
   /^(?:npx|npm|pnpm|pnpx|yarn|bunx?|deno|node|tsx|uvx?|pipx|python[\d.]*|py|docker|podman|go|cargo|dotnet|java|ruby|php|(?:ba|z)?sh|cmd|pwsh|powershell|wsl|env|cd)$/;

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { systemCodeOf } from '../../errors';
-import { Queue } from '../../events';
 import { fingerprint } from '../../json';
 import { log } from '../../log';
+import { Queue } from '../../scheduling';
 import { writePrivately } from '../../storage/private-files';
 import type { WriteRetries } from '../../storage/write-retries';
 import { hasRules, ruleSettingsIn, type RuleSettings } from '../rule-settings';
@@ -63,7 +63,6 @@ export class MirrorWriter {
   /** Resolves when the last update is on disk, or has failed once more. */
   close(): Promise<void> {
     this.isClosed = true;
-    this.retries.close();
     clearTimeout(this.timer);
     return this.flush();
   }

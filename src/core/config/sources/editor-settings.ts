@@ -1,4 +1,5 @@
 import { fingerprint, isObject, stringsOf, valueAt, type JsonObject } from '../../json';
+import { log } from '../../log';
 import { permissionModes, type SettingsLevel } from '../settings';
 import { parseSettingsFile } from './claude-files';
 import { rewriteMilliseconds, type TrackedFile } from './tracked-file';
@@ -22,8 +23,19 @@ function ourSettingsIn(settings: JsonObject): JsonObject {
     name.startsWith('exposedTools.') ? [[name.slice('exposedTools.'.length), globs] as const] : [],
   );
   const nested = isObject(settings.patchbay) ? settings.patchbay : {};
+  refuseTwoLists([nested.exposedTools, settings[`${prefix}exposedTools`], Object.fromEntries(exposed)]);
   const ours = withRestrictions({ ...nested, ...Object.fromEntries(dotted) }, nested);
   return exposed.length > 0 ? withRestrictions(ours, { exposedTools: Object.fromEntries(exposed) }) : ours;
+}
+
+/** Throws where two spellings of `exposedTools` differ on one server, since either could be the one that is meant. */
+function refuseTwoLists(spellings: unknown[]): void {
+  const lists = new Map<string, string>();
+  for (const [server, globs] of spellings.filter(isObject).flatMap((each) => Object.entries(each))) {
+    if ((lists.get(server) ?? fingerprint(globs)) !== fingerprint(globs))
+      throw new Error(`patchbay.exposedTools has two lists for "${server}". Keep one of them.`);
+    lists.set(server, fingerprint(globs));
+  }
 }
 
 /** A reader of our settings in one of the editor's files, by name without `patchbay.`. */
@@ -43,6 +55,7 @@ export function editorSettingsReader(
       // A mistake among other extensions' settings is none of our business.
       // Without its zero bytes, a file in UTF-16 shows its keys too.
       if (hadOurs || ourKey.test(content.toString().replaceAll('\0', ''))) throw error;
+      log.debug('A settings file that has no setting of ours does not parse', error);
       return undefined;
     }
   };

@@ -9,11 +9,11 @@ import { isInside } from './file-paths';
 /** Whether git ignores a file of a `.claude` folder and does not track it. Without git, or on any doubt, it does not. */
 export async function isPrivateToUser(path: string, workspaceFolder: string): Promise<boolean> {
   const folder = dirname(dirname(path));
-  const isForeign = (program: string): boolean =>
+  const isOutsideWorkspace = (program: string): boolean =>
     !isInside(folder, program) && !isInside(workspaceFolder, program);
   // A tracked link could lead to an ignored name, and Windows would run a git.exe from the current folder.
   const parent = await lstat(dirname(path)).catch(logged(`${dirname(path)} cannot be inspected`, 'debug'));
-  const git = (await which('git', { all: true, nothrow: true }))?.find(isForeign);
+  const git = (await which('git', { all: true, nothrow: true }))?.find(isOutsideWorkspace);
   if (!parent?.isDirectory() || git === undefined) return false;
   const ask = (...args: string[]): Promise<{ stdout: string }> =>
     promisify(execFile)(git, ['-c', 'core.fsmonitor=false', ...args], { cwd: folder, timeout: 10_000 });

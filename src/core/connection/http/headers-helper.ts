@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import type { Environment } from '../../config/entries/variables';
-import { abortable } from '../../events';
 import { isObject, parseJson } from '../../json';
+import { abortable } from '../../scheduling';
 import { Failure } from '../failure';
 import { Child } from '../stdio/child';
 import { errorLine } from '../stdio/diagnose';

@@ -7,8 +7,8 @@ import {
 import type { Authorization } from '../../auth/authorization';
 import type { RemoteEntry } from '../../config/entries/entry';
 import { errorKindOf } from '../../errors';
-import { abortable } from '../../events';
 import { log, logged } from '../../log';
+import { abortable } from '../../scheduling';
 import { Failure } from '../failure';
 import type { Link, Route } from '../link';
 import { bodyOf, diagnoseAnswer, diagnoseEndpoint, diagnoseNetwork, statusOf } from './diagnose';

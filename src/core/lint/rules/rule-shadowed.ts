@@ -2,7 +2,7 @@ import type { Rule } from '../../permissions/rule';
 import { verdicts } from '../../permissions/rules';
 import { compileWildcard } from '../../permissions/wildcard';
 import { quoted } from '../problem';
-import type { RuleFinding } from './rule-finding';
+import type { RuleFinding } from '../rule-finding';
 
 /** `rules` are in order of strength, so the first that covers this one is the one that decides. */
 export function checkShadowed(rule: Rule, rules: readonly Rule[]): RuleFinding | undefined {

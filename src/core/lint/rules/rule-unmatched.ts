@@ -2,12 +2,12 @@ import { fullName } from '../../catalog/names';
 import type { Config } from '../../config/assemble';
 import { fold, nearest } from '../../config/entries/spelling';
 import { lazy } from '../../lazy';
-import { reaches } from '../../permissions/reach';
+import { reaches } from '../../permissions/rule-scope';
 import type { Rule } from '../../permissions/rule';
 import { ServerSpellings, type ToolSpellings } from '../../permissions/rule-names';
 import type { ServerSnapshot } from '../../servers/snapshot';
 import { quoted } from '../problem';
-import type { RuleFinding } from './rule-finding';
+import type { RuleFinding } from '../rule-finding';
 
 const code = 'rule.unmatched';
 

@@ -1,5 +1,5 @@
 import { homeVariable } from '../../config/entries/portable-variables';
-import { programOf } from '../../config/entries/words';
+import { programOf } from '../../config/entries/command-line';
 import { rewrite, type LintedServer, type Value } from '../server';
 
 const suspect = /[$%~]/;

@@ -15,7 +15,7 @@ import {
 import type { Services } from '../../services';
 import { signalOf } from '../../ui/cancellation';
 import { plain } from '../../ui/plain-text';
-import type { AnswerTokens } from '../../ui/questions/tokens';
+import type { AnswerTokens } from '../../ui/questions/answer-tokens';
 import { attachmentsOf } from './attachments';
 import { chatModelOf } from './chat-model';
 import { chatPlace } from './chat-questions';

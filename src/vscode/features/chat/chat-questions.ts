@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type * as vscode from 'vscode';
 import { keepSpaces, type QuestionPlace } from '../../../core';
 import { literal } from '../../ui/plain-text';
-import type { AnswerTokens } from '../../ui/questions/tokens';
+import type { AnswerTokens } from '../../ui/questions/answer-tokens';
 
 /** A quotation wraps in a narrow chat, where a code block would hide the ends of its lines. */
 function quoted(text: string): string {

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { findVariables, originOf } from '../../../core';
 import type { Services } from '../../services';
-import { serverCard } from '../../ui/cards';
+import { serverCard } from '../../ui/tooltips';
 import { rangeOf } from '../../ui/files/text-documents';
 import { card } from '../../ui/plain-text';
 import { configDocuments, entryAt } from './written-entries';

@@ -58,7 +58,7 @@ function lensesOf(document: vscode.TextDocument, services: Needs): vscode.CodeLe
   );
 }
 
-function lookOf(lenses: vscode.CodeLens[]): string {
+function signatureOf(lenses: vscode.CodeLens[]): string {
   return JSON.stringify(lenses.map(({ command }) => [command?.title, command?.tooltip, command?.command]));
 }
 
@@ -85,7 +85,7 @@ class FileLenses implements vscode.CodeLensProvider, vscode.Disposable {
   provideCodeLenses(document: vscode.TextDocument): vscode.CodeLens[] {
     if (globOf(document) !== this.glob) return [];
     const lenses = lensesOf(document, this.services);
-    this.published.set(document, lookOf(lenses));
+    this.published.set(document, signatureOf(lenses));
     return lenses;
   }
 
@@ -93,7 +93,7 @@ class FileLenses implements vscode.CodeLensProvider, vscode.Disposable {
   refresh(): void {
     const differs = (document: vscode.TextDocument): boolean =>
       this.published.has(document) &&
-      this.published.get(document) !== lookOf(lensesOf(document, this.services));
+      this.published.get(document) !== signatureOf(lensesOf(document, this.services));
     if (vscode.workspace.textDocuments.some(differs)) this.changed.fire();
   }
 

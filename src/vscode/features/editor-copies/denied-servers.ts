@@ -19,7 +19,7 @@ type Needs = Pick<Services, 'files' | 'permissions'>;
 /** The editor does not register this setting, so it is written as text and not through its API. */
 export const deniedServers = 'chat.mcp.deniedServers';
 
-const firstVersionToRunTheFile = 118;
+const firstMinorVersionWithCopies = 118;
 
 function listIn(text: string): unknown[] {
   const tree = readTree(text, [deniedServers]);
@@ -33,7 +33,7 @@ const nameIn = (item: unknown): string | undefined =>
 
 /** Reads and writes the setting that stops the editor's own copies. */
 export class DeniedServersSetting implements EditorCopies {
-  readonly exist = Number(vscode.version.split('.')[1]) >= firstVersionToRunTheFile;
+  readonly exist = Number(vscode.version.split('.')[1]) >= firstMinorVersionWithCopies;
   readonly onDidChange: Event<void> = (listener) =>
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration(deniedServers)) listener();

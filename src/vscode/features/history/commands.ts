@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import {
   callerLabels,
-  fillingOf,
+  prefillOf,
   untagNumbersIn,
   withTaggedNumbers,
   type CatalogTool,
@@ -41,9 +41,9 @@ export function registerCallCommands(services: Needs): vscode.Disposable {
       const { call } = target;
       const tool = services.toolbox.find(call.name)?.tool;
       if (!tool) throw new Error(`No server offers ${call.name} now.`);
-      const filling = fillingOf(call);
-      if (call.isExact) return work(tool, filling.arguments, call);
-      services.toolPanels.show(tool, filling);
+      const prefill = prefillOf(call);
+      if (call.isExact) return work(tool, prefill.arguments, call);
+      services.toolPanels.show(tool, prefill);
       if (hint) tell(hint);
     };
   return registerCommands({

@@ -20,7 +20,10 @@ const verdicts = { allow: 'allowed', ask: 'asked', deny: 'denied' };
 
 function callRow(call: PastCall): TreeRow {
   const { id, name, server, tool, caller, verdict, reason, milliseconds, time } = call;
-  const [outcome, iconPath] = outcomes[call.outcome];
+  // A later release may have recorded the call, with an outcome that this one does not know.
+  const [outcome, iconPath] = Object.hasOwn(outcomes, call.outcome)
+    ? outcomes[call.outcome]
+    : [call.outcome, icon('question')];
   const duration =
     milliseconds < 1000 ? `${Math.ceil(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
   const description = [

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import {
   collectExposures,
   compileExposure,
-  isAbout,
+  exposureAppliesTo,
   setValue,
   type Exposure,
   type ServerSnapshot,
@@ -22,7 +22,7 @@ interface Place extends vscode.QuickPickItem {
 /** The one level of settings that has a list for the server, or else the user's choice. */
 async function pickPlace(server: ServerSnapshot, title: string, services: Needs): Promise<Place> {
   const config = services.config.current;
-  const lists = collectExposures(config).filter((exposure) => isAbout(exposure, server));
+  const lists = collectExposures(config).filter((exposure) => exposureAppliesTo(exposure, server));
   const folder = server.definition?.source.folder;
   const places = config.workspace.settings
     .filter((level) => level.folder === undefined || folder === undefined || level.folder === folder)

@@ -11,7 +11,7 @@ import {
   type Verdict,
 } from '../../../core';
 import type { Services } from '../../services';
-import { toolCard, verdictLabels } from '../../ui/cards';
+import { toolCard, verdictLabels } from '../../ui/tooltips';
 import { PromptTarget, ResourceTarget, ToolTarget } from '../../ui/commands/targets';
 import { card } from '../../ui/plain-text';
 import { colors, icon } from '../../ui/tree/icons';

@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import { oneLine, scopeOf, shorten, summaryOf, type ServerSnapshot, type Status } from '../../../core';
 import type { Services } from '../../services';
-import { serverCard } from '../../ui/cards';
+import { serverCard } from '../../ui/tooltips';
 import { commandsFor } from '../../ui/commands/applicability';
 import { QuestionTarget, ServerTarget } from '../../ui/commands/targets';
 import { card } from '../../ui/plain-text';

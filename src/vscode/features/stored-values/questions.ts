@@ -10,7 +10,7 @@ class VariableQuestions {
 
   askValue(server: string, variable: string, asking: QuestionContext): Promise<string | undefined> {
     // The editor has one box, and a second would close the first.
-    if (asking.isExpected && this.openBoxes === 0) return this.showBox(server, variable, asking.signal);
+    if (asking.mayTakeFocus && this.openBoxes === 0) return this.showBox(server, variable, asking.signal);
     return this.dialogs.put(
       {
         title: valueTitle(server, variable),
@@ -18,7 +18,7 @@ class VariableQuestions {
         choices: [{ label: 'Enter Value…', choose: (signal) => this.showBox(server, variable, signal) }],
         refusal: { label: 'Refuse' },
       },
-      { ...asking, isExpected: false },
+      { ...asking, mayTakeFocus: false },
     );
   }
 

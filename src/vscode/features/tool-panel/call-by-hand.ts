@@ -2,10 +2,10 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import {
   CallError,
   estimateTokens,
-  fillingOf,
+  prefillOf,
   messageOf,
   type CatalogTool,
-  type Filling,
+  type Prefill,
   type JsonObject,
   type RequestOptions,
 } from '../../../core';
@@ -60,8 +60,8 @@ export async function callByHand(
 }
 
 /** The arguments of the user's last call of a tool, as far as the history has them. */
-export function lastArguments({ history }: Needs, fullName: string): Required<Filling> | undefined {
+export function lastArguments({ history }: Needs, fullName: string): Required<Prefill> | undefined {
   const last = history.calls.find(({ name, caller }) => name === fullName && caller === 'user');
-  const filling = last && fillingOf(last);
-  return filling && Object.keys(filling.arguments).length > 0 ? filling : undefined;
+  const prefill = last && prefillOf(last);
+  return prefill && Object.keys(prefill.arguments).length > 0 ? prefill : undefined;
 }

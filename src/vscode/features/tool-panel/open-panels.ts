@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { CatalogTool, Filling, JsonObject } from '../../../core';
+import type { CatalogTool, Prefill, JsonObject } from '../../../core';
 import type { Services, ToolPanels } from '../../services';
 import type { Ending } from './call-by-hand';
 import { ToolPanel } from './panel';
@@ -24,14 +24,14 @@ export class OpenToolPanels implements ToolPanels, vscode.Disposable {
 
   constructor(private readonly services: Needs) {}
 
-  show(tool: CatalogTool, filling?: Filling, ending?: Ending): void {
+  show(tool: CatalogTool, prefill?: Prefill, ending?: Ending): void {
     // A running call keeps its arguments, its Cancel and the place for its result.
     const found = this.open.find(
-      ({ fullName, shown }) => fullName === tool.fullName && !(filling && shown.isRunning),
+      ({ fullName, shown }) => fullName === tool.fullName && !(prefill && shown.isRunning),
     )?.shown;
     found?.panel.reveal();
     const shown = found ?? this.create(tool);
-    if (filling) shown.present(filling, ending);
+    if (prefill) shown.present(prefill, ending);
   }
 
   runAndShow(tool: CatalogTool, args: JsonObject): Promise<void> {

@@ -1,13 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import {
+  log,
+  shorten,
   coalesce,
   oneLine,
   tokensOf,
   untagNumbersIn,
   withTaggedNumbers,
   type CatalogTool,
-  type Filling,
+  type Prefill,
   type JsonObject,
 } from '../../../core';
 import type { FromPanel, ToPanel } from '../../../webview/messages';
@@ -36,7 +38,7 @@ export class ToolPanel {
   readonly panel: vscode.WebviewPanel;
   private running: { sent: JsonObject; controller: AbortController } | undefined;
   private ending: Ending | undefined;
-  private filling: Filling | undefined;
+  private prefill: Prefill | undefined;
   private described = '';
 
   constructor(
@@ -73,7 +75,7 @@ export class ToolPanel {
       this.running?.controller.abort();
       this.running = undefined;
     });
-    this.filling = lastArguments(services, tool.fullName);
+    this.prefill = lastArguments(services, tool.fullName);
     webview.html = panelPage({
       script: address('webview.js'),
       style: address('webview.css'),
@@ -87,8 +89,8 @@ export class ToolPanel {
   }
 
   /** Fills the form, and shows how a call with those arguments ended. */
-  present(filling: Filling, ending: Ending | undefined): void {
-    this.filling = filling;
+  present(prefill: Prefill, ending: Ending | undefined): void {
+    this.prefill = prefill;
     this.ending = ending;
     this.restore();
   }
@@ -99,12 +101,12 @@ export class ToolPanel {
 
   private restore(): void {
     this.described = '';
-    this.describe(this.filling);
+    this.describe(this.prefill);
     if (this.running) this.post({ type: 'running', sent: this.running.sent });
     else if (this.ending) this.post(this.ending);
   }
 
-  private describe(filling?: Filling): void {
+  private describe(prefill?: Prefill): void {
     const { toolbox, permissions } = this.services;
     const found = toolbox.find(this.tool.fullName);
     this.tool = found?.tool ?? this.tool;
@@ -130,7 +132,7 @@ export class ToolPanel {
       },
     };
     const text = JSON.stringify(tool);
-    if (text !== this.described) this.post({ type: 'tool', tool, ...filling });
+    if (text !== this.described) this.post({ type: 'tool', tool, ...prefill });
     this.described = text;
   }
 
@@ -160,6 +162,8 @@ export class ToolPanel {
             untagNumbersIn(JSON.stringify(withTaggedNumbers(ending.result), null, 2)),
           )
         );
+      case 'log':
+        return log.warn(`The panel of ${tool.fullName}: ${shorten(message.text, 1000)}`);
       case 'showLog':
         return vscode.commands.executeCommand(
           'patchbay.showLog',
@@ -171,7 +175,7 @@ export class ToolPanel {
   private async run(args: JsonObject): Promise<void> {
     this.running?.controller.abort();
     const running = (this.running = { sent: args, controller: new AbortController() });
-    this.filling = { arguments: args };
+    this.prefill = { arguments: args };
     const ending = await callByHand(this.services, this.tool, args, {
       signal: running.controller.signal,
       onProgress: ({ progress, total, message }) =>

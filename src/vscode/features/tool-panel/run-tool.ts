@@ -1,4 +1,4 @@
-import { fieldsOf, holdsRounded, type CatalogTool, type Filling, type JsonObject } from '../../../core';
+import { fieldsOf, holdsRounded, type CatalogTool, type Prefill, type JsonObject } from '../../../core';
 import type { Services } from '../../services';
 import { askFields } from '../../ui/pickers/field-prompts';
 import { lastArguments } from './call-by-hand';
@@ -11,7 +11,7 @@ const run = '$(play) Run';
 const openForm = '$(open-preview) Open in the Tool Panel';
 
 /** Those that the history neither masked nor cut, and that a box of one line can hold. */
-function wholeArguments(last: Required<Filling> | undefined): JsonObject {
+function wholeArguments(last: Required<Prefill> | undefined): JsonObject {
   const isWhole = ([name, value]: [string, unknown]): boolean =>
     !last?.altered.some(({ path }) => path[0] === name) &&
     !(typeof value === 'string' && /[\r\n]/.test(value));

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { CatalogTool } from '../../../core';
 import type { Services } from '../../services';
-import { verdictLabels } from '../cards';
+import { verdictLabels } from '../tooltips';
 import { byUser, ToolTarget } from '../commands/targets';
 import { tell } from '../notifications';
 import { plain } from '../plain-text';

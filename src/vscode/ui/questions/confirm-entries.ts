@@ -8,7 +8,7 @@ type Needs = Pick<Services, 'approvals' | 'config' | 'dialogs' | 'host' | 'permi
 export async function confirmEntries(
   definitions: readonly Definition[],
   services: Needs,
-  isExpected = true,
+  mayTakeFocus = true,
 ): Promise<void> {
   const { dialogs } = services;
   const [first, second] = definitions;
@@ -25,7 +25,7 @@ export async function confirmEntries(
       choices: ['Approve'],
       isDangerous: true,
     },
-    { isExpected },
+    { mayTakeFocus },
   );
   await answered(question);
 }

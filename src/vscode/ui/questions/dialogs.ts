@@ -32,14 +32,14 @@ export class Dialogs {
   /** Resolves with the chosen label, and with undefined when the user refuses or dismisses it. */
   ask<Label extends string>(
     { choices, refusal = 'Cancel', ...texts }: Confirmation<Label>,
-    asking: Partial<QuestionContext> = { isExpected: true },
+    asking: Partial<QuestionContext> = { mayTakeFocus: true },
   ): Promise<Label | undefined> {
     const labelled = choices.map((label) => ({ label, choose: () => label }));
     return this.put({ ...texts, choices: labelled, refusal: { label: refusal } }, asking);
   }
 
   async put<T>(asked: Question<T>, asking: Partial<QuestionContext>): Promise<T | undefined> {
-    if (!asking.isExpected) return this.waiting.ask(asked, asking);
+    if (!asking.mayTakeFocus) return this.waiting.ask(asked, asking);
     const question = new PendingQuestion(asked, asking.signal);
     while (!question.signal.aborted) {
       const chosen = await showModal(question);

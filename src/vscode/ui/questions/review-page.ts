@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { oneLine, type QuestionButton } from '../../../core';
 import type { ShownQuestion } from './question';
-import { answerCommand, type AnswerTokens } from './tokens';
+import { answerCommand, type AnswerTokens } from './answer-tokens';
 
 const escape = (text: string): string => text.replace(/[&<>"]/g, (found) => `&#${found.charCodeAt(0)};`);
 

@@ -5,11 +5,11 @@ export interface AlteredValue {
   kept: unknown;
   how: 'masked' | 'cut' | 'partial';
   /** The parts of `kept` that the history wrote. */
-  signs: string[];
+  placeholders: string[];
 }
 
 /** Arguments to fill a form with. */
-export interface Filling {
+export interface Prefill {
   arguments: Record<string, unknown>;
   altered?: AlteredValue[];
 }
@@ -24,7 +24,7 @@ const masks = /••••|\$\{[^{}\s]{1,200}\}/g;
 const cutNotice = /… \(\d+ characters in all\)$/;
 
 /** What the history has of a call's arguments, and which of them have to be given again. */
-export function fillingOf(call: KeptCall): Required<Filling> {
+export function prefillOf(call: KeptCall): Required<Prefill> {
   const args = isContainer(call.arguments) ? call.arguments : {};
   if (call.isExact) return { arguments: args, altered: [] };
   // Calls that were stored before the history listed the paths show them only by their text.
@@ -35,13 +35,15 @@ export function fillingOf(call: KeptCall): Required<Filling> {
 function alteredAt(args: object, path: AlteredValue['path']): AlteredValue {
   const kept = path.reduce<unknown>((value, key) => (isContainer(value) ? value[key] : undefined), args);
   if (typeof kept !== 'string') {
-    const signs = Object.keys(isContainer(kept) ? kept : {}).filter((key) => signsIn(key).length > 0);
-    return { path, kept, how: 'partial', signs };
+    const placeholders = Object.keys(isContainer(kept) ? kept : {}).filter(
+      (key) => placeholdersIn(key).length > 0,
+    );
+    return { path, kept, how: 'partial', placeholders };
   }
-  return { path, kept, how: cutNotice.test(kept) ? 'cut' : 'masked', signs: signsIn(kept) };
+  return { path, kept, how: cutNotice.test(kept) ? 'cut' : 'masked', placeholders: placeholdersIn(kept) };
 }
 
-function signsIn(text: string): string[] {
+function placeholdersIn(text: string): string[] {
   // Text that is only cut may hold `${NAME}` of its own, and will again when it is entered anew.
   const [notice] = cutNotice.exec(text) ?? [];
   if (notice === undefined) return [...new Set(text.match(masks))];
@@ -49,7 +51,7 @@ function signsIn(text: string): string[] {
 }
 
 function pathsWithSigns(value: unknown, path: AlteredValue['path']): AlteredValue['path'][] {
-  if (typeof value === 'string') return signsIn(value).length > 0 ? [path] : [];
+  if (typeof value === 'string') return placeholdersIn(value).length > 0 ? [path] : [];
   if (!isContainer(value)) return [];
   return Object.entries(value).flatMap(([key, item]) =>
     pathsWithSigns(item, [...path, Array.isArray(value) ? Number(key) : key]),

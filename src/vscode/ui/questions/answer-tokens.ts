@@ -10,24 +10,24 @@ export const answerCommand = 'patchbay.answer';
  * random token, which nothing but the button holds.
  */
 export class AnswerTokens {
-  private readonly offers = new Map<string, QuestionButton>();
+  private readonly buttons = new Map<string, QuestionButton>();
   private lastUsed: unknown;
 
   register(): vscode.Disposable {
     return vscode.commands.registerCommand(answerCommand, (token: unknown) => {
-      const offer = typeof token === 'string' ? this.offers.get(token) : undefined;
+      const button = typeof token === 'string' ? this.buttons.get(token) : undefined;
       // A chat keeps its buttons for good. The same token twice is a double click.
-      if (!offer && token !== this.lastUsed) tell('That question is no longer waiting.');
+      if (!button && token !== this.lastUsed) tell('That question is no longer waiting.');
       this.lastUsed = token;
-      void offer?.take();
+      void button?.take();
     });
   }
 
-  /** A command that takes the offer, until the signal aborts. */
-  commandFor(offer: QuestionButton, signal: AbortSignal): vscode.Command {
+  /** A command that presses the button, until the signal aborts. */
+  commandFor(button: QuestionButton, signal: AbortSignal): vscode.Command {
     const token = randomUUID();
-    if (!signal.aborted) this.offers.set(token, offer);
-    signal.addEventListener('abort', () => this.offers.delete(token));
-    return { title: offer.label, command: answerCommand, arguments: [token] };
+    if (!signal.aborted) this.buttons.set(token, button);
+    signal.addEventListener('abort', () => this.buttons.delete(token));
+    return { title: button.label, command: answerCommand, arguments: [token] };
   }
 }

@@ -13,7 +13,7 @@ function coversFolder({ folder }: RuleOrigin, source: Source | undefined): boole
 }
 
 /** Whether a list of exposed tools is for this server, under any name that it has or could have had. */
-export function isAbout(
+export function exposureAppliesTo(
   { server: named, origin }: Exposure,
   server: ServerSnapshot,
   spellings = new ServerSpellings(server),
@@ -21,7 +21,7 @@ export function isAbout(
   return coversFolder(origin, server.definition?.source) && spellings.all.includes(named);
 }
 
-/** A test of whether the list has a tool: by its name, or by its full name as it is or as the list's key has it. */
+/** A glob can match a tool's short name, its full name, or the full name built from the server's name in the setting. */
 export function compileExposure({ server, globs }: Exposure): (tool: CatalogTool) => boolean {
   const tests = globs.map(compileWildcard);
   return (tool) => {

@@ -1,4 +1,4 @@
-import type { Finding } from '../problem';
+import type { Finding } from './problem';
 
 /** What a check says about one permission rule. */
 export interface RuleFinding extends Pick<Finding, 'code' | 'severity' | 'message'> {

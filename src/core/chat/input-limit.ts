@@ -1,4 +1,4 @@
-import type { Part } from '../llm/parts';
+import type { Part } from '../llm/result-parts';
 import type { ChatModel, Message, Piece, ToolDefinition } from './messages';
 
 export interface Draft {
