@@ -110,6 +110,22 @@ it('keeps several calls waiting when the notification is lost or a page is close
   expect(await calls[0]).toContain('refused');
 });
 
+it('keeps the notification in view when questions come one right after another', async () => {
+  const calls = [];
+  for (let n = 1; n <= 6; n++) {
+    calls.push(editor.callAsModel('mcp__db__write', { n }));
+    await shown(badge()).toBe(String(n));
+  }
+  await notice().filter({ hasText: 'and 5 more' }).waitFor();
+  for (const [index, call] of calls.entries()) {
+    await editor.waitingRow(`"n": ${index + 1}`).click();
+    await shown(editor.reviewPage).toContain(`"n": ${index + 1}`);
+    await editor.chooseOnPage('Refuse');
+    await call;
+    await editor.waitingRow(`"n": ${index + 1}`).waitFor({ state: 'detached' });
+  }
+});
+
 it('takes the question away with its call, and asks about the next', async () => {
   const first = cancellable('mcp__db__write', { n: 3 });
   await notice().waitFor();

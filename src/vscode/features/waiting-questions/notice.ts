@@ -19,19 +19,26 @@ function notify(title: string, button: string, onClick: () => void, signal: Abor
   });
 }
 
+/** The editor shows no more than three new notifications in 800 ms, and silently hides the next. */
+const minIntervalMilliseconds = 400;
+
 /** One notification for all the questions that no chat or page shows. */
 export function registerWaitingNotice(waiting: WaitingQuestions): vscode.Disposable {
   let shown: { first: WaitingQuestion; count: number; closing: AbortController } | undefined;
+  let shownAt = -Infinity;
   const close = (): void => {
     shown?.closing.abort();
     shown = undefined;
   };
-  const update = coalesce(50, () => {
+  const update = coalesce(50, (): void => {
     const unseen = waiting.all.filter(({ showings }) => showings === 0);
     const [first] = unseen;
     if (shown?.first === first && shown?.count === unseen.length) return;
-    close();
+    if (shown && !unseen.includes(shown.first)) close();
     if (!first) return;
+    if (performance.now() - shownAt < minIntervalMilliseconds) return update();
+    close();
+    shownAt = performance.now();
     shown = { first, count: unseen.length, closing: new AbortController() };
     const more = unseen.length > 1 ? ` (and ${unseen.length - 1} more)` : '';
     const review = (): void => {
