@@ -76,7 +76,7 @@ it("does not undo another window's revoke when it tries again", async () => {
     const saved = host.stateOf().read('approvals.json');
     const path = host.stateOf().write('approvals.json', { version: 2 });
     await approve(core);
-    expect(statusOf(core)).toBe('connected');
+    expect(core.servers.get('srv').block).toBeUndefined();
     host.stateOf().write(path, saved);
     await inWindow(windowOn(host, host.project.path), revoke);
   });
