@@ -25,7 +25,7 @@ useEditor(
     await editor.showView();
     for (const server of ['busy', 'calm']) {
       await editor.execute('patchbay.startServer', server);
-      await shown(editor.row(server)).toContain('running');
+      await editor.row(server).filter({ hasText: 'running' }).waitFor();
       await editor.unfold(server);
     }
   },

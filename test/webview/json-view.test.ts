@@ -60,6 +60,16 @@ test.each([
   expect(await panel.run()).toEqual({ a: 1 });
 });
 
+test("tells the extension's log when it cannot check the arguments", async () => {
+  await panel.open({ inputSchema: { $ref: 'other.json' } });
+  await json().fill('{ "a": 1 }');
+  await panel.button('Run').click();
+  expect(await panel.page.evaluate(() => window.sent)).toContainEqual({
+    type: 'log',
+    text: expect.stringContaining('other.json'),
+  });
+});
+
 test('what was typed outlasts a change of permission or schema, but not new arguments', async () => {
   await panel.openForm(properties, {}, { title: 'remembered' });
   expect(await panel.field('title').inputValue()).toBe('remembered');

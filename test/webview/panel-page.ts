@@ -88,7 +88,7 @@ export class PanelPage {
   }
 
   takeSent(): Promise<FromPanel[]> {
-    return this.page.evaluate(() => window.sent.splice(0));
+    return this.page.evaluate(() => window.sent.splice(0).filter(({ type }) => type !== 'log'));
   }
 
   /** Presses Run, and gives the arguments that were sent, if any were. */

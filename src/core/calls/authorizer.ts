@@ -102,12 +102,16 @@ export class Authorizer {
 
   /** Undefined when the request may be sent. Throws when it may not. */
   private openQuestion(): CallPrompt | undefined {
-    const { subject, requester, isAgreed } = this.request;
+    const { server, subject, requester, isAgreed } = this.request;
     requester.signal?.throwIfAborted();
     const prompt = this.assess();
     const { verdict } = prompt.decision;
     if (verdict === 'deny') throw refusal(subject, prompt.decision);
-    if (verdict === 'ask' && !hasSameTerms(this.agreed, prompt) && !isAgreed?.(prompt)) return prompt;
+    if (verdict === 'ask' && !hasSameTerms(this.agreed, prompt)) {
+      // Only a question leaves the core, so only a question pays for a snapshot.
+      const question = { ...prompt, server: server.snapshot };
+      if (!isAgreed?.(question)) return question;
+    }
     this.decidedAt = this.revision;
     return undefined;
   }

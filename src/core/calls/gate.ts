@@ -89,7 +89,7 @@ export class Gate {
     const prompt = this.assess(server, tool, schemas.withoutSkipped(tool.inputSchema, given), request.caller);
     if (prompt.decision.verdict === 'deny') throw refusal(tool.fullName, prompt.decision);
     checkRunnable(tool, prompt.arguments, schemas);
-    return prompt;
+    return { ...prompt, server: server.snapshot };
   }
 
   private async authorizeAndSend(request: CallRequest, progress: CallProgress): Promise<CallToolResult> {
@@ -161,7 +161,7 @@ export class Gate {
 
   private assess(server: Server, tool: CatalogTool, args: JsonObject, caller: Caller): CallPrompt {
     const decision = this.parts.policy.decide(server, tool, args, userActions[caller]);
-    return { server: server.snapshot, tool, arguments: args, caller, decision };
+    return { server, tool, arguments: args, caller, decision };
   }
 }
 

@@ -108,7 +108,7 @@ export class ResourceReader {
     };
     const assess = (): CallPrompt => {
       decision = policy.decideServer(server, args);
-      return { server: server.snapshot, tool: undefined, arguments: args, caller, decision };
+      return { server, tool: undefined, arguments: args, caller, decision };
     };
     const guarded = { server, subject: `Reading from ${server.id}`, requester: requesterOf(origin), assess };
     try {

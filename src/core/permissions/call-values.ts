@@ -65,15 +65,6 @@ function valuesIn(data: unknown, keys: readonly string[]): unknown[] {
   return isMissing ? [...values, undefined] : values;
 }
 
-const textDefaults = new WeakMap<object, boolean>();
-
-/** Whether some default in the schema is a text or could hold one. Without any, filling them in finds no path. */
-function mayDefaultToText(schema: object): boolean {
-  let found = textDefaults.get(schema);
-  if (found === undefined) textDefaults.set(schema, (found = /"default":["[{]/.test(JSON.stringify(schema))));
-  return found;
-}
-
 /** A call's arguments as rules read them. Each part is worked out once, however many rules ask for it. */
 export class CallValues {
   readonly links = new Links();
@@ -105,7 +96,6 @@ export class CallValues {
 
   /** Every path-like text, with the defaults of what the call leaves out. */
   get pathArguments(): PathArgument[] {
-    if (!mayDefaultToText(this.schema)) return (this.paths ??= pathArgumentsOf(this.args));
     return (this.paths ??= pathArgumentsOf(withDefaults(this.schema, this.args)).concat(
       declaredProperties(this.schema).properties.flatMap(([name, property]) =>
         Object.hasOwn(this.args, name) ? [] : pathArgumentsOf({ [name]: property.default }),

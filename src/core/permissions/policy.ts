@@ -48,14 +48,16 @@ export class Policy {
   decide(server: ServerSnapshot, tool: CatalogTool, args?: JsonObject, userAction?: UserAction): Decision {
     const rules = this.rulesOf(server);
     const { hiddenBy } = rules.on(tool);
-    const call = args && rules.valuesOf(args, tool.inputSchema);
-    const rule = rules.deciding(tool, call);
+    const rule = rules.deciding(tool, args);
     if (rule?.list === 'deny') return decidedBy(rule);
     if (hiddenBy) {
       const reason = `It is not among the tools of "${hiddenBy.server}" in patchbay.exposedTools, in ${hiddenBy.origin.label}.`;
       return { verdict: 'deny', cause: 'not-exposed', reason, origin: hiddenBy.origin };
     }
-    const refusal = call && refuseStatePaths(call, this.stateFolders());
+    const refusal =
+      args &&
+      rules.mayHoldPath(tool, args) &&
+      refuseStatePaths(rules.valuesOf(args, tool.inputSchema), this.stateFolders());
     if (refusal) return refusal;
     if (rule?.list === 'ask') return this.inMode(decidedBy(rule));
     if (tool.definition._meta?.['anthropic/requiresUserInteraction'] === true) {

@@ -5,6 +5,7 @@ import { lazy } from '../lazy';
 import type { ServerSnapshot } from '../servers/snapshot';
 import { CallValues } from './call-values';
 import { compileCallTest, type CallTest } from './condition';
+import { hasPathArgument } from './paths/path-arguments';
 import type { ServerPlaces } from './paths/server-folders';
 import { compileExposure, exposureAppliesTo, reaches } from './rule-scope';
 import type { Rule } from './rule';
@@ -24,6 +25,8 @@ interface ToolRules {
   /** The first rule that has no condition. */
   unconditional: Rule | undefined;
   hiddenBy: Exposure | undefined;
+  /** Whether a default in its schema is a text or could hold one, and so could be a path. Set at the first call. */
+  mayDefaultToText?: boolean;
 }
 
 /** The rules that can concern one server. They are sorted out once, so a call pays only for those on its own tool. */
@@ -79,10 +82,18 @@ export class ServerRules {
     return new CallValues(args, schema, this.places());
   }
 
+  /** A quick look, which spares most calls the search for paths. */
+  mayHoldPath(tool: CatalogTool, args: JsonObject): boolean {
+    const found = this.on(tool);
+    found.mayDefaultToText ??= /"default":["[{]/.test(JSON.stringify(tool.inputSchema));
+    return found.mayDefaultToText || hasPathArgument(args);
+  }
+
   /** The first rule that matches the call. Without arguments, rules on arguments are left aside. */
-  deciding(tool: CatalogTool, call: CallValues | undefined): Rule | undefined {
+  deciding(tool: CatalogTool, args: JsonObject | undefined): Rule | undefined {
     const { rules, unconditional } = this.on(tool);
-    if (call === undefined || rules[0]?.rule === unconditional) return unconditional;
+    if (args === undefined || rules[0]?.rule === unconditional) return unconditional;
+    const call = this.valuesOf(args, tool.inputSchema);
     for (const found of rules) if ((found.test ??= this.compile(found))(call)) return found.rule;
     return undefined;
   }

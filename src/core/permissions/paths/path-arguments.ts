@@ -110,6 +110,17 @@ export function pathArgumentsOf(args: JsonObject): PathArgument[] {
   return found;
 }
 
+/** Whether `pathArgumentsOf` finds any. Every call asks this, so flat arguments allocate nothing. */
+export function hasPathArgument(args: JsonObject): boolean {
+  for (const name in args) {
+    const value = args[name];
+    if (typeof value === 'string') {
+      if (classify(name, value, false)) return true;
+    } else if (typeof value === 'object' && pathArgumentsOf({ [name]: value }).length > 0) return true;
+  }
+  return false;
+}
+
 /** The folders that a call gives for its other paths to start from, such as its `cwd`. */
 export function baseFoldersOf(args: JsonObject): string[] {
   return Object.entries(args).flatMap(([name, value]) =>
