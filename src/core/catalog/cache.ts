@@ -1,11 +1,11 @@
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { isMissingFile } from '../errors';
 import { isObject, parseJson } from '../json';
 import { log } from '../log';
 import type { Mask } from '../secrets/mask';
 import { hidden } from '../secrets/redact';
+import { replaceFile } from '../storage/replace-file';
 import { isCatalog, type Catalog } from './catalog';
 import { maskProse } from './mask-prose';
 
@@ -44,7 +44,7 @@ export class CatalogCache {
     try {
       await mkdir(this.folder, { recursive: true });
       if (this.mask.findsSecretIn(catalog)) await rm(path, { force: true });
-      else await writeFileAtomic(path, JSON.stringify({ version, catalog }), { fsync: false });
+      else await replaceFile(path, JSON.stringify({ version, catalog }), { fsync: false });
     } catch (error) {
       log.warn('A list of tools was not cached, so its server will be asked again at the next start', error);
     }

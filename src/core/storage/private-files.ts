@@ -1,9 +1,9 @@
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import writeFileAtomic from 'write-file-atomic';
 import { systemCodeOf } from '../errors';
 import { logged } from '../log';
+import { replaceFile } from './replace-file';
 
 /** The lock of a process that was killed is taken over after this long. */
 const staleMilliseconds = 5000;
@@ -14,10 +14,10 @@ export async function makeFolderFor(path: string): Promise<void> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
 }
 
-/** Replaces the file in one step, so that no reader sees half of it. Only the user can read it. */
+/** Only the user can read it. */
 export async function writePrivately(path: string, content: string | Buffer): Promise<void> {
   await makeFolderFor(path);
-  await writeFileAtomic(path, content, { mode: 0o600 });
+  await replaceFile(path, content, { mode: 0o600 });
 }
 
 /** Holds `<file>.lock` during the work. Another process takes it over if this one stalls. */

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm, rmdir } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { systemCodeOf } from '../../errors';
 import { log, logged } from '../../log';
+import { replaceFile } from '../../storage/replace-file';
 import { applyTextEdits, type TextEdit } from './text';
 
 export type Edit = (text: string) => TextEdit[];
@@ -74,7 +74,7 @@ export async function editOnDisk(path: string, edit: Edit): Promise<FileChange> 
       if ((await readText(path)) !== before) continue;
       if (after === before) return { before, after };
       const isNew = !existsSync(path);
-      await writeFileAtomic(
+      await replaceFile(
         path,
         after,
         before === '' && privateNames.has(basename(path)) ? { mode: 0o600 } : {},
