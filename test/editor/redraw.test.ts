@@ -6,7 +6,8 @@ import { shown, useEditor } from './support/suite';
 
 const project = new Project();
 const busyFile = project.servers({ busy: project.scripted('busy', { tools: [{ name: 'spin' }] }) });
-const calmFile = project.write('calm.json', {
+// Outside the project it needs no approval.
+const calmFile = new Project().write('calm.json', {
   mcpServers: { calm: project.scripted('calm', { tools: [{ name: 'rest' }, { name: 'read' }] }) },
 });
 
