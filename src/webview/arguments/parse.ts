@@ -9,6 +9,7 @@ export function parseJson(text: string): Parsed {
     const value: unknown = JSON.parse(text);
     const error = numberFaultIn(text) ?? repeatedKeyFault(text);
     return error === undefined ? { value } : { error, isJson: true };
+    // eslint-disable-next-line no-restricted-syntax -- The user is shown what is wrong with the text.
   } catch {
     return { error: `Not valid JSON${explanation(text)}.`, isJson: false };
   }

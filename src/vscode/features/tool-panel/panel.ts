@@ -163,7 +163,8 @@ export class ToolPanel {
           )
         );
       case 'log':
-        return log.warn(`The panel of ${tool.fullName}: ${shorten(message.text, 1000)}`);
+        log.warn(`The panel of ${tool.fullName}: ${shorten(message.text, 1000)}`);
+        return undefined;
       case 'showLog':
         return vscode.commands.executeCommand(
           'patchbay.showLog',

@@ -60,14 +60,21 @@ export function registerWaitingNotice(waiting: WaitingQuestions): vscode.Disposa
   const update = coalesce(50, (): void => {
     const questions = unseen();
     const [first] = questions;
-    if (!first) return close();
+    if (!first) {
+      close();
+      return;
+    }
     const more = questions.length > 1 ? ` (and ${questions.length - 1} more)` : '';
     const text = `${plain(first.question.title, 200)}${more}`;
     if (shown && questions.every((question) => shown?.questions.includes(question))) {
       shown.questions = questions;
-      return shown.notice.reword(text);
+      shown.notice.reword(text);
+      return;
     }
-    if (performance.now() - shownAt < minIntervalMilliseconds) return update();
+    if (performance.now() - shownAt < minIntervalMilliseconds) {
+      update();
+      return;
+    }
     close();
     shownAt = performance.now();
     shown = { notice: new Notice(text, review), questions };
