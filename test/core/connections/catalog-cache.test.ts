@@ -36,7 +36,7 @@ it('lists servers that have no catalogue once, three at a time, and stops them a
   host.project.servers(Object.fromEntries(names.map((name) => [name, stdio(host, 'plain', {}, name)])));
   const bay = await open(host);
   let most = 0;
-  bay.onDidChange(() => {
+  bay.service.onChange(['server'], () => {
     most = Math.max(most, bay.servers.all.filter(({ status }) => status !== 'disconnected').length);
   });
   await Promise.all([bay.toolbox.search('echo', 5), bay.toolbox.search('pid', 5)]);
