@@ -48,16 +48,15 @@ export class Policy {
   decide(server: ServerSnapshot, tool: CatalogTool, args?: JsonObject, userAction?: UserAction): Decision {
     const rules = this.rulesOf(server);
     const { hiddenBy } = rules.on(tool);
-    const rule = rules.deciding(tool, args);
+    const withPaths =
+      args && rules.mayHoldPath(tool, args) ? rules.valuesOf(args, tool.inputSchema) : undefined;
+    const rule = rules.deciding(tool, args, withPaths);
     if (rule?.list === 'deny') return decidedBy(rule);
     if (hiddenBy) {
       const reason = `It is not among the tools of "${hiddenBy.server}" in patchbay.exposedTools, in ${hiddenBy.origin.label}.`;
       return { verdict: 'deny', cause: 'not-exposed', reason, origin: hiddenBy.origin };
     }
-    const refusal =
-      args &&
-      rules.mayHoldPath(tool, args) &&
-      refuseStatePaths(rules.valuesOf(args, tool.inputSchema), this.stateFolders());
+    const refusal = withPaths && refuseStatePaths(withPaths, this.stateFolders());
     if (refusal) return refusal;
     if (rule?.list === 'ask') return this.inMode(decidedBy(rule));
     if (tool.definition._meta?.['anthropic/requiresUserInteraction'] === true) {

@@ -89,11 +89,11 @@ export class ServerRules {
     return found.mayDefaultToText || hasPathArgument(args);
   }
 
-  /** The first rule that matches the call. Without arguments, rules on arguments are left aside. */
-  deciding(tool: CatalogTool, args: JsonObject | undefined): Rule | undefined {
+  /** The first rule that matches the call. Without arguments, rules on arguments are left aside. `values` saves reading them again. */
+  deciding(tool: CatalogTool, args: JsonObject | undefined, values?: CallValues): Rule | undefined {
     const { rules, unconditional } = this.on(tool);
     if (args === undefined || rules[0]?.rule === unconditional) return unconditional;
-    const call = this.valuesOf(args, tool.inputSchema);
+    const call = values ?? this.valuesOf(args, tool.inputSchema);
     for (const found of rules) if ((found.test ??= this.compile(found))(call)) return found.rule;
     return undefined;
   }

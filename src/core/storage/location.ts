@@ -46,14 +46,14 @@ export function locateState(
 }
 
 /** The path with every link followed. Its end need not exist. Each link on the way is added to `links`. */
-export function realPathOf(path: string, links: string[] = []): string {
+function followLinks(path: string, links: string[] = []): string {
   if (path === dirname(path)) return path;
-  const entry = join(realPathOf(dirname(path), links), basename(path));
+  const entry = join(followLinks(dirname(path), links), basename(path));
   try {
     if (!lstatSync(entry, { throwIfNoEntry: false })?.isSymbolicLink() || links.length >= maxLinks)
       return entry;
     links.push(entry);
-    return realPathOf(resolve(dirname(entry), readlinkSync(entry)), links);
+    return followLinks(resolve(dirname(entry), readlinkSync(entry)), links);
   } catch (error) {
     log.debug(`${entry} cannot be inspected`, error);
     return entry;
@@ -63,11 +63,11 @@ export function realPathOf(path: string, links: string[] = []): string {
 /** A folder that holds the home folder is no repository, and everything of the user's is inside it. */
 function leadsIntoProject(path: string, folders: readonly string[], home: string): boolean {
   const links: string[] = [];
-  const stops = [realPathOf(path, links), ...links];
+  const stops = [followLinks(path, links), ...links];
   return folders
     .flatMap((folder) => {
       const { root, main } = projectOf(folder, home);
-      return [root, main].map((owner) => realPathOf(owner));
+      return [root, main].map((owner) => followLinks(owner));
     })
-    .some((owner) => !isInside(owner, realPathOf(home)) && stops.some((stop) => isInside(owner, stop)));
+    .some((owner) => !isInside(owner, followLinks(home)) && stops.some((stop) => isInside(owner, stop)));
 }

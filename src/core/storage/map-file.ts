@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { messageOf, systemCodeOf } from '../errors';
+import { isMissingFile, messageOf } from '../errors';
 import { log } from '../log';
 import { MapContent, type MapFormat } from './map-content';
 import { writePrivately } from './private-files';
@@ -103,7 +103,7 @@ export class MapFile<V> {
     try {
       return { text: readFileSync(this.path, 'utf8') };
     } catch (error) {
-      return isMissing(error) ? 'missing' : { error: messageOf(error) };
+      return isMissingFile(error) ? 'missing' : { error: messageOf(error) };
     }
   }
 
@@ -113,13 +113,9 @@ export class MapFile<V> {
       return stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : 'missing';
     } catch (error) {
       // The reading that follows meets the same error, and reports it.
-      return isMissing(error) ? 'missing' : 'unreadable';
+      return isMissingFile(error) ? 'missing' : 'unreadable';
     }
   }
-}
-
-function isMissing(error: unknown): boolean {
-  return ['ENOENT', 'ENOTDIR'].includes(systemCodeOf(error) ?? '');
 }
 
 function isSameOutcome(a: Outcome, b: Outcome): boolean {

@@ -59,11 +59,11 @@ export class Migration {
       this.importMap(switches, { carriesDamage: true }),
       this.importMap(knownTools, { carriesDamage: true }),
       this.importRules(rules),
-      this.importMap(history),
     ]);
+    await this.importMap(history);
     await this.importMap(approvals, {
       // No other process may see an approval without the restrictions that went with it.
-      staysUnsaved: areSaved.slice(0, 3).includes(false),
+      staysUnsaved: areSaved.includes(false),
       // Earlier releases revoked an approval by deleting it, and kept the server's accepted tools.
       removedIfAbsent: this.earlierOf(knownTools).keys,
     });
@@ -79,8 +79,9 @@ export class Migration {
     const name = `${format.name}.json`;
     if (!this.files.includes(name)) return true;
     const earlier = this.earlierOf(shared);
-    for (const key of new Set([...earlier.keys, ...(options.removedIfAbsent ?? [])])) {
-      const stored = earlier.keys.includes(key) ? earlier.slot(key) : slotOf<V>(undefined);
+    const keys = new Set(earlier.keys);
+    for (const key of new Set([...keys, ...(options.removedIfAbsent ?? [])])) {
+      const stored = keys.has(key) ? earlier.slot(key) : slotOf<V>(undefined);
       const merge: SlotChange<V> = (slot) => stricterOf(format, slot, stored);
       for (const address of this.addressesOf(key)) {
         for (const file of address.projects.map((project) => shared.fileOf(project)))

@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { systemCodeOf } from '../errors';
+import { isMissingFile } from '../errors';
 import { log } from '../log';
 
 const files = ['approvals.json', 'switches.json', 'known-tools.json', 'history.json', 'rules.json'];
@@ -17,7 +17,7 @@ export function unmigratedIn(folder: string): string[] {
       (file) => (names.has(file) || names.has(`${file}.damaged`)) && !names.has(markerOf(file)),
     );
   } catch (error) {
-    if (['ENOENT', 'ENOTDIR'].includes(systemCodeOf(error) ?? '')) return [];
+    if (isMissingFile(error)) return [];
     // Any of them may be there, and reading each one tells.
     log.warn(`${folder} cannot be listed`, error);
     return files;

@@ -54,8 +54,8 @@ async function removeEmptyFolders(folders: readonly string[]): Promise<void> {
   for (const folder of folders) {
     await rmdir(folder).catch((error: unknown) => {
       // A folder that is not empty is meant to stay. Some systems report that as EEXIST.
-      const mayTakeFocus = ['ENOTEMPTY', 'EEXIST', 'ENOENT'].includes(systemCodeOf(error) ?? '');
-      if (!mayTakeFocus) log.debug(`The folder ${folder} was not removed`, error);
+      const isExpected = ['ENOTEMPTY', 'EEXIST', 'ENOENT'].includes(systemCodeOf(error) ?? '');
+      if (!isExpected) log.debug(`The folder ${folder} was not removed`, error);
     });
   }
 }

@@ -1,7 +1,7 @@
 // Outside the editor nobody can ask it for the user's settings, so each window copies their rules to these files.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { systemCodeOf } from '../../errors';
+import { isMissingFile } from '../../errors';
 import { fingerprint, hasStrings, isObject, parseJson } from '../../json';
 import { log } from '../../log';
 import { ruleSettingsIn, type RuleSettings } from '../rule-settings';
@@ -37,7 +37,7 @@ export function listMirrors(stateFolder: string | undefined): string[] {
     const names = readdirSync(folder).filter((name) => /^\w+\.json$/.test(name));
     return names.sort().map((name) => join(folder, name));
   } catch (error) {
-    if (systemCodeOf(error) === 'ENOENT' || systemCodeOf(error) === 'ENOTDIR') return [];
+    if (isMissingFile(error)) return [];
     log.warn(`${folder} cannot be listed`, error);
     return [folder];
   }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
-import { systemCodeOf } from '../../errors';
+import { isMissingFile, systemCodeOf } from '../../errors';
 import { fingerprint } from '../../json';
 import { log } from '../../log';
 import { Queue } from '../../scheduling';
@@ -155,7 +155,7 @@ async function isBroken(settingsPath: string): Promise<boolean> {
     parseSettingsFile(await readFile(settingsPath));
     return false;
   } catch (error) {
-    if (systemCodeOf(error) === 'ENOENT' || systemCodeOf(error) === 'ENOTDIR') return false;
+    if (isMissingFile(error)) return false;
     log.debug(`${settingsPath} does not parse, so its mirror stays`, error);
     return true;
   }

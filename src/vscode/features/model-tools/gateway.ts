@@ -3,7 +3,7 @@ import { coalesce, gatewayName, loadGateway, loadGatewayListing, type Gateway } 
 import type { Services } from '../../services';
 import { tell } from '../../ui/notifications';
 
-type Needs = Pick<
+export type Needs = Pick<
   Services,
   | 'config'
   | 'context'

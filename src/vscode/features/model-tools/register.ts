@@ -1,21 +1,8 @@
 import * as vscode from 'vscode';
 import { lazy, loadModelTools, type ModelTools } from '../../../core';
 import type { Services } from '../../services';
-import { registerGateway } from './gateway';
+import { registerGateway, type Needs } from './gateway';
 import { registerTools } from './tools';
-
-type Needs = Pick<
-  Services,
-  | 'config'
-  | 'context'
-  | 'host'
-  | 'modelTools'
-  | 'onChange'
-  | 'permissions'
-  | 'resources'
-  | 'servers'
-  | 'toolbox'
->;
 
 export function registerModelTools(services: Needs): vscode.Disposable {
   return vscode.Disposable.from(registerTools(services.modelTools), registerGateway(services));

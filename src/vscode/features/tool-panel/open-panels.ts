@@ -1,22 +1,9 @@
 import * as vscode from 'vscode';
 import type { CatalogTool, Prefill, JsonObject } from '../../../core';
-import type { Services, ToolPanels } from '../../services';
+import type { ToolPanels } from '../../services';
 import type { Ending } from './call-by-hand';
-import { ToolPanel } from './panel';
+import { ToolPanel, type Needs } from './panel';
 import { runWithProgress } from './run-with-progress';
-
-type Needs = Pick<
-  Services,
-  | 'context'
-  | 'documents'
-  | 'history'
-  | 'onChange'
-  | 'permissions'
-  | 'saveCall'
-  | 'servers'
-  | 'showResource'
-  | 'toolbox'
->;
 
 /** The open tool panels. A tool has one, and gets another only for a call that finds it busy. */
 export class OpenToolPanels implements ToolPanels, vscode.Disposable {

@@ -20,7 +20,7 @@ import { tellError } from '../../ui/notifications';
 import { openWebPage } from '../../ui/open-web-page';
 import { callByHand, lastArguments, type Ending } from './call-by-hand';
 
-type Needs = Pick<
+export type Needs = Pick<
   Services,
   | 'context'
   | 'documents'
