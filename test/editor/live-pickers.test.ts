@@ -87,6 +87,7 @@ it('runs the tool that led the list, when Enter comes right behind one more key'
 it('opens the tool that the arrow keys have reached', async () => {
   await editor.command('Patchbay: Open Tool…');
   await editor.type('Search by name', 'archive');
+  await editor.caughtUp();
   await editor.choice('zebra').waitFor({ state: 'hidden' });
   await editor.choice('archive').and(editor.page.locator('.focused')).waitFor();
   await editor.quickInput.locator('.monaco-progress-container.active').waitFor({ state: 'hidden' });

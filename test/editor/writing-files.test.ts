@@ -99,6 +99,8 @@ it('saves unsaved edits only when the user says so', async () => {
   const path = project.servers({ edited: { command: 'node', args: ['half'] } });
   const before = project.read('.mcp.json');
   await editor.row('edited').waitFor();
+  // The deleted file's server goes a moment later, and the editor gives a focused tree the focus again as it redraws.
+  await editor.row('noted').waitFor({ state: 'detached' });
   await startEditing(path, 'half', 'made-');
 
   await move('edited', 'User');

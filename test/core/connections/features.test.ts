@@ -101,7 +101,10 @@ describe.each(['legacy stdio', 'modern stdio', 'modern HTTP'])('over %s', (way) 
     ]);
 
     let updates = 0;
-    await reader.watchResource(server, 'note://today', () => updates++);
+    reader.watchResource(server, 'note://today', () => updates++);
+    // A later subscription is confirmed after the one above.
+    const { state } = server.connection;
+    if (state.kind === 'connected') await state.session.watchResource('day://monday', () => undefined);
     await callText(bay, 'mcp__srv__touch');
     await eventually(() => updates).toBe(1);
   });

@@ -188,3 +188,11 @@ it('reports a write that fails, and tries it again', async () => {
   rmSync(folder);
   await poll(() => mirrorsOf(host)).toHaveLength(1);
 });
+
+it('makes no second mirror for a profile whose rules differ from the file only in their order', async () => {
+  const host = new TestHost();
+  const editor = profileOf(host).set(denying('mcp__a', 'mcp__b'));
+  editor.level.values = denying('mcp__b', 'mcp__a');
+  await editor.visit();
+  expect(mirrorsOf(host)).toHaveLength(1);
+});

@@ -147,7 +147,14 @@ function fileStateOf({ value, fault, isInDoubt }: TrackedFile<FileContent>): Fil
 }
 
 function differsFromFile({ inEffect, inFile }: LevelState): boolean {
-  return inFile.kind !== 'read' || fingerprint(inFile.rules) !== fingerprint(inEffect);
+  // While the editor lags behind the file, the file's new restrictions are in effect at the end of their lists.
+  const unordered = (rules: RuleSettings): string =>
+    fingerprint({
+      ...rules,
+      askTools: rules.askTools.toSorted(),
+      disallowedTools: rules.disallowedTools.toSorted(),
+    });
+  return inFile.kind !== 'read' || unordered(inFile.rules) !== unordered(inEffect);
 }
 
 async function isBroken(settingsPath: string): Promise<boolean> {

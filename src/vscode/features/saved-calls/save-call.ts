@@ -28,9 +28,9 @@ async function pickFile(tool: CatalogTool, { servers, config }: Needs): Promise<
     description: existing.includes(path) ? undefined : 'new file',
     path,
   }));
-  return items.length === 1
-    ? usual
-    : (await answered(vscode.window.showQuickPick(items, { title, placeHolder: 'Pick the file' }))).path;
+  // The tool panel takes the focus back a moment after the box for the name has closed.
+  const options = { title, placeHolder: 'Pick the file', ignoreFocusOut: true };
+  return items.length === 1 ? usual : (await answered(vscode.window.showQuickPick(items, options))).path;
 }
 
 /** The call is shown in its file, where more expectations can be added. */
