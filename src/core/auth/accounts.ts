@@ -1,4 +1,4 @@
-import type { RemoteEntry } from '../config/entries/entry';
+import { oauthOf, type RemoteEntry } from '../config/entries/entry';
 import type { SecretStore } from '../host';
 import { fingerprint } from '../json';
 import type { Mask } from '../secrets/mask';
@@ -16,7 +16,9 @@ export class Accounts {
   /**
    * The entry's variables must already be expanded, so that tokens are sent only to the URL they were issued for.
    */
-  for({ url, oauth = {} }: RemoteEntry): Authorization {
+  for(entry: RemoteEntry): Authorization {
+    const { url } = entry;
+    const oauth = oauthOf(entry) ?? {};
     // The key includes the OAuth settings. Otherwise a second entry with the same URL could name its own
     // authorization server, and receive the first entry's refresh token there.
     const key = `oauth.v1.${fingerprint([url, oauth.clientId, oauth.authServerMetadataUrl])}`;

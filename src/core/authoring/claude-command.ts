@@ -8,7 +8,8 @@ function quote(word: string): string {
 
 /** The words after the name in `claude mcp add`. Undefined when the entry needs `add-json`. */
 function wordsOf(entry: Entry): string[] | undefined {
-  if (entry.timeout !== undefined || entry.alwaysLoad || entry.disabled) return undefined;
+  if (entry.timeout !== undefined || entry.alwaysLoad || entry.disabled || entry.tools || entry.excludeTools)
+    return undefined;
   if (textsOf(entry).some(({ text }) => text !== text.trim() || /[\r\n]/.test(text))) return undefined;
   if (entry.type === 'stdio') {
     const env = Object.entries(entry.env);

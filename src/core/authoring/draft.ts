@@ -84,7 +84,7 @@ export function draftFromJson(
   const inputNotes = inputs.map((input) => noteOn(input, declaredInputs !== undefined));
   const notes = [...droppedKeys(document), ...inputNotes, ...variableNotes(entry), ...valueNotes(entry)];
   if (entry.type === 'auto') notes.push(`The entry named no type, so "${String(value.type)}" is assumed.`);
-  for (const field of ['cwd', 'envFile', 'disabled'])
+  for (const field of ['cwd', 'envFile', 'disabled', 'tools', 'excludeTools'])
     if (field in value) notes.push(`"${field}" works here, but Claude Code ignores it.`);
   const timeout = parsed.fields.get('timeout')?.value;
   if (

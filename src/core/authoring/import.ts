@@ -30,6 +30,8 @@ export function importLocations({ folders, home, env, platform }: HostInfo): Imp
     ...folders.map((folder) => at('VS Code (workspace)', folder, '.vscode', 'mcp.json')),
     at('VS Code (user)', applications, 'Code', 'User', 'mcp.json'),
     at('VS Code Insiders (user)', applications, 'Code - Insiders', 'User', 'mcp.json'),
+    ...folders.map((folder) => at('Copilot (workspace)', folder, '.github', 'mcp.json')),
+    at('Copilot (user)', env.COPILOT_HOME || paths.join(home, '.copilot'), 'mcp-config.json'),
     ...folders.map((folder) => at('Cursor (workspace)', folder, '.cursor', 'mcp.json')),
     at('Cursor (user)', home, '.cursor', 'mcp.json'),
     at('Claude Desktop', applications, 'Claude', 'claude_desktop_config.json'),

@@ -1,4 +1,4 @@
-import { mapTexts, type Entry } from '../config/entries/entry';
+import { mapTexts, oauthOf, type Entry } from '../config/entries/entry';
 import { portableForm } from '../config/entries/portable-variables';
 import { transportFor } from '../config/entries/read-type';
 import { replaceVariables } from '../config/entries/variables';
@@ -15,12 +15,20 @@ export function portableEntry(entry: Entry, server: string): Entry {
       variable.form === 'plain' ? undefined : portableForm(variable, server),
     ),
   );
-  return portable.type === 'auto' ? { ...portable, type: transportFor(portable.url) } : portable;
+  if (portable.type === 'stdio') return portable;
+  const { flatOauth, ...remote } = portable;
+  return {
+    ...remote,
+    type: remote.type === 'auto' ? transportFor(remote.url) : remote.type,
+    ...(flatOauth && { oauth: oauthOf(portable) }),
+  };
 }
 
-/** The portable entry as it is written into a file. */
+/** The portable entry as it is written into a file. An empty `tools` stays, since it means that there are none. */
 export function portableValue(entry: Entry, server: string): JsonObject {
   return Object.fromEntries(
-    Object.entries(portableEntry(entry, server)).filter(([, value]) => !isEmpty(value)),
+    Object.entries(portableEntry(entry, server)).filter(
+      ([field, value]) => field === 'tools' || !isEmpty(value),
+    ),
   );
 }

@@ -1,10 +1,9 @@
 import { fingerprint, valueAt, type JsonObject } from '../json';
 import { resolvePrecedence, type Definition } from './entries/definition';
-import { parseConfig } from './entries/parse';
 import { mergeSettings, type Settings } from './settings';
 import { claudeSettingsOf, restrictionsIn, type ClaudeSettings } from './sources/claude-files';
 import { editorRulesOf, isEditorRuleSource, type EditorRules } from './sources/editor-rules';
-import { keyOf, type NamedEntry, type SourceFiles } from './sources/file-content';
+import { entriesIn, keyOf, type NamedEntry, type SourceFiles } from './sources/file-content';
 import type { Source } from './sources/source';
 import { givesServers, isProjectPrivate, settingsSource } from './sources/sources';
 import type { Workspace } from './workspace';
@@ -106,6 +105,5 @@ function entriesOf(source: Source, workspace: Workspace, files: SourceFiles): Na
       ? workspace.settings.find((level) => fingerprint(settingsSource(level)) === fingerprint(source))?.values
           .servers
       : valueAt(dataOf(source, files), source.pointer);
-  if (servers === undefined) return [];
-  return parseConfig(JSON.stringify({ servers }), { format: source.format, pointer: ['servers'] }).entries;
+  return entriesIn(servers, source);
 }

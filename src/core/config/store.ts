@@ -207,9 +207,10 @@ export class ConfigStore {
   }
 
   /** A `settings.local.json` is the user's own only where git ignores it. That matters once it grants something. */
-  private async withOwner(source: Source, { trusted }: Workspace, mayRunGit: boolean): Promise<Source> {
+  private async withOwner(source: Source, workspace: Workspace, mayRunGit: boolean): Promise<Source> {
+    if (!workspace.trusted || workspace.readsOnlyRules) return source;
     const { format, scope, folder, path } = source;
-    if (format !== 'claude-settings' || scope !== 'local' || folder === undefined || !trusted) return source;
+    if (format !== 'claude-settings' || scope !== 'local' || folder === undefined) return source;
     const grants = grantsIn(dataOf(source, this.files));
     if (!grants || !mayGrant(source, this.host.home)) return source;
 

@@ -14,6 +14,8 @@ export interface Workspace {
   approveAll?: boolean;
   /** For a host outside the editor: the rules of `.vscode/settings.json` and of the user's settings hold too. */
   readsEditorRules?: boolean;
+  /** For the hook: the files that hold no rules stay unread, and git is never asked who owns a file. */
+  readsOnlyRules?: boolean;
   /** Broadest first. */
   settings: readonly SettingsLevel[];
 }

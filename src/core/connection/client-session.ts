@@ -83,6 +83,7 @@ export class ClientSession implements Session {
     );
     return {
       era: this.modern ? 'modern' : 'legacy',
+      title: client.getServerVersion()?.title || client.getServerVersion()?.name,
       instructions: client.getInstructions(),
       tools,
       resources: resources?.resources ?? [],

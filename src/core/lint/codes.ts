@@ -30,6 +30,7 @@ export const codes = [
   'url.invalid',
   'header.invalid',
   'timeout.seconds',
+  'tools.pattern',
   'name.invalid',
   'name.reserved',
   'name.collision',

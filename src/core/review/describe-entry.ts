@@ -1,5 +1,5 @@
 import { placesOf, type Definition } from '../config/entries/definition';
-import { destinationOf, textsOf, type Entry } from '../config/entries/entry';
+import { destinationOf, oauthOf, textsOf, type Entry } from '../config/entries/entry';
 import { normaliseName } from '../config/entries/names';
 import { findVariables } from '../config/entries/variables';
 import { reaches } from '../permissions/rule-scope';
@@ -31,7 +31,7 @@ function whatRuns(entry: Entry, folder: string): string[] {
     ...pairs('Sends', entry.headers, ': '),
     ...optional('Runs in a shell, for its headers', entry.headersHelper),
     ...optional('Signs in at', entry.oauth?.authServerMetadataUrl),
-    ...optional('Asks for the scopes', entry.oauth?.scopes),
+    ...optional('Asks for the scopes', oauthOf(entry)?.scopes),
   ];
 }
 

@@ -6,6 +6,9 @@ interface EntryOptions {
   timeout?: number;
   alwaysLoad?: boolean;
   disabled?: boolean;
+  /** The only tools to offer, by their exact names. Undefined stands for all. */
+  tools?: string[];
+  excludeTools?: string[];
 }
 
 export interface StdioEntry extends EntryOptions {
@@ -25,6 +28,8 @@ export interface RemoteEntry extends EntryOptions {
   headers: Record<string, string>;
   headersHelper?: string;
   oauth?: OAuthOptions;
+  /** From Copilot's `oauthClientId`, `oauthScopes` and `auth.redirectPort`. Read both with `oauthOf`. */
+  flatOauth?: OAuthOptions;
 }
 
 export interface OAuthOptions {
@@ -33,6 +38,10 @@ export interface OAuthOptions {
   authServerMetadataUrl?: string;
   /** Separated by spaces. */
   scopes?: string;
+}
+
+export function oauthOf({ oauth, flatOauth }: RemoteEntry): OAuthOptions | undefined {
+  return flatOauth ? { ...flatOauth, ...oauth } : oauth;
 }
 
 /** Where a value stands in its entry, such as `['args', 2]` or `['env', 'TOKEN']`. */

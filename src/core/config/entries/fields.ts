@@ -13,10 +13,19 @@ export interface Vocabulary {
 }
 
 export const stdioFields = ['command', 'args', 'env', 'cwd', 'envFile'];
-export const remoteFields = ['url', 'headers', 'headersHelper', 'oauth'];
+export const remoteFields = [
+  'url',
+  'headers',
+  'headersHelper',
+  'oauth',
+  'oauthClientId',
+  'oauthScopes',
+  'auth',
+];
+const optionFields = ['timeout', 'alwaysLoad', 'disabled', 'tools', 'excludeTools'];
 
 export const entryVocabulary: Vocabulary = {
-  fields: ['type', ...stdioFields, ...remoteFields, 'timeout', 'alwaysLoad', 'disabled'],
+  fields: ['type', ...stdioFields, ...remoteFields, ...optionFields],
   aliases: new Map([
     ['serverurl', 'url'],
     ['httpurl', 'url'],
@@ -36,7 +45,7 @@ export const oauthVocabulary: Vocabulary = {
 
 /** Keys that only describe a server, so nobody expects an effect. */
 const labels = new Set(
-  'description name title note notes version gallery icon homepage documentation docs category tags'.split(
+  'description name displayName title note notes version gallery icon homepage documentation docs category tags'.split(
     ' ',
   ),
 );
@@ -48,13 +57,28 @@ const foreignKeys = new Map([
   ['autoApprove', useRules],
   ['alwaysAllow', useRules],
   ['trust', useRules],
-  ['tools', useRules],
   ['allowedTools', useRules],
   ['disabledTools', useRules],
   ['includeTools', useRules],
-  ['excludeTools', useRules],
   ['enabled', 'Turn the server off in the server list instead.'],
   ['clientSecret', 'A client secret never belongs in this file.'],
+]);
+
+/** Keys that only Copilot acts on. */
+const copilotKeys = new Set([
+  'deferTools',
+  'disableSecretMasking',
+  'disableToolCache',
+  'events',
+  'filterMapping',
+  'headersRefreshTtlMs',
+  'isDefaultServer',
+  'notifications',
+  'oauthGrantType',
+  'oauthPublicClient',
+  'oidc',
+  'safeForTelemetry',
+  'slowConnectionThresholdMs',
 ]);
 
 export interface Fields {
@@ -79,12 +103,12 @@ export function readFields(node: ObjectNode, { fields, aliases }: Vocabulary, co
     if (isRemark(key)) continue;
     const folded = fold(key);
     const spelt = aliases.get(folded) ?? fields.find((field) => fold(field) === folded);
-    const near = spelt ?? (foreignKeys.has(key) ? undefined : nearest(key, fields));
+    const near = spelt ?? (foreignKeys.has(key) || copilotKeys.has(key) ? undefined : nearest(key, fields));
     if (near === undefined || found.has(near) || typos.has(near)) reportUnused(node, property, context);
     else if (spelt === undefined) typos.set(near, property);
     else {
       found.set(spelt, property);
-      const message = `Claude Code does not know ${quoted(key)}. Write "${spelt}".`;
+      const message = `Claude Code and Copilot do not know ${quoted(key)}. Write "${spelt}".`;
       context.unportable('key.misspelt', property.key, message, () => [
         editFix(`Change to "${spelt}"`, [renameKey(property, spelt)]),
       ]);
@@ -105,8 +129,17 @@ export function reportTypos({ typos }: Fields, context: ParseContext, needed?: s
   }
 }
 
+export function reportCopilotOnly({ key }: Property, context: ParseContext): void {
+  const message = `Only Copilot acts on ${quoted(key.value)}. Patchbay and Claude Code ignore it.`;
+  context.report({ code: 'key.ignored', severity: 'hint', message, at: key });
+}
+
 function reportUnused(parent: ObjectNode, property: Property, context: ParseContext): void {
   const { key, value } = property;
+  if (copilotKeys.has(key.value)) {
+    reportCopilotOnly(property, context);
+    return;
+  }
   const advice = foreignKeys.get(key.value);
   const asksNothing =
     (value.type === 'array' && value.members.length === 0) ||
@@ -115,7 +148,7 @@ function reportUnused(parent: ObjectNode, property: Property, context: ParseCont
   context.report({
     code: advice === undefined ? 'key.unknown' : 'key.ignored',
     severity: advice === undefined ? 'hint' : key.value === 'clientSecret' ? 'warning' : 'information',
-    message: `${quoted(key.value)} has no effect, here or in Claude Code. ${advice ?? 'It can be removed.'}`,
+    message: `${quoted(key.value)} has no effect here, in Claude Code or in Copilot. ${advice ?? 'It can be removed.'}`,
     at: key,
     fixes: context.removal(parent, property),
   });

@@ -2,7 +2,7 @@ import { fingerprint, isObject, type JsonObject } from '../../json';
 import type { OAuthOptions, RemoteEntry, StdioEntry } from './entry';
 
 /** The version of the fingerprints that are made now. */
-export const fingerprintVersion = 1;
+export const fingerprintVersion = 2;
 
 /**
  * The version of the fingerprint that first covered each field. A new field gets a new version, and no number
@@ -24,6 +24,9 @@ const entryFields: Record<keyof StdioEntry | keyof RemoteEntry, number> = {
   timeout: 1,
   alwaysLoad: 1,
   disabled: 1,
+  tools: 2,
+  excludeTools: 2,
+  flatOauth: 2,
 };
 
 const oauthFields: Record<keyof OAuthOptions, number> = {

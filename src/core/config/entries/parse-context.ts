@@ -11,7 +11,7 @@ export class ParseContext {
 
   constructor(
     readonly text: string,
-    /** Whether Claude Code is meant to read this text too. */
+    /** Whether Claude Code and Copilot are meant to read this text too. */
     private readonly portable: boolean,
     private readonly sink: Report,
   ) {}
@@ -30,7 +30,7 @@ export class ParseContext {
     this.report({ code, severity: 'warning', message, at, fixes });
   }
 
-  /** Warns about something that Patchbay understands and Claude Code does not. */
+  /** Warns about something that Patchbay understands and Claude Code or Copilot does not. The message says which. */
   unportable(code: Code, at: Span, message: string, fixes?: () => Fix[]): void {
     if (this.portable) this.warn(code, at, message, fixes);
   }

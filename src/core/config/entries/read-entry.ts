@@ -6,6 +6,7 @@ import { entryVocabulary, readFields, remoteFields, reportTypos, stdioFields } f
 import type { ParseContext } from './parse-context';
 import { readRemote } from './read-remote';
 import { readStdio } from './read-stdio';
+import { readToolLists } from './read-tools';
 import { readType } from './read-type';
 import { readBoolean, readNumber } from './values';
 
@@ -39,6 +40,7 @@ export function readEntry(node: ObjectNode, name: Span, context: ParseContext): 
       ? readStdio(fields, destination, context)
       : readRemote(type, fields, destination, context);
   readOptions(entry, fields, context);
+  readToolLists(entry, fields, context);
   return { entry, fields };
 }
 
@@ -46,7 +48,7 @@ function dropNulls(node: ObjectNode, fields: Map<string, Property>, context: Par
   for (const [field, property] of fields) {
     if (property.value.type !== 'literal' || property.value.value !== null) continue;
     fields.delete(field);
-    const message = `"${field}" is null, so Claude Code may skip this server. Remove it.`;
+    const message = `"${field}" is null, so Claude Code or Copilot may skip this server. Remove it.`;
     context.unportable('value.type', property.value, message, context.removal(node, property));
   }
 }

@@ -5,7 +5,8 @@ import { replace } from '../jsonc/text';
 import type { OAuthOptions, RemoteEntry } from './entry';
 import { oauthVocabulary, readFields, reportTypos } from './fields';
 import type { ParseContext } from './parse-context';
-import { readNumber, readString, readText, readTextMap, reportConverted } from './values';
+import { readFlatOAuth } from './read-flat-oauth';
+import { isPort, readNumber, readString, readText, readTextMap, reportConverted } from './values';
 
 function checkUrl(url: string, node: JsonNode, type: RemoteEntry['type'], context: ParseContext): void {
   const address = url.trim();
@@ -65,7 +66,7 @@ function readOAuth(node: JsonNode, context: ParseContext): OAuthOptions {
     if (field === 'callbackPort') {
       const port = readNumber('"callbackPort"', value, context);
       if (port === undefined) continue;
-      if (Number.isInteger(port) && port > 0 && port < 65536) options.callbackPort = port;
+      if (isPort(port)) options.callbackPort = port;
       else context.fail('value.type', value, '"callbackPort" must be a whole number from 1 to 65535.');
     } else if (field === 'scopes') {
       const scopes = readScopes(value, context)?.trim();
@@ -91,9 +92,14 @@ export function readRemote(
   if (headers?.type === 'object') checkHeaders(headers, context);
   const helper = fields.get('headersHelper');
   const headersHelper = helper && readString('"headersHelper"', helper.value, context);
-  if (headersHelper) entry.headersHelper = headersHelper;
+  if (helper && headersHelper) {
+    entry.headersHelper = headersHelper;
+    const message = 'Copilot ignores "headersHelper", and connects without those headers.';
+    context.report({ code: 'key.unportable', severity: 'information', message, at: helper.key });
+  }
   const oauth = fields.get('oauth');
   const options = oauth && readOAuth(oauth.value, context);
   if (options && Object.keys(options).length > 0) entry.oauth = options;
+  readFlatOAuth(entry, fields, context);
   return entry;
 }

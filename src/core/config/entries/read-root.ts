@@ -31,7 +31,7 @@ export function checkRoot(root: JsonNode, map: ServerMap, context: ParseContext)
     const { key, value } = property;
     if (key.value === wrapperKey || isRemark(key.value)) continue;
     if (value === map.node) {
-      const message = `Claude Code does not read ${quoted(key.value)}. Did you mean "${wrapperKey}"?`;
+      const message = `Claude Code and Copilot do not read ${quoted(key.value)}. Did you mean "${wrapperKey}"?`;
       context.warn('file.wrapper', key, message, () => [
         editFix(`Change to "${wrapperKey}"`, [renameKey(property, wrapperKey)]),
       ]);

@@ -91,7 +91,7 @@ export function readStdio(
   };
   if (words.length > 0 && (command.value.type !== 'string' || command.value.value !== entry.command)) {
     const message =
-      'Claude Code takes all of "command" as the name of a program. Put the arguments in "args".';
+      'Claude Code and Copilot take all of "command" as the name of a program. Put the arguments in "args".';
     context.unportable('command.line', command.value, message, () => [
       editFix('Split into "command" and "args"', splitEdits(context.text, command, args, entry)),
     ]);
@@ -106,7 +106,7 @@ export function readStdio(
     const message =
       field === 'cwd'
         ? 'Claude Code ignores "cwd" and starts the server in the project\'s folder. Make the command work from there.'
-        : 'Claude Code ignores "envFile". Put the variables in "env", as "${NAME}".';
+        : 'Claude Code and Copilot ignore "envFile". Put the variables in "env", as "${NAME}".';
     context.unportable('key.unportable', property.key, message);
   }
   return entry;

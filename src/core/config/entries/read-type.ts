@@ -76,7 +76,8 @@ export function readType(
     return undefined;
   }
   if (written !== type && written !== 'streamable-http') {
-    const message = `Claude Code does not know the type ${quoted(written)}. Write "${type}".`;
+    const who = written === 'local' ? 'Claude Code does' : 'Claude Code and Copilot do';
+    const message = `${who} not know the type ${quoted(written)}. Write "${type}".`;
     context.unportable('type.spelling', node, message, changeTo(node, type));
   }
   return type;

@@ -7,7 +7,7 @@ import type { ParseContext } from './parse-context';
 /** Reports a value of the wrong type whose meaning is clear, such as `"true"`, and offers to convert it. */
 export function reportConverted(label: string, node: JsonNode, meant: unknown, context: ParseContext): void {
   const expected = Array.isArray(meant) ? 'list' : typeof meant;
-  const message = `${label} is ${kindOf(node)}, so Claude Code may skip this server. Write it as a ${expected}.`;
+  const message = `${label} is ${kindOf(node)}, so Copilot skips this server, and Claude Code may too. Write it as a ${expected}.`;
   context.unportable('value.type', node, message, () => [
     editFix(`Write it as a ${expected}`, [replace(node, formatInline(meant))]),
   ]);
@@ -56,6 +56,10 @@ export function readNumber(label: string, node: JsonNode, context: ParseContext)
   }
   if (isDigits) reportConverted(label, node, value, context);
   return value;
+}
+
+export function isPort(value: unknown): value is number {
+  return typeof value === 'number' && Number.isInteger(value) && value > 0 && value < 65536;
 }
 
 export function readBoolean(label: string, node: JsonNode | undefined, context: ParseContext): boolean {

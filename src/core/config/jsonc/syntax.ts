@@ -52,9 +52,9 @@ export function describeFault(text: string, fault: SyntaxFault): Finding {
   return { code, severity: 'error', message, at, fixes: () => fixes };
 }
 
-/** Reports syntax that Patchbay accepts and Claude Code's strict JSON parser does not. */
+/** Reports syntax that Patchbay accepts and the strict JSON parsers of Claude Code and Copilot do not. */
 export function checkStrictJson(text: string, tree: Tree, report: Report): void {
-  const effect = 'Claude Code cannot read a file with';
+  const effect = 'Claude Code and Copilot cannot read a file with';
   if (text.startsWith('\uFEFF')) {
     const at = { offset: 0, length: 1 };
     report({

@@ -1,5 +1,6 @@
 import { createScanner, parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { isObject, parseJson, stringsOf, valueAt, type JsonObject } from '../../json';
+import { serverListOf, type ServerMatcher } from './server-lists';
 
 /** What one of Claude Code's settings files, or a project's part of `.claude.json`, says about MCP. */
 export interface ClaudeSettings {
@@ -10,6 +11,9 @@ export interface ClaudeSettings {
   approved: string[];
   rejected: string[];
   switchedOff: string[];
+  /** Undefined where the file does not limit the servers. */
+  allowedServers: ServerMatcher[] | undefined;
+  deniedServers: ServerMatcher[];
 }
 
 export function claudeSettingsOf(data: unknown): ClaudeSettings {
@@ -22,6 +26,8 @@ export function claudeSettingsOf(data: unknown): ClaudeSettings {
     approved: list('enabledMcpjsonServers'),
     rejected: list('disabledMcpjsonServers'),
     switchedOff: list('disabledMcpServers'),
+    allowedServers: serverListOf(valueAt(data, ['allowedMcpServers'])),
+    deniedServers: serverListOf(valueAt(data, ['deniedMcpServers'])) ?? [],
   };
 }
 

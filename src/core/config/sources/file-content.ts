@@ -32,6 +32,12 @@ function readEntries(content: Buffer, source: Source): FileContent | undefined {
   return { entries: entries.map(({ name, entry, fault }) => ({ name, entry, fault })) };
 }
 
+/** The entries of a map of servers that is parsed already. */
+export function entriesIn(servers: unknown, { format }: Source): NamedEntry[] {
+  if (servers === undefined) return [];
+  return parseConfig(JSON.stringify({ servers }), { format, pointer: ['servers'] }).entries;
+}
+
 export function trackSource(source: Source): TrackedFile<FileContent> {
   const { format, path, pointer } = source;
   if (format === 'mcp-json') return new TrackedFile(path, (content) => readEntries(content, source));

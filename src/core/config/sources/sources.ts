@@ -89,21 +89,28 @@ function settingsFiles(owner: string, folder: string): { local: Source; project:
   };
 }
 
+function stateFor(project: string, folder: string, machine: Machine): Source {
+  return { ...sourceFor('local', folder, machine), pointer: projectPointer(project) };
+}
+
+/** Where `.claude.json` keeps a folder's servers of the Local scope. A worktree also has those of its main checkout. */
+export function localScopeSources(folder: string, machine: Machine): Source[] {
+  const { root, main } = projectOf(folder, machine.home);
+  return [sourceFor('local', folder, machine), ...(main === root ? [] : [stateFor(main, folder, machine)])];
+}
+
 /** A workspace folder's own sources, and then those of its project: up to the git root, and in the main checkout. */
 function folderSources(folder: string, machine: Machine): Source[] {
   const { root, parents, main } = projectOf(folder, machine.home);
   const own = settingsFiles(folder, folder);
-  const state = sourceFor('local', folder, machine);
-  const stateOf = (project: string): Source => ({ ...state, pointer: projectPointer(project) });
   const inherited = (source: Source, inheritedFrom: string): Source => ({ ...source, inheritedFrom });
   const sources = [
-    state,
-    ...(main === root ? [] : [stateOf(main)]),
+    ...localScopeSources(folder, machine),
     own.local,
     sourceFor('project', folder, machine),
     own.project,
     ...[folder, ...parents].flatMap((owner) =>
-      [stateOf(owner), ...Object.values(settingsFiles(owner, folder))].map((source) =>
+      [stateFor(owner, folder, machine), ...Object.values(settingsFiles(owner, folder))].map((source) =>
         inherited(source, owner),
       ),
     ),
@@ -131,5 +138,9 @@ export function listSources(workspace: Workspace, machine: Machine): Source[] {
     { format: 'claude-settings', scope: 'user', path: userSettings, pointer, shared: false },
   ];
   // With the home folder open, its `.claude/settings.json` is the user's file and not a project's.
-  return sources.filter((source) => source.path !== userSettings || source.scope === 'user');
+  return sources
+    .filter((source) => source.path !== userSettings || source.scope === 'user')
+    .filter(
+      ({ format }) => !workspace.readsOnlyRules || (format !== 'mcp-json' && format !== 'claude-state'),
+    );
 }

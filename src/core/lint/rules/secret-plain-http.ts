@@ -35,8 +35,9 @@ export function checkPlainHttp(server: LintedServer): void {
   });
 }
 
-function sendsCredentials({ url, headers, headersHelper, oauth }: RemoteEntry): boolean {
-  if (headersHelper !== undefined || oauth !== undefined || /\/\/[^/]*@/.test(url)) return true;
+function sendsCredentials({ url, headers, headersHelper, oauth, flatOauth }: RemoteEntry): boolean {
+  if (headersHelper !== undefined || (oauth ?? flatOauth) !== undefined || /\/\/[^/]*@/.test(url))
+    return true;
   const parameters = [...url.matchAll(/[?&]([^=&]+)=/g)].map((match) => match[1] ?? '');
   return [...Object.keys(headers), ...parameters].some(isSecretName);
 }

@@ -7,7 +7,7 @@ export function checkTransport(server: LintedServer): void {
     code: 'type.unsupported',
     severity: 'information',
     message:
-      'Patchbay lists WebSocket servers but does not connect to them. Use the HTTP address if the server has one.',
+      'Patchbay lists WebSocket servers but does not connect to them, and Copilot skips them. Use the HTTP address if the server has one.',
     at: spanOf(server.parsed, ['type']),
   });
 }

@@ -26,7 +26,7 @@ export function checkUnexpanded(server: LintedServer): void {
         message:
           written === '~'
             ? `"~" is passed on as it is, since no shell is involved. Write "${homeVariable}".`
-            : 'This form of variable is passed on as it is. Write "${NAME}" or "${NAME:-default}".',
+            : `${posixName ? 'Only Copilot expands this form of variable. Patchbay and Claude Code pass it on' : 'This form of variable is passed on'} as it is. Write "\${NAME}" or "\${NAME:-default}".`,
         at,
         fixes: () => (meant ? [rewrite(at, meant)] : []),
       });

@@ -18,7 +18,7 @@ export function checkUnportableVariables(server: LintedServer): void {
       server.report({
         code: 'variable.unportable',
         severity: 'warning',
-        message: `Claude Code does not expand ${quoted(shown)} in this file. ${advice}`,
+        message: `Claude Code and Copilot do not expand ${quoted(shown)} in this file. ${advice}`,
         at,
         fixes: (): Fix[] =>
           meant === undefined ? [] : [{ ...rewrite(at, meant), title: 'Use the portable form' }],
