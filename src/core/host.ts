@@ -11,6 +11,8 @@ import type { QuestionContext } from './questions';
 /** All that the core needs from the program around it: the editor, the command line or a test. */
 export interface Host extends Machine {
   version: string;
+  /** The folder of this release's `cli.cjs`, which is copied for agents to run. */
+  programFolder: string;
   /** The editor's own folders, for all workspaces and for this one. The shared state is not in them. */
   storage?: { global: string; workspace: string };
   secrets: SecretStore;

@@ -3,8 +3,8 @@
 
 // The service, and what it needs from a host.
 export type { DestinationChange, Host, User } from './host';
-export { log, logged, type LogLine } from './log';
-export { loadGateway, loadGatewayListing, loadModelTools } from './on-demand';
+export { log, logged, onLogLine, type LogLine } from './log';
+export { loadGateway, loadGatewayListing, loadHookHandler, loadModelTools } from './on-demand';
 export type { OpenQuestion, QuestionButton, QuestionContext, QuestionPlace } from './questions';
 export { openPatchbay, type Patchbay } from './service/patchbay';
 export type { SignIn } from './service/servers';
@@ -13,7 +13,7 @@ export type { SignIn } from './service/servers';
 export type { Browser } from './auth/grant';
 export { prefillOf, type Prefill } from './calls/history-prefill';
 export { callerLabels, CallError, type Answer, type CallOrigin, type CallPrompt } from './calls/call';
-export type { PastCall } from './calls/history';
+export { callerLabelOf, type PastCall } from './calls/past-call';
 export type { Catalog } from './catalog/catalog';
 export { fullName } from './catalog/names';
 export { estimateTokens } from './catalog/tokens';
@@ -31,9 +31,15 @@ export {
 } from './schema/fields';
 export type { ServerSnapshot, Status } from './servers/snapshot';
 
+// Agents, and their hook.
+export { agentIds, agentLabels, type AgentId } from './agents/agent';
+export type { AgentStatus } from './agents/guard/guard';
+export { formatVerdict, readHookEvent, seemsToAskForMcpCall, type HookVerdict } from './agents/hook/protocol';
+
 // Rules and secrets.
 export { canBeAllowed, type Decision } from './permissions/decision';
 export { exactRules } from './permissions/exact-rule';
+export { readRule } from './permissions/read-rule';
 export { compileExposure, exposureAppliesTo } from './permissions/rule-scope';
 export type { Verdict } from './permissions/rule';
 export { collectExposures, labelOf, ruleSettings, verdicts, type Exposure } from './permissions/rules';

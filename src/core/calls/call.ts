@@ -6,7 +6,7 @@ import type { QuestionPlace, Requester } from '../questions';
 import type { ServerSnapshot } from '../servers/snapshot';
 
 /** Who makes a call. `user` is a gesture in our own interface, and a command that other code runs is `api`. */
-export type Caller = 'user' | 'cli' | 'model' | 'chat' | 'gateway' | 'api' | 'saved' | 'watch';
+export type Caller = 'user' | 'cli' | 'model' | 'chat' | 'gateway' | 'api' | 'saved' | 'watch' | 'agent';
 
 export const callerLabels: Record<Caller, string> = {
   user: 'You',
@@ -17,6 +17,7 @@ export const callerLabels: Record<Caller, string> = {
   api: 'An extension',
   saved: 'A saved call',
   watch: 'Watch mode',
+  agent: 'An agent',
 };
 
 /** Who makes a request, and how they follow it. */

@@ -1,61 +1,31 @@
 import { randomUUID } from 'node:crypto';
+import type { AgentCalls } from '../agents/agent-calls';
 import { Emitter } from '../events';
-import { hasStrings, type JsonObject } from '../json';
+import type { JsonObject } from '../json';
 import type { Decision } from '../permissions/decision';
-import type { Verdict } from '../permissions/rule';
 import { coalesce } from '../scheduling';
 import type { Mask } from '../secrets/mask';
-import { redact, type JsonPath, type Redacted } from '../secrets/redact';
+import { redact } from '../secrets/redact';
 import type { SharedFormat, SharedMap } from '../storage/shared-map';
-import { shorten } from '../text';
-import { CallError, type Caller } from './call';
+import { CallError } from './call';
+import { isPastCall, maskRequest, maxPastCalls, type PastCall } from './past-call';
 
-export interface FinishedCall {
-  caller: Caller;
-  server?: string;
-  tool?: string;
-  /** A tool's full name, or the method by which a resource or prompt was read. */
-  name: string;
+export interface FinishedCall extends Pick<
+  PastCall,
+  'caller' | 'agent' | 'server' | 'tool' | 'name' | 'milliseconds'
+> {
   args?: JsonObject;
   decision?: Decision;
-  milliseconds: number;
   outcome: object | CallError;
 }
 
-/** A call as the history keeps it: masked, and cut where it is long. */
-export interface PastCall extends Pick<FinishedCall, 'caller' | 'server' | 'tool' | 'name' | 'milliseconds'> {
-  id: string;
-  time: number;
-  verdict?: Verdict;
-  reason?: string;
-  outcome: 'ok' | 'tool-error' | CallError['kind'];
-  arguments: unknown;
-  /** Whether the arguments are whole and unmasked, so that the call can be repeated. */
-  isExact: boolean;
-  /**
-   * The paths of the arguments that were masked, cut or left out, such as `['rows', 0, 'token']`. An empty path
-   * stands for the arguments as a whole. A call that an earlier release stored has no list.
-   */
-  altered?: JsonPath[];
-  response: unknown;
-}
-
-function isPastCall(value: unknown): value is PastCall {
-  return (
-    hasStrings(value, 'id', 'caller', 'name', 'outcome') &&
-    typeof value.time === 'number' &&
-    typeof value.milliseconds === 'number'
-  );
-}
-
-const maxCalls = 200;
 const limits = { maxStringLength: 8000, maxLength: 16_000 };
 
 /** By id. */
 export const historyFormat: SharedFormat<PastCall> = {
   name: 'history',
   isItem: isPastCall,
-  limit: { count: maxCalls, timeOf: ({ time }) => time },
+  limit: { count: maxPastCalls, timeOf: ({ time }) => time },
   stricter: (a, b) => (a.kind === 'item' ? a : b),
 };
 
@@ -71,7 +41,9 @@ export class History {
     private readonly stored: SharedMap<PastCall>,
     private readonly mask: Mask,
     private readonly keyOf: (server: string) => string | undefined = () => undefined,
+    private readonly agentCalls?: AgentCalls,
   ) {
+    agentCalls?.onDidChange(() => this.changed.fire());
     stored.onDidChange(() => this.changed.fire());
   }
 
@@ -81,18 +53,21 @@ export class History {
     return this.stored
       .entries()
       .map(([, call]) => call)
+      .concat(this.agentCalls?.calls ?? [])
       .sort((a, b) => a.time - b.time)
-      .slice(-maxCalls)
+      .slice(-maxPastCalls)
       .reverse();
   }
 
   record(call: FinishedCall): void {
-    if (this.fresh.push({ call, time: Date.now() }) > maxCalls * 2) this.fresh = this.fresh.slice(-maxCalls);
+    if (this.fresh.push({ call, time: Date.now() }) > maxPastCalls * 2)
+      this.fresh = this.fresh.slice(-maxPastCalls);
     this.sealSoon();
   }
 
   async clear(): Promise<void> {
     this.fresh = [];
+    await this.agentCalls?.clear();
     for (const file of this.stored.all) {
       file.refresh();
       for (const id of file.keys) file.put(id, undefined);
@@ -112,7 +87,7 @@ export class History {
   }
 
   private seal(): void {
-    for (const { call, time } of this.fresh.splice(0).slice(-maxCalls)) {
+    for (const { call, time } of this.fresh.splice(0).slice(-maxPastCalls)) {
       const past = this.toPast(call, time);
       const key = call.server === undefined ? undefined : this.keyOf(call.server);
       for (const file of key === undefined ? this.stored.all : this.stored.filesFor(key))
@@ -121,23 +96,15 @@ export class History {
   }
 
   private toPast({ args, decision, outcome, name, tool, ...call }: FinishedCall, time: number): PastCall {
-    const keep = (value: unknown): Redacted => redact(value, this.mask, limits);
-    // Arguments that were refused unread are missing, which is not the same as none.
-    const kept = args ? keep(args) : { value: {}, altered: [[]] };
     const failed = outcome instanceof CallError;
     return {
       ...call,
+      ...maskRequest({ name, tool, args, reason: decision?.reason }, this.mask, limits),
       id: randomUUID(),
       time,
-      name: this.mask.applyToName(shorten(name, 300)),
-      tool: tool && this.mask.applyToName(tool),
       verdict: decision?.verdict,
-      reason: decision && this.mask.applyToName(decision.reason),
       outcome: failed ? outcome.kind : 'isError' in outcome && outcome.isError === true ? 'tool-error' : 'ok',
-      arguments: kept.value,
-      isExact: kept.altered.length === 0,
-      altered: kept.altered,
-      response: keep(failed ? outcome.message : outcome).value,
+      response: redact(failed ? outcome.message : outcome, this.mask, limits).value,
     };
   }
 }

@@ -6,6 +6,8 @@ export type Era = 'legacy' | 'modern';
 /** All that a server offers. */
 export interface Catalog {
   era?: Era;
+  /** What the server calls itself: its title, or else its name. */
+  title?: string;
   instructions?: string;
   tools: Tool[];
   resources: Resource[];
@@ -18,7 +20,7 @@ export function isCatalog(value: unknown): value is Catalog {
     isArray(list) && list.every(check);
   return (
     isObject(value) &&
-    ['undefined', 'string'].includes(typeof value.instructions) &&
+    [value.title, value.instructions].every((text) => text === undefined || typeof text === 'string') &&
     all(
       value.tools,
       (tool) =>

@@ -1,18 +1,14 @@
 import { isDestructive, type CatalogTool } from '../catalog/tool';
-import type { Config } from '../config/assemble';
-import type { Environment } from '../config/entries/variables';
 import type { ConfigStore } from '../config/store';
+import type { Machine } from '../config/workspace';
 import { Emitter } from '../events';
 import type { JsonObject } from '../json';
 import type { ServerSnapshot } from '../servers/snapshot';
-import { decidedBy, type Decision } from './decision';
+import type { Decision } from './decision';
 import type { KnownTools } from './known-tools';
-import { withinListLimit } from './limits';
-import { serverPlaces } from './paths/server-folders';
 import type { Rule } from './rule';
-import { collectExposures, collectRules, unreadableRules, type Exposure } from './rules';
-import { ServerRules } from './server-rules';
-import { refuseStatePaths } from './state-folder';
+import { RuleBook } from './rule-book';
+import { unreadableRules } from './rules';
 
 /** `gesture` is a click or key in our own interface; `typed` is a call on the command line. */
 export type UserAction = 'gesture' | 'typed';
@@ -22,20 +18,19 @@ export class Policy {
   revision = 0;
   private readonly changed = new Emitter();
   readonly onDidChange = this.changed.event;
-  private read:
-    { config: Config; rules: Rule[]; exposures: Exposure[]; byServer: Map<string, ServerRules> } | undefined;
+  private lastBook: RuleBook | undefined;
   /** The names of the tools that are allowed until the window closes, by server key. */
   private readonly windowGrants = new Map<string, Set<string>>();
 
   constructor(
     private readonly config: Pick<ConfigStore, 'current'>,
     private readonly known: KnownTools,
-    private readonly context: { home: string; env: Environment },
+    private readonly machine: Machine,
     private readonly stateFolders: () => readonly string[],
   ) {}
 
   get rules(): Rule[] {
-    return this.current().rules;
+    return this.book.rules;
   }
 
   /** Tells those who show or cache verdicts that some may differ now. */
@@ -46,19 +41,8 @@ export class Policy {
 
   /** Without `args`, rules on arguments are left out. That is the verdict that the tree shows. */
   decide(server: ServerSnapshot, tool: CatalogTool, args?: JsonObject, userAction?: UserAction): Decision {
-    const rules = this.rulesOf(server);
-    const { hiddenBy } = rules.on(tool);
-    const withPaths =
-      args && rules.mayHoldPath(tool, args) ? rules.valuesOf(args, tool.inputSchema) : undefined;
-    const rule = rules.deciding(tool, args, withPaths);
-    if (rule?.list === 'deny') return decidedBy(rule);
-    if (hiddenBy) {
-      const reason = `It is not among the tools of "${hiddenBy.server}" in patchbay.exposedTools, in ${hiddenBy.origin.label}.`;
-      return { verdict: 'deny', cause: 'not-exposed', reason, origin: hiddenBy.origin };
-    }
-    const refusal = withPaths && refuseStatePaths(withPaths, this.stateFolders());
-    if (refusal) return refusal;
-    if (rule?.list === 'ask') return this.inMode(decidedBy(rule));
+    const matched = this.book.match(server, tool, args);
+    if (matched && matched.verdict !== 'allow') return this.inMode(matched);
     if (tool.definition._meta?.['anthropic/requiresUserInteraction'] === true) {
       return this.inMode({
         verdict: 'ask',
@@ -75,19 +59,18 @@ export class Policy {
         reason: this.known.describeChange(server, tool),
       });
     }
-    return rule ? decidedBy(rule) : this.inMode(this.withoutRule(server, tool, userAction));
+    return matched ?? this.inMode(this.withoutRule(server, tool, userAction));
   }
 
   /** For a server's resources, prompts and instructions, which only a rule on the whole server restricts. */
   decideServer(server: ServerSnapshot, args?: JsonObject): Decision {
-    const rules = this.rulesOf(server);
-    const rule = rules.onWholeServer;
-    const refusal = args && refuseStatePaths(rules.valuesOf(args, {}), this.stateFolders());
-    if (refusal && rule?.list !== 'deny') return refusal;
-    if (rule && rule.list !== 'allow') return this.inMode(decidedBy(rule));
-    const open: Decision = rule
-      ? decidedBy(rule)
-      : { verdict: 'allow', cause: 'no-rule', reason: 'No rule restricts the whole server.' };
+    const matched = this.book.matchServer(server, args);
+    if (matched && matched.verdict !== 'allow') return this.inMode(matched);
+    const open = matched ?? {
+      verdict: 'allow',
+      cause: 'no-rule',
+      reason: 'No rule restricts the whole server.',
+    };
     return this.inMode(unreadableRules(this.config.current) ?? open);
   }
 
@@ -95,20 +78,21 @@ export class Policy {
     return this.decideServer(server).rule?.list === 'deny';
   }
 
-  /** Whether a deny rule, an ask rule or a list of exposed tools covers any of it, listed or not. */
-  restricts(server: ServerSnapshot): boolean {
-    return this.rulesOf(server).restricts(server.tools);
+  /** Whether there is any deny rule, ask rule or list of exposed tools. */
+  get hasRestrictions(): boolean {
+    return this.book.exposures.length > 0 || this.rules.some(({ list }) => list !== 'allow');
   }
 
   /** Whether no call of it could ever run, so that models are not told of it. */
   isHidden(server: ServerSnapshot, tool: CatalogTool): boolean {
-    const { hiddenBy, unconditional } = this.rulesOf(server).on(tool);
+    const { hiddenBy, unconditional } = this.book.of(server).on(tool);
     return hiddenBy !== undefined || unconditional?.list === 'deny';
   }
 
   /** Every rule that names the tool, whether or not it decides. */
   rulesOn(server: ServerSnapshot, tool: CatalogTool): Rule[] {
-    return this.rulesOf(server)
+    return this.book
+      .of(server)
       .on(tool)
       .rules.map(({ rule }) => rule);
   }
@@ -168,28 +152,10 @@ export class Policy {
     };
   }
 
-  private current(): NonNullable<Policy['read']> {
+  private get book(): RuleBook {
     const config = this.config.current;
-    if (this.read?.config !== config) {
-      this.read = {
-        config,
-        rules: withinListLimit(collectRules(config)),
-        exposures: collectExposures(config),
-        byServer: new Map(),
-      };
-    }
-    return this.read;
-  }
-
-  private rulesOf(server: ServerSnapshot): ServerRules {
-    const { config, rules, exposures, byServer } = this.current();
-    let found = byServer.get(server.key);
-    if (found?.prefix !== server.prefix || found.definition !== server.definition) {
-      found = new ServerRules(server, rules, exposures, () =>
-        serverPlaces(server, config.workspace, this.context),
-      );
-      byServer.set(server.key, found);
-    }
-    return found;
+    if (this.lastBook?.config !== config)
+      this.lastBook = new RuleBook(config, this.machine, this.stateFolders);
+    return this.lastBook;
   }
 }

@@ -15,7 +15,7 @@ function coversFolder({ folder }: RuleOrigin, source: Source | undefined): boole
 /** Whether a list of exposed tools is for this server, under any name that it has or could have had. */
 export function exposureAppliesTo(
   { server: named, origin }: Exposure,
-  server: ServerSnapshot,
+  server: Pick<ServerSnapshot, 'name' | 'prefix' | 'definition'>,
   spellings = new ServerSpellings(server),
 ): boolean {
   return coversFolder(origin, server.definition?.source) && spellings.all.includes(named);

@@ -5,12 +5,17 @@ import { lazy } from '../lazy';
 import type { ServerSnapshot } from '../servers/snapshot';
 import { CallValues } from './call-values';
 import { compileCallTest, type CallTest } from './condition';
+import type { Decision } from './decision';
 import { hasPathArgument } from './paths/path-arguments';
 import type { ServerPlaces } from './paths/server-folders';
-import { compileExposure, exposureAppliesTo, reaches } from './rule-scope';
+import { exposureAppliesTo, reaches } from './rule-scope';
 import type { Rule } from './rule';
 import { ServerSpellings, type Coverage } from './rule-names';
 import type { Exposure } from './rules';
+import { entryFilters, exposureFilter, type ToolFilter } from './tool-filters';
+
+/** All that the rules need to know of a server. */
+export type RuledServer = Pick<ServerSnapshot, 'key' | 'name' | 'prefix' | 'definition'>;
 
 interface ServerRule {
   rule: Rule;
@@ -24,7 +29,8 @@ interface ToolRules {
   rules: ServerRule[];
   /** The first rule that has no condition. */
   unconditional: Rule | undefined;
-  hiddenBy: Exposure | undefined;
+  /** The refusal of a list that takes it off the offer. */
+  hiddenBy: Decision | undefined;
   /** Whether a default in its schema is a text or could hold one, and so could be a path. Set at the first call. */
   mayDefaultToText?: boolean;
 }
@@ -37,14 +43,17 @@ export class ServerRules {
   readonly onWholeServer: Rule | undefined;
   private readonly spellings: ServerSpellings;
   private readonly rules: ServerRule[] = [];
-  private readonly exposures: { exposure: Exposure; exposes: (tool: CatalogTool) => boolean }[];
+  private readonly filters: ToolFilter[];
   private readonly byTool = new WeakMap<CatalogTool, ToolRules>();
   private readonly places: () => ServerPlaces;
 
   constructor(
-    server: ServerSnapshot,
-    rules: readonly Rule[],
-    exposures: readonly Exposure[],
+    server: RuledServer,
+    {
+      rules,
+      exposures,
+      folders,
+    }: { rules: readonly Rule[]; exposures: readonly Exposure[]; folders: readonly string[] },
     findPlaces: () => ServerPlaces,
   ) {
     this.prefix = server.prefix;
@@ -58,9 +67,19 @@ export class ServerRules {
     this.onWholeServer = this.rules.find(
       ({ rule, coverage }) => coverage === 'server' && !rule.condition,
     )?.rule;
-    this.exposures = exposures
-      .filter((exposure) => exposureAppliesTo(exposure, server, this.spellings))
-      .map((exposure) => ({ exposure, exposes: compileExposure(exposure) }));
+    this.filters = [
+      ...exposures.filter((each) => exposureAppliesTo(each, server, this.spellings)).map(exposureFilter),
+      ...(this.definition ? entryFilters(this.definition, folders) : []),
+    ];
+  }
+
+  /** The tool names and globs that its deny rules, ask rules and lists of tools spell out. */
+  get toolPatterns(): string[] {
+    const ofRules = this.rules.flatMap(({ rule, coverage }) =>
+      rule.list === 'allow' || coverage === 'server' ? [] : rule.names,
+    );
+    const all = [...ofRules, ...this.filters.flatMap(({ patterns }) => patterns)];
+    return [...new Set(all.map((pattern) => pattern.replace(/^mcp__.*?__/s, '')))];
   }
 
   on(tool: CatalogTool): ToolRules {
@@ -71,11 +90,16 @@ export class ServerRules {
       found = {
         rules,
         unconditional: rules.find(({ rule }) => !rule.condition)?.rule,
-        hiddenBy: this.exposures.find(({ exposes }) => !exposes(tool))?.exposure,
+        hiddenBy: this.filters.find((filter) => !filter.passes(tool))?.refusal,
       };
       this.byTool.set(tool, found);
     }
     return found;
+  }
+
+  /** Whether it is on each list of the only tools to offer. */
+  isExposed(tool: CatalogTool): boolean {
+    return this.filters.every((filter) => !filter.isAllowList || filter.passes(tool));
   }
 
   valuesOf(args: JsonObject, schema: object): CallValues {
@@ -96,19 +120,6 @@ export class ServerRules {
     const call = values ?? this.valuesOf(args, tool.inputSchema);
     for (const found of rules) if ((found.test ??= this.compile(found))(call)) return found.rule;
     return undefined;
-  }
-
-  /** Whether a deny rule, an ask rule or a list of exposed tools covers any of the server, listed or not. */
-  restricts(tools: readonly CatalogTool[]): boolean {
-    const starts = this.spellings.all.map((name) => `mcp__${name}__`);
-    const namesIt = ({ rule, coverage }: ServerRule): boolean =>
-      rule.list !== 'allow' &&
-      (coverage === 'server' || starts.some((start) => rule.names.startsWith(start)));
-    return (
-      this.exposures.length > 0 ||
-      this.rules.some(namesIt) ||
-      tools.some((tool) => this.on(tool).rules.some(({ rule }) => rule.list !== 'allow'))
-    );
   }
 
   private compile({ rule: { condition, list, names, origin }, coverage }: ServerRule): CallTest {

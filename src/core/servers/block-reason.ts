@@ -1,6 +1,7 @@
 import type { Config } from '../config/assemble';
-import type { Definition } from '../config/entries/definition';
+import type { Machine } from '../config/workspace';
 import type { Approvals } from '../permissions/approvals';
+import { refusalByLists, type ListedServer } from '../permissions/server-lists';
 import type { BlockReason } from './snapshot';
 
 const disabled: BlockReason = { kind: 'disabled', reason: 'It is disabled. Enable it in the MCP view.' };
@@ -12,20 +13,28 @@ function blockedBySwitch(isOn: boolean, switchLoss: string | undefined): BlockRe
   return { kind: 'disabled', reason };
 }
 
-/**
- * An in-process server has no definition. `switchedOn` is the user's last choice in our interface, if any,
- * and `switchLoss` says why such a choice may have been lost.
- */
+interface BlockContext {
+  config: Config;
+  machine: Machine;
+  approvals: Approvals;
+  /** The user's last choice in our interface, if any. */
+  switchedOn: boolean | undefined;
+  /** Why such a choice may have been lost. */
+  switchLoss: string | undefined;
+}
+
+/** An in-process server has no definition. */
 export function blockReasonOf(
-  definition: Definition | undefined,
-  config: Config,
-  approvals: Approvals,
-  switchedOn: boolean | undefined,
-  switchLoss?: string,
+  server: ListedServer,
+  { config, machine, approvals, switchedOn, switchLoss }: BlockContext,
 ): BlockReason | undefined {
-  if (!definition) return blockedBySwitch(switchedOn ?? true, switchLoss);
-  const { name, entry, source, fault } = definition;
-  if (!entry) return { kind: 'invalid', reason: fault ?? 'Its entry cannot be loaded.' };
+  const { definition } = server;
+  if (definition && !definition.entry)
+    return { kind: 'invalid', reason: definition.fault ?? 'Its entry cannot be loaded.' };
+  const refusal = refusalByLists(server, config, machine);
+  if (refusal) return { kind: 'disabled-elsewhere', reason: `${refusal.reason} Change that list to use it.` };
+  if (!definition?.entry) return blockedBySwitch(switchedOn ?? true, switchLoss);
+  const { name, entry, source } = definition;
 
   for (const { source: file, rejected, switchedOff } of config.claude) {
     if (file.folder !== undefined && source.folder !== undefined && file.folder !== source.folder) continue;

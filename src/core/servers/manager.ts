@@ -255,17 +255,17 @@ export class ServerManager {
     origin: Definition | InProcessServer,
     isNew: boolean,
   ): { isChanged: boolean; isInvalidated: boolean } {
-    const { config, approvals, switches, watchGlobs } = this.parts;
+    const { host, config, approvals, switches, watchGlobs } = this.parts;
     const { key, connection, snapshot: earlier, origin: earlierOrigin } = server;
     server.origin = origin;
     const { definition } = server;
-    const block = blockReasonOf(
-      definition,
-      config.current,
+    const block = blockReasonOf(server, {
+      config: config.current,
+      machine: host,
       approvals,
-      switches.get(key),
-      switches.lossOf(key),
-    );
+      switchedOn: switches.get(key),
+      switchLoss: switches.lossOf(key),
+    });
     if (block?.reason !== earlier.block?.reason) server.block = block;
     server.hasApproval = definition !== undefined && approvals.earlier(definition) !== undefined;
     server.watchGlob = watchGlobs.get(key);

@@ -1,4 +1,7 @@
 import { join } from 'node:path';
+import { AgentCalls } from '../agents/agent-calls';
+import { ListingWriter } from '../agents/listings';
+import { WorkspaceAnnouncer } from '../agents/open-workspaces';
 import { Gate } from '../calls/gate';
 import { History } from '../calls/history';
 import { ResourceReader } from '../calls/reader';
@@ -35,6 +38,8 @@ export interface Core {
   history: History;
   ledger: ProcessLedger;
   mask: Mask;
+  /** Undefined where nothing can be stored. */
+  stateFolder: () => string | undefined;
   /** Stops every server and saves what is unsaved. */
   close(): Promise<void>;
 }
@@ -48,7 +53,10 @@ export async function openCore(host: Host, mask = new Mask()): Promise<Core> {
   const approvals = new Approvals(stores.approvals);
   const values = new StoredValues(stores.values, host.secrets);
   const known = new KnownTools(stores.knownTools, mask, !host.storesNoTools);
-  const history = new History(stores.history, mask, (id) => servers.find(id)?.key);
+  const agentCalls = new AgentCalls(() => stores.shared.placement);
+  const history = new History(stores.history, mask, (id) => servers.find(id)?.key, agentCalls);
+  const listings = new ListingWriter(stores.listings, mask);
+  const announcer = new WorkspaceAnnouncer(stores.openWorkspaces);
   const ledger = new ProcessLedger(storage && join(storage.global, 'processes'));
   const cache = new CatalogCache(storage && join(storage.global, 'catalogs'), mask);
   const connector = new Connector(host, config, values, ledger, mask);
@@ -75,6 +83,7 @@ export async function openCore(host: Host, mask = new Mask()): Promise<Core> {
     }
     ({ folders } = config.current.workspace);
     void stores.rules.publish();
+    void announcer.announce(config.current.workspace);
     values.follow(config.current.definitions);
     servers.reconcile();
     const runnable = servers.all.flatMap(({ definition, block }) =>
@@ -90,6 +99,7 @@ export async function openCore(host: Host, mask = new Mask()): Promise<Core> {
   const rememberNew = (server: Server): void => void known.rememberNew(server)?.catch(logFailure(server));
   // Tools also come from the cache, and a later listing must be compared with those.
   servers.onDidChange(rememberNew);
+  servers.onDidChange((server) => listings.follow(server));
   servers.onDidInvalidate((server) => policy.endWindowGrants(server));
   servers.onDidList((server) => {
     if (server.watchGlob !== undefined) known.accept(server, server.tools).catch(logFailure(server));
@@ -109,7 +119,10 @@ export async function openCore(host: Host, mask = new Mask()): Promise<Core> {
   rules.onDidChange(() => void config.reload());
 
   await config.load();
-  shared.watch(() => void rules.publish());
+  shared.watch(() => {
+    void rules.publish();
+    agentCalls.refresh();
+  });
   await Promise.all([servers.settled(), values.settled()]);
   return {
     ...{
@@ -125,13 +138,20 @@ export async function openCore(host: Host, mask = new Mask()): Promise<Core> {
       history,
       ledger,
       mask,
+      stateFolder,
     },
     gate: new Gate(parts),
     reader: new ResourceReader(parts),
     async close() {
       shared.stopWatching();
       await Promise.all([config.close(), servers.close(), history.flush()]);
-      await Promise.allSettled([history.flush(), values.settled(), rules.publish()]);
+      await Promise.allSettled([
+        history.flush(),
+        values.settled(),
+        rules.publish(),
+        listings.flush(),
+        announcer.announce(),
+      ]);
       await stores.close();
     },
   };

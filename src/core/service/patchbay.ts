@@ -4,6 +4,7 @@ import type { Host } from '../host';
 import { onLogLine, type LogLine } from '../log';
 import { Mask, type ReadonlyMask } from '../secrets/mask';
 import type { StoredValues } from '../secrets/stored-values';
+import { agentService, type AgentService } from './agents';
 import { approvalService, type ApprovalService } from './approvals';
 import { changeFeed, type ChangeFeed } from './changes';
 import { openCore, type Core } from './core';
@@ -24,6 +25,7 @@ export interface Patchbay {
   readonly permissions: PermissionService;
   readonly toolbox: ToolService;
   readonly resources: ResourceService;
+  readonly agents: AgentService;
   readonly values: Omit<StoredValues, 'onDidChange' | 'follow' | 'move'>;
   readonly history: Pick<History, 'calls' | 'clear'>;
   readonly mask: ReadonlyMask;
@@ -50,6 +52,7 @@ export function serviceOver(core: Core): Patchbay {
     permissions: permissionService(core),
     toolbox: toolService(core),
     resources: resourceService(core),
+    agents: agentService(core),
     values: core.values,
     history: core.history,
     mask: core.mask,

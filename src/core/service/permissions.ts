@@ -8,7 +8,14 @@ import { begin } from './begin-action';
 import type { Core } from './core';
 
 type Verdicts =
-  'rules' | 'decide' | 'decideServer' | 'deniesServer' | 'restricts' | 'isHidden' | 'rulesOn' | 'hasChanged';
+  | 'rules'
+  | 'decide'
+  | 'decideServer'
+  | 'deniesServer'
+  | 'hasRestrictions'
+  | 'isHidden'
+  | 'rulesOn'
+  | 'hasChanged';
 
 /** What the rules say of a server and a tool, both as the service gave them. Asking runs nothing. */
 export interface PermissionService extends Pick<Policy, Verdicts> {
@@ -29,10 +36,12 @@ export function permissionService({
     get rules() {
       return policy.rules;
     },
+    get hasRestrictions() {
+      return policy.hasRestrictions;
+    },
     decide: policy.decide.bind(policy),
     decideServer: policy.decideServer.bind(policy),
     deniesServer: policy.deniesServer.bind(policy),
-    restricts: policy.restricts.bind(policy),
     isHidden: policy.isHidden.bind(policy),
     rulesOn: policy.rulesOn.bind(policy),
     hasChanged: policy.hasChanged.bind(policy),

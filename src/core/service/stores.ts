@@ -1,5 +1,8 @@
 import { join } from 'node:path';
-import { historyFormat, type PastCall } from '../calls/history';
+import { listingsFormat, type Listing } from '../agents/listings';
+import { openWorkspacesFormat, type OpenWorkspaces } from '../agents/open-workspaces';
+import { historyFormat } from '../calls/history';
+import type { PastCall } from '../calls/past-call';
 import type { Host } from '../host';
 import type { JsonObject } from '../json';
 import { approvalsFormat, type Approval } from '../permissions/approvals';
@@ -22,6 +25,8 @@ export interface Stores {
   switches: SharedMap<boolean>;
   knownTools: SharedMap<JsonObject>;
   history: SharedMap<PastCall>;
+  listings: SharedMap<Listing>;
+  openWorkspaces: OpenWorkspaces;
   rules: PrivateRules;
   /** These three are the editor's own. */
   values: ValueIndex;
@@ -56,6 +61,8 @@ export async function openStores(host: Host): Promise<Stores> {
     switches: shared.open(switchesFormat),
     knownTools: shared.open(knownToolsFormat),
     history: shared.open(historyFormat),
+    listings: shared.open(listingsFormat),
+    openWorkspaces: shared.open(openWorkspacesFormat),
     rules: new PrivateRules(shared),
     values: new ValueIndex(
       inEditor('workspace', 'values', isStoredValue),

@@ -85,7 +85,6 @@ describe('with a server db in each of two folders', () => {
     host.folders = host.folders.slice(1);
     await bay.config.reload();
     expect(usable(bay, 'db')).toEqual(left);
-    expect(bay.policy.restricts(bay.servers.get('db'))).toBe(true);
   });
 
   it('an allow rule does not follow, and a wildcard does not match the name of a folder', async () => {

@@ -1,0 +1,75 @@
+// The entries from which agents start their own copies. Patchbay's own list differs: it has the editor's
+// settings, and lacks Copilot's files and the `.mcp.json` of a folder above.
+import { join } from 'node:path';
+import type { Definition } from '../../config/entries/definition';
+import { entriesIn, trackSource, type FileContent } from '../../config/sources/file-content';
+import { projectOf } from '../../config/sources/project';
+import type { Source } from '../../config/sources/source';
+import { localScopeSources, sourceFor } from '../../config/sources/sources';
+import { TrackedFile } from '../../config/sources/tracked-file';
+import type { Machine } from '../../config/workspace';
+import { valueAt } from '../../json';
+import { copilotHome } from '../locations';
+import { claudeStateExcerpt } from './claude-state';
+import type { DialectId } from './dialects';
+
+export interface EntryFile {
+  source: Source;
+  readers: readonly DialectId[];
+  definitions: Definition[];
+  /** Why it cannot be read just now. */
+  fault?: string;
+}
+
+type Place = Pick<EntryFile, 'source' | 'readers'>;
+
+/** In the order of precedence. */
+function placesFor(folders: readonly string[], machine: Machine): Place[] {
+  const inFolder = (folder: string): Place[] => {
+    const file = (readers: DialectId[], ...path: string[]): Place => ({
+      source: { ...sourceFor('project', folder, machine), path: join(...path) },
+      readers,
+    });
+    return [
+      ...localScopeSources(folder, machine).map((source): Place => ({ source, readers: ['claude'] })),
+      ...[folder, ...projectOf(folder, machine.home).parents].flatMap((owner) => [
+        file(['claude', 'copilot', 'local'], owner, '.mcp.json'),
+        file(['copilot'], owner, '.github', 'mcp.json'),
+      ]),
+      file(['local'], folder, '.vscode', 'mcp.json'),
+    ];
+  };
+  const user = sourceFor('user', machine.home, machine);
+  const copilotUser: Source = {
+    ...user,
+    format: 'mcp-json',
+    path: join(copilotHome(machine), 'mcp-config.json'),
+  };
+  return [
+    ...folders.flatMap(inFolder),
+    { source: user, readers: ['claude'] },
+    { source: copilotUser, readers: ['copilot'] },
+  ];
+}
+
+export async function readEntryFiles(folders: readonly string[], machine: Machine): Promise<EntryFile[]> {
+  const places = placesFor(folders, machine);
+  const projects = places.flatMap(({ source: { scope, pointer } }) =>
+    scope === 'local' ? (pointer[1] ?? []) : [],
+  );
+  const track = (source: Source): TrackedFile<FileContent> =>
+    source.format === 'mcp-json'
+      ? trackSource(source)
+      : new TrackedFile(source.path, (content) => {
+          const data = claudeStateExcerpt(content, [...new Set(projects)]);
+          return data && { data };
+        });
+  const files = new Map(places.map(({ source }) => [source.path, track(source)]));
+  await Promise.all([...files.values()].map((file) => file.read()));
+  return places.map(({ source, readers }) => {
+    const { value, fault } = files.get(source.path) ?? {};
+    const entries = value?.entries ?? entriesIn(valueAt(value?.data, source.pointer), source);
+    const definitions = entries.map(({ name, entry }) => ({ name, entry, source, hides: [] }));
+    return { source, readers, definitions, fault };
+  });
+}

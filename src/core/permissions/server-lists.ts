@@ -1,0 +1,82 @@
+// Claude Code's `allowedMcpServers` and `deniedMcpServers`. Claude Code joins the allowed servers of all files.
+// Here a server must be on the list of each, so that a repository cannot add to the user's.
+import type { Config } from '../config/assemble';
+import { placesOf, type Definition } from '../config/entries/definition';
+import { lookUpVariable, replaceVariables } from '../config/entries/variables';
+import type { ServerMatcher } from '../config/sources/server-lists';
+import type { Machine } from '../config/workspace';
+import { matchesUrlPattern } from './url-pattern';
+import { matchesWildcard } from './wildcard';
+
+export interface ListedServer {
+  name: string;
+  /** Without one, only its name is known. */
+  definition: Definition | undefined;
+}
+
+export interface ListRefusal {
+  reason: string;
+  /** False where the list names commands or URLs, and the server's is not known. */
+  isCertain: boolean;
+}
+
+type Expand = (text: string) => string;
+
+function matches(matcher: ServerMatcher, { name, definition }: ListedServer, expand: Expand): boolean {
+  const entry = definition?.entry;
+  if (matcher.kind === 'name') return matcher.name === name;
+  if (entry?.type !== 'stdio')
+    return matcher.kind === 'url' && !!entry && matchesUrlPattern(expand(matcher.pattern), expand(entry.url));
+  const words = [entry.command, ...entry.args].map(expand);
+  return matcher.kind === 'command' && JSON.stringify(matcher.words.map(expand)) === JSON.stringify(words);
+}
+
+/** A denied URL also counts as plain text, which covers `*.example.com` and a URL that holds an unset variable. */
+function isDenied(matcher: ServerMatcher, server: ListedServer, expand: Expand): boolean {
+  const entry = server.definition?.entry;
+  if (matches(matcher, server, expand)) return true;
+  if (matcher.kind !== 'url' || !entry || entry.type === 'stdio') return false;
+  const pattern = expand(matcher.pattern);
+  return pattern.includes('://')
+    ? matchesWildcard(pattern, expand(entry.url))
+    : matchesUrlPattern(`*://${pattern}`, expand(entry.url));
+}
+
+/** Anyone can give an entry any name. So where a list has commands or URLs, a server of that kind must match one. */
+function isAllowed(list: readonly ServerMatcher[], server: ListedServer, expand: Expand): boolean {
+  const type = server.definition?.entry?.type;
+  const ownKind = type && (type === 'stdio' ? 'command' : 'url');
+  const ofOwnKind = list.filter(({ kind }) => kind === ownKind);
+  return (ofOwnKind.length > 0 ? ofOwnKind : list).some((matcher) => matches(matcher, server, expand));
+}
+
+/** Why the lists keep the server from running, if they do. */
+export function refusalByLists(
+  server: ListedServer,
+  { claude, workspace }: Config,
+  { home, env }: Machine,
+): ListRefusal | undefined {
+  const source = server.definition?.source;
+  const expand: Expand = (text) => {
+    if (!source) return text;
+    const places = placesOf(source, workspace.folders, home);
+    const remote = server.definition?.entry?.type !== 'stdio';
+    return replaceVariables(text, (variable) => lookUpVariable(variable, { places, env, remote })?.value);
+  };
+  const files = claude.filter(
+    ({ source: { folder } }) => folder === undefined || (source?.folder ?? folder) === folder,
+  );
+  const denying = files.find(({ deniedServers }) =>
+    deniedServers.some((each) => isDenied(each, server, expand)),
+  );
+  if (denying)
+    return { reason: `It is listed under "deniedMcpServers" in ${denying.source.path}.`, isCertain: true };
+  const limiting = files.find(
+    ({ allowedServers }) => allowedServers && !isAllowed(allowedServers, server, expand),
+  );
+  if (!limiting) return undefined;
+  return {
+    reason: `It is not listed under "allowedMcpServers" in ${limiting.source.path}.`,
+    isCertain: !!server.definition?.entry || !limiting.allowedServers?.some(({ kind }) => kind !== 'name'),
+  };
+}
