@@ -48,11 +48,19 @@ export function bundleExtension(dir, { debug = false } = {}) {
   });
 }
 
+/** The hook must start fast, so cli.cjs holds only its first look at a call. The rest is in cli/. */
 export async function bundleCli(dir, { debug = false } = {}) {
   const result = await build({
     ...forNode,
     input: 'src/cli/main.ts',
-    output: { ...outputTo(dir, debug), format: 'cjs', entryFileNames: 'cli.cjs', codeSplitting: false },
+    preserveEntrySignatures: 'allow-extension',
+    output: {
+      ...outputTo(dir, debug),
+      format: 'cjs',
+      dynamicImportInCjs: false,
+      entryFileNames: 'cli.cjs',
+      chunkFileNames: 'cli/[name]-[hash].cjs',
+    },
   });
   chmodSync(join(dir, 'cli.cjs'), 0o755);
   return result;

@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline';
 import { stripVTControlCharacters } from 'node:util';
+import type { LogLine } from '../core';
 
 /** Control characters other than tabs and line breaks, and those that reorder text. */
 const controls = /(?![\t\n]|\r\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
@@ -43,4 +44,8 @@ export async function confirm(question: string, signal: AbortSignal): Promise<bo
   } finally {
     lines.close();
   }
+}
+
+export function tellLogLine({ level, text }: LogLine): void {
+  tell(`patchbay [${level}] ${text}`);
 }

@@ -1,6 +1,6 @@
-import { statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { version } from '../../package.json';
 import {
   abortable,
@@ -8,11 +8,10 @@ import {
   openPatchbay,
   type CallPrompt,
   type Host,
-  type LogLine,
   type Patchbay,
   type ServerSnapshot,
 } from '../core';
-import { canAsk, confirm, tell, toJson } from './terminal';
+import { canAsk, confirm, tell, tellLogLine, toJson } from './terminal';
 
 type Needs = Pick<Patchbay, 'config' | 'servers'>;
 
@@ -43,10 +42,9 @@ export async function inWorkspace<T>(
   signal: AbortSignal,
   work: (patchbay: Patchbay) => Promise<T> | T,
 ): Promise<T> {
-  const writeLog = ({ level, text }: LogLine): void => tell(`patchbay [${level}] ${text}`);
   const patchbay = await openPatchbay(
     hostFor(folder, options, signal),
-    options.verbose ? writeLog : undefined,
+    options.verbose ? tellLogLine : undefined,
   );
   if (options.verbose) tellServerLogs(patchbay);
   try {
@@ -72,6 +70,7 @@ function hostFor(folder: string, options: WorkspaceOptions, signal: AbortSignal)
   const secrets = new Map<string, string>();
   return {
     version,
+    programFolder: dirname(realpathSync(process.argv[1] ?? '.')),
     home: homedir(),
     env: process.env,
     warn: tell,
