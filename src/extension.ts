@@ -6,6 +6,9 @@ import { createHost } from './vscode/adapters/host';
 import { ExtensionLog } from './vscode/adapters/log';
 import { userSettingsFile } from './vscode/adapters/settings';
 import { createApi } from './vscode/api';
+import { guardAgent } from './vscode/features/agents/actions';
+import { registerAgents } from './vscode/features/agents/register';
+import { AgentStatuses } from './vscode/features/agents/statuses';
 import { registerApprovals } from './vscode/features/approvals/commands';
 import { registerAuthoring, serverMover } from './vscode/features/authoring/register';
 import { registerChat } from './vscode/features/chat/participant';
@@ -56,16 +59,21 @@ export async function activate(context: vscode.ExtensionContext): Promise<Patchb
     showResource: resourceViewer(base),
     moveAllServers: serverMover(base),
   };
+  const editorCopies = new DeniedServersSetting(base);
+  const agentStatuses = new AgentStatuses({ ...base, editorCopies });
   const services = {
     ...base,
     ...offers,
     modelTools: modelToolsLoader(patchbay),
-    editorCopies: new DeniedServersSetting(base),
+    editorCopies,
+    agentStatuses,
+    guardAgent: (agent) => guardAgent(agent, agentStatuses),
     toolChanges: new ToolDiffs(base),
     toolPanels: new OpenToolPanels({ ...base, ...offers }),
-  } satisfies Services;
+  } satisfies Services & { agentStatuses: AgentStatuses };
 
   const features = [
+    registerAgents,
     registerApprovals,
     registerAuthoring,
     registerChat,

@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
 import type {
+  AgentId,
   CatalogTool,
   Event,
   Expectation,
@@ -32,6 +33,8 @@ export interface Services extends Patchbay {
   editorCopies: EditorCopies;
   toolChanges: ToolChanges;
   toolPanels: ToolPanels;
+  /** Installs the hook, tells the user how that went, and resolves with whether the agent is guarded now. */
+  guardAgent: (agent: AgentId) => Promise<boolean>;
   /** The three tools that models get. Every route shares them, along with the long results that they keep. */
   modelTools: () => Promise<ModelTools>;
   /** Appends a call to a file of saved calls, and shows it there. */
@@ -41,14 +44,13 @@ export interface Services extends Patchbay {
   moveAllServers: (from: Source, scope: WritableScope) => Promise<void>;
 }
 
-/** The copies of a root `.mcp.json`'s servers that newer versions of VS Code run by themselves, outside our rules. */
+/** The copies of servers that VS Code runs by itself, as far as its settings stop them. */
 export interface EditorCopies {
   /** Whether this version of the editor runs any. */
   readonly exist: boolean;
+  /** The names whose copies are stopped, in every workspace. */
+  readonly stopped: readonly string[];
   readonly onDidChange: Event<void>;
-  hasCopy(server: ServerSnapshot): boolean;
-  /** Whether the server has deny or ask rules that a copy would ignore. */
-  isUnguarded(server: ServerSnapshot): boolean;
 }
 
 export interface ToolChanges {

@@ -10,6 +10,7 @@ export function createHost(context: vscode.ExtensionContext, user: User): Host {
   const global = context.globalStorageUri.fsPath;
   return {
     version: String(valueAt(context.extension.packageJSON, ['version'])),
+    programFolder: context.asAbsolutePath('dist'),
     home: homedir(),
     env: process.env,
     storage: { global, workspace: context.storageUri?.fsPath ?? join(global, 'no-folder') },

@@ -10,7 +10,7 @@ import { definitionOf, registerOnServer, serverItem } from '../../ui/pickers/pic
 
 type Needs = Pick<
   Services,
-  'approvals' | 'config' | 'dialogs' | 'editorCopies' | 'host' | 'permissions' | 'servers' | 'values'
+  'approvals' | 'config' | 'dialogs' | 'host' | 'permissions' | 'servers' | 'values'
 >;
 
 async function pickPending(target: unknown, services: Needs): Promise<ServerSnapshot[]> {

@@ -5,15 +5,7 @@ import { registerOnServer } from '../../ui/pickers/pick-server';
 
 type Needs = Pick<
   Services,
-  | 'approvals'
-  | 'config'
-  | 'dialogs'
-  | 'editorCopies'
-  | 'files'
-  | 'host'
-  | 'permissions'
-  | 'servers'
-  | 'values'
+  'approvals' | 'config' | 'dialogs' | 'files' | 'host' | 'permissions' | 'servers' | 'values'
 >;
 
 // Each command loads its code when it is first run, so that activation does not have to read it.
@@ -33,6 +25,6 @@ export function registerAuthoring(services: Needs): vscode.Disposable {
   );
 }
 
-export function serverMover(services: Omit<Needs, 'editorCopies'>): Services['moveAllServers'] {
+export function serverMover(services: Needs): Services['moveAllServers'] {
   return async (from, scope) => (await import('./move-server')).moveAllServers(from, scope, services);
 }

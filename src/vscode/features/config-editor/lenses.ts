@@ -9,7 +9,7 @@ import { rangeOf } from '../../ui/files/text-documents';
 import { plain } from '../../ui/plain-text';
 import { configPathOf, entriesIn, type WrittenEntry } from './written-entries';
 
-type Needs = Pick<Services, 'config' | 'editorCopies' | 'files' | 'onChange' | 'permissions' | 'servers'>;
+type Needs = Pick<Services, 'config' | 'files' | 'onChange' | 'permissions' | 'servers'>;
 
 const actions: [keyof typeof onServer, string][] = [
   ['approveServers', 'Approve…'],
@@ -25,7 +25,6 @@ const actions: [keyof typeof onServer, string][] = [
 const heading = (text: string): string => `$(plug)\u00a0Patchbay: ${text}`;
 
 function commandsOf({ parsed, server, isHidden }: WrittenEntry, services: Needs): vscode.Command[] {
-  const { editorCopies } = services;
   const definition = server?.definition;
   if (!server || !definition) return [];
   if (isHidden) {
@@ -44,9 +43,6 @@ function commandsOf({ parsed, server, isHidden }: WrittenEntry, services: Needs)
     ...actions
       .filter(([name]) => onServer[name](server, services))
       .map(([name, label]) => commandOn(name, label, target)),
-    ...(editorCopies.isUnguarded(server)
-      ? [commandOn('stopEditorCopies', "$(warning)\u00a0VS Code's copy ignores your rules", target)]
-      : []),
   ];
 }
 
@@ -118,7 +114,6 @@ export function registerLenses(services: Needs): vscode.Disposable {
     vscode.workspace.onDidOpenTextDocument(serve),
     services.onChange(['config'], serveAll),
     services.onChange(['config', 'server', 'permissions'], refresh),
-    services.editorCopies.onDidChange(refresh),
     new vscode.Disposable(() => providers.forEach((provider) => provider.dispose())),
   );
 }

@@ -10,7 +10,6 @@ type Needs = Pick<
   | 'approvals'
   | 'config'
   | 'context'
-  | 'editorCopies'
   | 'files'
   | 'host'
   | 'moveAllServers'

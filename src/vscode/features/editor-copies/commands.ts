@@ -2,16 +2,15 @@ import * as vscode from 'vscode';
 import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
 import { registerCommands } from '../../ui/commands/register';
-import { ServerTarget } from '../../ui/commands/targets';
 import { tell } from '../../ui/notifications';
 import { plain } from '../../ui/plain-text';
 import { deniedServers, type DeniedServersSetting } from './denied-servers';
 
-type Needs = Pick<Services, 'context' | 'dialogs' | 'onChange' | 'servers'> & {
+type Needs = Pick<Services, 'context' | 'dialogs' | 'guardAgent' | 'servers'> & {
   editorCopies: DeniedServersSetting;
 };
 
-const toldKey = 'told.editorCopies';
+const toldKey = 'told.restoreEditorCopies';
 
 async function pickNames(names: readonly string[], placeHolder: string): Promise<string[]> {
   const items = [...new Set(names)].map((name) => ({ label: plain(name), picked: true, name }));
@@ -20,13 +19,8 @@ async function pickNames(names: readonly string[], placeHolder: string): Promise
   );
 }
 
-async function stopCopies(target: unknown, services: Needs): Promise<void> {
-  const { editorCopies, dialogs } = services;
-  const servers =
-    target instanceof ServerTarget
-      ? [target.server]
-      : services.servers.all.filter((server) => editorCopies.hasCopy(server));
-  const all = servers.map(({ name }) => name);
+async function stopCopies({ editorCopies, dialogs, servers }: Needs): Promise<void> {
+  const all = servers.all.filter((server) => editorCopies.hasCopy(server)).map(({ name }) => name);
   const names =
     all.length > 1 ? await pickNames(all, 'Pick the servers that VS Code should not run itself') : all;
   if (names.length === 0) return;
@@ -35,7 +29,8 @@ async function stopCopies(target: unknown, services: Needs): Promise<void> {
       title: `Stop VS Code's own copy of ${names.join(', ')}?`,
       detail:
         `This adds to "${deniedServers}" in your user settings. VS Code then runs no server of that name itself, in any workspace. ` +
-        'Models still get the tools through Patchbay, under your rules.\n\n"Patchbay: Restore VS Code\'s Own Copies…" takes it back.',
+        'That does not reach the Copilot harness, and takes away Apps, tasks and prompts. "Patchbay: Guard Agent…" holds your rules without that loss.\n\n' +
+        '"Patchbay: Restore VS Code\'s Own Copies…" takes it back.',
       choices: ['Edit User Settings'],
     }),
   );
@@ -51,29 +46,23 @@ async function restoreCopies({ editorCopies }: Needs): Promise<void> {
     );
 }
 
-/** Deals with the copies that newer versions of VS Code run outside our rules. */
+/** The guard has replaced stopping the editor's copies. No menu offers that, and whoever did it is shown the way back. */
 export function registerEditorCopies(services: Needs): vscode.Disposable {
   const { editorCopies, context } = services;
-  const tellOnce = (): void => {
-    if (
-      context.globalState.get(toldKey) ||
-      !services.servers.all.some((server) => editorCopies.hasCopy(server))
-    )
-      return;
+  if (editorCopies.stopped.length > 0 && !context.globalState.get(toldKey)) {
     void context.globalState.update(toldKey, true);
     tell(
-      'This version of VS Code also runs the servers of .mcp.json by itself. Its copies ignore your deny and ask rules.',
+      `Your settings stop VS Code's own copy of ${editorCopies.stopped.join(', ')}. Patchbay can guard those copies instead, and VS Code keeps their Apps, tasks and prompts.`,
       {
-        'Stop Its Copies…': () => stopCopies(undefined, services),
+        'Guard Copilot and Restore…': async () => {
+          if (await services.guardAgent('copilot')) await restoreCopies(services);
+        },
+        'Restore…': () => restoreCopies(services),
       },
     );
-  };
-  tellOnce();
-  return vscode.Disposable.from(
-    services.onChange(['config'], tellOnce),
-    registerCommands({
-      stopEditorCopies: (target) => stopCopies(target, services),
-      restoreEditorCopies: () => restoreCopies(services),
-    }),
-  );
+  }
+  return registerCommands({
+    stopEditorCopies: () => stopCopies(services),
+    restoreEditorCopies: () => restoreCopies(services),
+  });
 }

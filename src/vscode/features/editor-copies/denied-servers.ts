@@ -14,7 +14,7 @@ import {
 } from '../../../core';
 import type { EditorCopies, Services } from '../../services';
 
-type Needs = Pick<Services, 'files' | 'permissions'>;
+type Needs = Pick<Services, 'files'>;
 
 /** The editor does not register this setting, so it is written as text and not through its API. */
 export const deniedServers = 'chat.mcp.deniedServers';
@@ -41,23 +41,18 @@ export class DeniedServersSetting implements EditorCopies {
 
   constructor(private readonly services: Needs) {}
 
-  /** The names whose copies are stopped, in every workspace. */
   get stopped(): string[] {
-    const list = vscode.workspace.getConfiguration().get(deniedServers);
+    const list = vscode.workspace.getConfiguration().inspect(deniedServers)?.globalValue;
     return (isArray(list) ? list : []).flatMap((item) => nameIn(item) ?? []);
   }
 
-  /**  The editor reads the root file even where another source wins here. */
+  /** The editor reads the root file even where another source wins here. */
   hasCopy({ definition }: ServerSnapshot): boolean {
     if (!this.exist || !definition) return false;
     const isInRootFile = [definition, ...definition.hides].some(
       ({ source }) => source.scope === 'project' && source.format === 'mcp-json',
     );
     return isInRootFile && !this.stopped.includes(definition.name);
-  }
-
-  isUnguarded(server: ServerSnapshot): boolean {
-    return this.hasCopy(server) && this.services.permissions.restricts(server);
   }
 
   async stop(names: readonly string[]): Promise<void> {

@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
 import {
-  callerLabels,
+  callerLabelOf,
   prefillOf,
   untagNumbersIn,
   withTaggedNumbers,
@@ -16,10 +16,10 @@ import { tell } from '../../ui/notifications';
 type Needs = Pick<Services, 'documents' | 'history' | 'saveCall' | 'toolPanels' | 'toolbox'>;
 
 function openCall(call: PastCall, { documents }: Needs): Promise<void> {
-  const { id, name, caller, time, verdict, reason, outcome, milliseconds, response } = call;
+  const { id, name, time, verdict, reason, outcome, milliseconds, response } = call;
   const record = {
     name,
-    caller: callerLabels[caller],
+    caller: callerLabelOf(call),
     time: new Date(time).toISOString(),
     verdict,
     reason,

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { callerLabels, oneLine, type PastCall } from '../../../core';
+import { callerLabelOf, oneLine, type PastCall } from '../../../core';
 import type { Services } from '../../services';
 import { CallTarget } from '../../ui/commands/targets';
 import { card } from '../../ui/plain-text';
@@ -9,6 +9,8 @@ import { KeyedTree, type TreeRow } from '../../ui/tree/keyed-tree';
 const outcomes: Record<PastCall['outcome'], [label: string, icon: vscode.ThemeIcon]> = {
   ok: ['ok', icon('pass', colors.good)],
   'tool-error': ['tool error', icon('warning', colors.warning)],
+  ran: ['ran', icon('pass')],
+  unreported: ['no outcome', icon('circle-large-outline')],
   refused: ['refused', icon('circle-slash', colors.error)],
   arguments: ['wrong arguments', icon('warning', colors.warning)],
   unknown: ['no such tool', icon('question', colors.warning)],
@@ -18,8 +20,11 @@ const outcomes: Record<PastCall['outcome'], [label: string, icon: vscode.ThemeIc
 
 const verdicts = { allow: 'allowed', ask: 'asked', deny: 'denied' };
 
+const unreported =
+  'The agent has not said how it ended. It may be running, have been declined, or have failed.';
+
 function callRow(call: PastCall): TreeRow {
-  const { id, name, server, tool, caller, verdict, reason, milliseconds, time } = call;
+  const { id, name, server, tool, verdict, reason, milliseconds, time } = call;
   // A later release may have recorded the call, with an outcome that this one does not know.
   const [outcome, iconPath] = Object.hasOwn(outcomes, call.outcome)
     ? outcomes[call.outcome]
@@ -28,7 +33,7 @@ function callRow(call: PastCall): TreeRow {
     milliseconds < 1000 ? `${Math.ceil(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
   const description = [
     outcome,
-    callerLabels[caller],
+    callerLabelOf(call),
     verdict && verdicts[verdict],
     milliseconds > 0 && duration,
   ]
@@ -40,8 +45,15 @@ function callRow(call: PastCall): TreeRow {
     description,
     iconPath,
     target: new CallTarget(call),
-    tooltip: () => card(name, description, new Date(time).toLocaleString(), reason),
-    contextValue: tool === undefined ? 'openCall' : 'openCall repeatCall saveCall',
+    tooltip: () =>
+      card(
+        name,
+        description,
+        new Date(time).toLocaleString(),
+        reason,
+        call.outcome === 'unreported' && unreported,
+      ),
+    contextValue: tool === undefined ? 'openCall' : 'openCall repeatCall saveCall writeRule',
     command: { name: 'openCall', title: 'Open Call' },
   };
 }

@@ -16,7 +16,7 @@ export function registerPalette(services: Needs): vscode.Disposable {
       hasRules: services.permissions.rules.length > 0,
       hasCalls: services.history.calls.length > 0,
       isWaiting: waiting.all.length > 0,
-      editorRunsFile: editorCopies.exist,
+      hasStoppedCopies: editorCopies.stopped.length > 0,
       applies: commandsFor(services.servers.all, services, { ...onServer, ...withinServer }).join(' '),
     };
     for (const [key, value] of Object.entries(keys)) {

@@ -2,13 +2,13 @@ import * as vscode from 'vscode';
 import type { Answer, CallPrompt, QuestionContext, Verdict } from '../../../core';
 import type { Services } from '../../services';
 import { registerCommands } from '../../ui/commands/register';
+import { CallTarget } from '../../ui/commands/targets';
 import { registerOnServer } from '../../ui/pickers/pick-server';
 
 type Needs = Pick<
   Services,
   | 'config'
   | 'dialogs'
-  | 'editorCopies'
   | 'files'
   | 'history'
   | 'host'
@@ -30,6 +30,8 @@ export function registerPermissions(services: Needs): vscode.Disposable {
       allowTool: adding('allow'),
       askTool: adding('ask'),
       denyTool: adding('deny'),
+      writeRule: async (target) =>
+        target instanceof CallTarget && (await import('./write-rule')).writeRule(target.call, services),
       openRules: async () => new (await import('./rule-files')).RuleFiles(services).open(),
       explainPermission: async (target) => (await import('./explain')).explainPermission(target, services),
     }),

@@ -23,8 +23,8 @@ export class RuleFiles {
   constructor(private readonly services: Needs) {}
 
   /** Narrowest first. */
-  placesFor(server: ServerSnapshot): RulePlace[] {
-    return rulePlaces(server, this.services, this.services.files.userSettings);
+  placesFor(server: ServerSnapshot | undefined): RulePlace[] {
+    return rulePlaces(server?.definition, this.services, this.services.files.userSettings);
   }
 
   /** Adds allow rules, and leaves every restriction as it is. */

@@ -18,7 +18,7 @@ import {
   sharedSettingsPath,
   workspaceRulesLabel,
   workspaceRulesVersion,
-  type ServerSnapshot,
+  type Definition,
   type Verdict,
 } from '../../../core';
 import type { Services } from '../../services';
@@ -92,7 +92,7 @@ function projectPlace(path: string, folder: string): RulePlace {
 
 /** The places for a rule on this server, narrowest first. */
 export function rulePlaces(
-  { definition }: ServerSnapshot,
+  definition: Definition | undefined,
   { config, host }: Needs,
   userSettings: string,
 ): RulePlace[] {

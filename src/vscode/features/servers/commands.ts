@@ -6,7 +6,7 @@ import { definitionOf, registerOnServer } from '../../ui/pickers/pick-server';
 import { startServer } from '../../ui/start-server';
 import { ServerLogs } from './server-logs';
 
-type Needs = Pick<Services, 'config' | 'documents' | 'editorCopies' | 'files' | 'permissions' | 'servers'>;
+type Needs = Pick<Services, 'config' | 'documents' | 'files' | 'permissions' | 'servers'>;
 
 export function registerServerCommands(services: Needs): vscode.Disposable {
   const { servers, config } = services;

@@ -6,7 +6,7 @@ import { showEntry } from '../../ui/files/show-entry';
 import { colors, icon } from '../../ui/tree/icons';
 import type { TreeRow } from '../../ui/tree/keyed-tree';
 
-type Needs = Pick<Services, 'config' | 'editorCopies' | 'files'>;
+type Needs = Pick<Services, 'config' | 'files'>;
 
 const noteIcons = {
   error: icon('error', colors.error),
@@ -55,11 +55,6 @@ export function serverNoteRows(server: ServerSnapshot, services: Needs): TreeRow
   if (trouble !== undefined) add(trouble, server.status === 'error' ? 'error' : 'info', nextStep(server));
   else if (!server.catalog && server.status === 'disconnected')
     add('Start it to list its tools.', 'info', ['startServer', 'Start']);
-  if (services.editorCopies.isUnguarded(server))
-    add('VS Code runs its own copy, which ignores your deny and ask rules.', 'warning', [
-      'stopEditorCopies',
-      'Stop the Copy',
-    ]);
   for (const notice of server.notices) add(notice, 'warning', ['showLog', 'Show Server Log']);
   for (const hidden of server.definition?.hides ?? []) {
     const text = `Hides the ${scopeOf(hidden.source, folders)} entry in ${labelOf(hidden.source, folders)}`;

@@ -5,15 +5,7 @@ import { registerServerTree } from './tree';
 
 type Needs = Pick<
   Services,
-  | 'config'
-  | 'context'
-  | 'documents'
-  | 'editorCopies'
-  | 'files'
-  | 'onChange'
-  | 'permissions'
-  | 'servers'
-  | 'waiting'
+  'config' | 'context' | 'documents' | 'files' | 'onChange' | 'permissions' | 'servers' | 'waiting'
 >;
 
 /** Ending what a killed window left behind can start a program, which activation itself must not. */

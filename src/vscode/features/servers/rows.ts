@@ -9,7 +9,7 @@ import type { WaitingQuestion } from '../../ui/questions/waiting';
 import { colors, icon } from '../../ui/tree/icons';
 import type { TreeRow } from '../../ui/tree/keyed-tree';
 
-type Needs = Pick<Services, 'config' | 'editorCopies' | 'permissions'>;
+type Needs = Pick<Services, 'config' | 'permissions'>;
 
 const statusIcons: Record<Status, vscode.ThemeIcon> = {
   'pending-approval': icon('shield', colors.warning),
@@ -34,7 +34,6 @@ export function serverRow(server: ServerSnapshot, services: Needs): TreeRow {
     label: oneLine(server.id, 200),
     description: descriptionOf(
       commands.includes('acceptChanges') && 'tools changed',
-      services.editorCopies.isUnguarded(server) && 'unguarded copy',
       summaryOf(server, services),
       server.watchGlob !== undefined && 'watching',
       scopeOf(server.definition?.source, services.config.current.workspace.folders),

@@ -10,7 +10,7 @@ import { serverRow, waitingRow } from './rows';
 
 type Needs = Pick<
   Services,
-  'config' | 'context' | 'editorCopies' | 'files' | 'onChange' | 'permissions' | 'servers' | 'waiting'
+  'config' | 'context' | 'files' | 'onChange' | 'permissions' | 'servers' | 'waiting'
 >;
 
 const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
@@ -109,7 +109,6 @@ export function registerServerTree(services: Needs): vscode.Disposable {
     view,
     refresh,
     services.onChange(['config', 'server', 'permissions'], refresh),
-    services.editorCopies.onDidChange(refresh),
     services.waiting.onDidChange(refresh),
     view.onDidExpandElement(({ element }) => rows.rememberFold(element, true)),
     view.onDidCollapseElement(({ element }) => rows.rememberFold(element, false)),

@@ -8,7 +8,7 @@ import { registerOnServer } from '../../ui/pickers/pick-server';
 import { signOut } from '../../ui/sign-out';
 import { startServer } from '../../ui/start-server';
 
-type Needs = Pick<Services, 'config' | 'editorCopies' | 'permissions' | 'servers'>;
+type Needs = Pick<Services, 'config' | 'permissions' | 'servers'>;
 
 async function signIn(server: ServerSnapshot, services: Needs): Promise<void> {
   await withCancel(`Sign in to ${server.id} in your browser`, (signal) =>

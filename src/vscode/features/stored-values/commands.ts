@@ -10,7 +10,7 @@ import { askAndStore } from '../../ui/pickers/value-prompts';
 import { plain } from '../../ui/plain-text';
 import { startServer } from '../../ui/start-server';
 
-type Needs = Pick<Services, 'config' | 'editorCopies' | 'permissions' | 'servers' | 'values'>;
+type Needs = Pick<Services, 'config' | 'permissions' | 'servers' | 'values'>;
 
 async function setValue(server: ServerSnapshot, services: Needs): Promise<void> {
   const { values } = services;

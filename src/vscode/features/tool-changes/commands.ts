@@ -6,7 +6,7 @@ import { ToolTarget } from '../../ui/commands/targets';
 import { pickServer } from '../../ui/pickers/pick-server';
 import { nameOfTools, type ToolDiffs } from './diff';
 
-type Needs = Pick<Services, 'config' | 'dialogs' | 'editorCopies' | 'permissions' | 'servers'> & {
+type Needs = Pick<Services, 'config' | 'dialogs' | 'permissions' | 'servers'> & {
   toolChanges: ToolDiffs;
 };
 

@@ -9,7 +9,7 @@ import { definitionOf, registerOnServer } from '../../ui/pickers/pick-server';
 import { plain } from '../../ui/plain-text';
 import { startServer } from '../../ui/start-server';
 
-type Needs = Pick<Services, 'config' | 'editorCopies' | 'host' | 'onChange' | 'permissions' | 'servers'>;
+type Needs = Pick<Services, 'config' | 'host' | 'onChange' | 'permissions' | 'servers'>;
 
 /** What tools and the server itself write there is no edit of its code. */
 const generated = /(?:^|[\\/])(?:node_modules|\.git|\.venv|__pycache__)(?:[\\/]|$)/;

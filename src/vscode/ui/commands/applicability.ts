@@ -1,7 +1,7 @@
 import { findVariables, textsOf, type ServerSnapshot } from '../../../core';
 import type { Services } from '../../services';
 
-type Needs = Pick<Services, 'editorCopies' | 'permissions'>;
+type Needs = Pick<Services, 'permissions'>;
 
 type Test = (server: ServerSnapshot, services: Needs) => boolean;
 
@@ -49,7 +49,6 @@ export const onServer = {
   copyClaudeCommand: isLoadable,
   setValue: (server) => variablesOf(server).length > 0,
   removeServer: isWritten,
-  stopEditorCopies: (server, { editorCopies }) => editorCopies.hasCopy(server),
 } satisfies Record<string, Test>;
 
 /** The palette's commands on what a server offers. */

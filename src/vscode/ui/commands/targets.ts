@@ -1,4 +1,4 @@
-import type { CallOrigin, Catalog, CatalogTool, PastCall, ServerSnapshot } from '../../../core';
+import type { AgentId, CallOrigin, Catalog, CatalogTool, PastCall, ServerSnapshot } from '../../../core';
 import type { WaitingQuestion } from '../questions/waiting';
 
 // What a command is run on. Other code cannot make an instance of a class that it cannot reach, which is
@@ -36,6 +36,10 @@ export class PromptTarget {
 
 export class CallTarget {
   constructor(readonly call: PastCall) {}
+}
+
+export class AgentTarget {
+  constructor(readonly agent: AgentId) {}
 }
 
 export class QuestionTarget {

@@ -7,7 +7,7 @@ import { registerCommands } from '../commands/register';
 import { byUser, ServerTarget } from '../commands/targets';
 import { plain } from '../plain-text';
 
-type Needs = Pick<Services, 'config' | 'editorCopies' | 'permissions' | 'servers'>;
+type Needs = Pick<Services, 'config' | 'permissions' | 'servers'>;
 
 type ServerCommand = keyof typeof onServer;
 

@@ -1,0 +1,54 @@
+import * as vscode from 'vscode';
+import { agentLabels, type AgentId } from '../../../core';
+import { answered } from '../../ui/cancellation';
+import { tell } from '../../ui/notifications';
+import { plain } from '../../ui/plain-text';
+import type { AgentStatuses } from './statuses';
+
+/** A running command-line agent has read its hooks already. */
+const restartAdvice: Record<AgentId, string> = {
+  copilot: 'Restart any Copilot CLI that is running.',
+  claude: 'Restart any session that is running.',
+};
+
+/** Resolves with whether the agent is guarded now. */
+export async function guardAgent(agent: AgentId, statuses: AgentStatuses): Promise<boolean> {
+  const state = (await statuses.change(agent, 'guard'))?.state;
+  if (state?.kind === 'guarded')
+    tell(
+      `${agentLabels[agent]} is guarded: your deny and ask rules hold for it in every project. ${restartAdvice[agent]}`,
+    );
+  else if (state)
+    tell(
+      `The hook is installed, but ${agentLabels[agent]} is not guarded. ${state.reason}`,
+      {},
+      vscode.window.showWarningMessage,
+    );
+  return state?.kind === 'guarded';
+}
+
+export async function unguardAgent(agent: AgentId, statuses: AgentStatuses): Promise<void> {
+  if (!(await statuses.change(agent, 'unguard'))) return;
+  tell(`${agentLabels[agent]} is no longer guarded, in any project.`, {
+    Undo: () => guardAgent(agent, statuses),
+  });
+}
+
+/** It also offers an agent that was not found, since that can be installed in a place that we do not know. */
+export async function pickAgent(statuses: AgentStatuses): Promise<AgentId> {
+  const items = statuses.check('all').then(() =>
+    statuses.all.map(({ id, isFound, state, hookFiles }) => ({
+      id,
+      label: agentLabels[id],
+      description: isFound ? state.kind : 'not found on this machine',
+      detail: plain(
+        `${state.kind === 'guarded' ? 'The hook is in' : 'Adds a hook to'} ${hookFiles.join(' and ')}`,
+      ),
+    })),
+  );
+  const options = {
+    title: 'Guard Agent',
+    placeHolder: 'The agent to hold to your deny and ask rules, in every project',
+  };
+  return (await answered(vscode.window.showQuickPick(items, options))).id;
+}

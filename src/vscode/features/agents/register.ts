@@ -1,0 +1,32 @@
+import * as vscode from 'vscode';
+import { coalesce, logged } from '../../../core';
+import { registerCommands } from '../../ui/commands/register';
+import { AgentTarget } from '../../ui/commands/targets';
+import { guardAgent, pickAgent, unguardAgent } from './actions';
+import { registerUnguardedNotice, type Needs as NoticeNeeds } from './notice';
+import type { Needs as ViewNeeds } from './rows';
+import type { AgentStatuses } from './statuses';
+import { registerAgentsView } from './view';
+
+type Needs = NoticeNeeds & ViewNeeds & { agentStatuses: AgentStatuses };
+
+export function registerAgents(services: Needs): vscode.Disposable {
+  const { agentStatuses: statuses } = services;
+  const updateProgram = coalesce(
+    500,
+    () => void services.agents.updateProgram().catch(logged("The hook's program was not updated")),
+  );
+  updateProgram();
+  return vscode.Disposable.from(
+    updateProgram,
+    registerAgentsView(statuses, services),
+    registerUnguardedNotice(statuses, services),
+    registerCommands({
+      guardAgent: async (target) =>
+        guardAgent(target instanceof AgentTarget ? target.agent : await pickAgent(statuses), statuses),
+      // Only on a click, since a model can run commands too.
+      unguardAgent: (target) => target instanceof AgentTarget && unguardAgent(target.agent, statuses),
+      checkAgents: () => statuses.check('all'),
+    }),
+  );
+}

@@ -1,0 +1,99 @@
+import * as vscode from 'vscode';
+import { agentLabels, oneLine, type AgentStatus } from '../../../core';
+import type { Services } from '../../services';
+import { Action } from '../../ui/commands/register';
+import { AgentTarget } from '../../ui/commands/targets';
+import { card } from '../../ui/plain-text';
+import { colors, icon } from '../../ui/tree/icons';
+import type { TreeRow } from '../../ui/tree/keyed-tree';
+import { hooksSetting, type AgentStatuses } from './statuses';
+
+export type Needs = Pick<Services, 'agents' | 'editorCopies' | 'files'>;
+
+function shortTime(time: number): string {
+  const date = new Date(time);
+  const isToday = date.toDateString() === new Date().toDateString();
+  return date.toLocaleString(vscode.env.language, isToday ? { timeStyle: 'short' } : { dateStyle: 'medium' });
+}
+
+function stepRow(
+  id: string,
+  label: string,
+  iconId: string,
+  name: string,
+  target: object,
+  tooltip: string,
+): TreeRow {
+  return {
+    id,
+    label,
+    iconPath: icon(iconId),
+    target,
+    command: { name, title: label },
+    tooltip: () => tooltip,
+  };
+}
+
+/** What is wrong, and the click that mends it. */
+function stepsOf({ id, state, hookFiles }: AgentStatus, { editorCopies, files }: Needs): TreeRow[] {
+  const steps: TreeRow[] = [];
+  if (state.kind === 'unguarded') {
+    const { cause, reason, path } = state;
+    const open = (): unknown =>
+      path === undefined
+        ? vscode.commands.executeCommand('workbench.action.openSettings', hooksSetting)
+        : files.show(path);
+    const install = (label: string, tooltip: string): TreeRow =>
+      stepRow(`${id}.guard`, label, 'shield', 'guardAgent', new AgentTarget(id), tooltip);
+    if (cause === 'not-installed')
+      steps.push(install('Guard it in every project', `Adds a hook to ${hookFiles.join(' and ')}`));
+    if (cause === 'broken') steps.push(install('Repair its hook', reason));
+    if (cause === 'switched-off')
+      steps.push(
+        stepRow(`${id}.off`, 'Its hooks are turned off', 'go-to-file', 'act', new Action(open), reason),
+      );
+  }
+  if (id === 'copilot' && editorCopies.stopped.length > 0) {
+    const tooltip = `Your settings stop VS Code's own copy of ${oneLine(editorCopies.stopped.join(', '), 200)}.`;
+    steps.push(
+      stepRow('copies', "Restore VS Code's own copies…", 'discard', 'restoreEditorCopies', {}, tooltip),
+    );
+  }
+  return steps;
+}
+
+export function agentRow(status: AgentStatus, statuses: AgentStatuses, services: Needs): TreeRow {
+  const { id, state, hookFiles } = status;
+  const isChanging = statuses.isChanging(id);
+  const isGuarded = state.kind === 'guarded';
+  const lastCall = services.agents.lastCallOf(id);
+  const steps = stepsOf(status, services);
+  const commands = isGuarded
+    ? ['unguardAgent']
+    : [state.cause !== 'switched-off' && 'guardAgent', state.cause !== 'not-installed' && 'unguardAgent'];
+  const { Expanded, None } = vscode.TreeItemCollapsibleState;
+  return {
+    id,
+    label: agentLabels[id],
+    description: lastCall === undefined ? state.kind : `${state.kind} · last call ${shortTime(lastCall)}`,
+    iconPath: isChanging
+      ? icon('loading~spin')
+      : isGuarded
+        ? icon('workspace-trusted', colors.good)
+        : icon('workspace-untrusted', colors.warning),
+    target: new AgentTarget(id),
+    contextValue: isChanging ? '' : commands.filter(Boolean).join(' '),
+    collapsibleState: steps.length > 0 ? Expanded : None,
+    children: () => steps,
+    tooltip: () =>
+      card(
+        `${agentLabels[id]}: ${state.kind}`,
+        isGuarded
+          ? `Your deny and ask rules hold for its own copies of the servers, through the hook in ${hookFiles.join(' and ')}.`
+          : state.reason,
+        lastCall === undefined
+          ? 'The hook has seen no MCP call of it.'
+          : `Its last MCP call, in any project, was at ${new Date(lastCall).toLocaleString()}.`,
+      ),
+  };
+}
