@@ -67,7 +67,7 @@ export function createResponder(script, note) {
     initialize: () => ({
       protocolVersion: revision,
       capabilities: { tools: changing, resources: changing, prompts: changing, logging: {} },
-      serverInfo: { name: 'plain', version: '1.0.0' },
+      serverInfo: { name: 'plain', version: '1.0.0', ...script.serverInfo },
       instructions: script.instructions,
     }),
     ping: () => ({}),

@@ -6,12 +6,13 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import * as types from '@modelcontextprotocol/sdk/types.js';
 
 const file = process.argv[2];
-const { tools = [], resources = [], prompts = [], instructions } = JSON.parse(readFileSync(file, 'utf8'));
+const script = JSON.parse(readFileSync(file, 'utf8'));
+const { serverInfo, tools = [], resources = [], prompts = [], instructions } = script;
 const note = (event) => appendFileSync(`${file}.log`, `${JSON.stringify(event)}\n`);
 const text = (value) => ({ content: [{ type: 'text', text: JSON.stringify(value) }] });
 
 const capabilities = { tools: {}, resources: { subscribe: true }, prompts: {} };
-const server = new Server({ name: 'scripted', version: '1.0.0' }, { capabilities, instructions });
+const server = new Server({ name: 'scripted', version: '1.0.0', ...serverInfo }, { capabilities, instructions });
 const handle = (name, handler) => server.setRequestHandler(types[`${name}RequestSchema`], handler);
 
 /** What a tool's `does` can name. Without one, a tool answers with its `reply`, or else with its arguments. */

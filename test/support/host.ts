@@ -10,6 +10,8 @@ import { Project } from './project';
 /** A host for the core outside the editor, with a home, storage and secrets of its own, and a scripted user. */
 export class TestHost implements Host {
   version = '0.0.0';
+  /** test/cli/program.ts bundles the command line into it. */
+  programFolder = process.env.HOME!;
   home = mkdtempSync(join(process.env.HOME!, 'home-'));
   env: Record<string, string | undefined> = {
     ...process.env,

@@ -6,6 +6,7 @@ import { openCore } from '../../../src/core/service/core';
 const [folder = '', home = '', own = '', count = ''] = process.argv.slice(2);
 const host: Host = {
   version: '0.0.0',
+  programFolder: home,
   home,
   env: process.env,
   secrets: { get: async () => undefined, store: async () => undefined, delete: async () => undefined },
