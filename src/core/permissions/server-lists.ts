@@ -11,7 +11,7 @@ import { matchesWildcard } from './wildcard';
 export interface ListedServer {
   name: string;
   /** Without one, only its name is known. */
-  definition: Definition | undefined;
+  definition?: Definition;
 }
 
 export interface ListRefusal {

@@ -1,3 +1,4 @@
+import { fullName } from '../catalog/names';
 import type { CatalogTool } from '../catalog/tool';
 import type { Definition } from '../config/entries/definition';
 import type { JsonObject } from '../json';
@@ -79,7 +80,11 @@ export class ServerRules {
       rule.list === 'allow' || coverage === 'server' ? [] : rule.names,
     );
     const all = [...ofRules, ...this.filters.flatMap(({ patterns }) => patterns)];
-    return [...new Set(all.map((pattern) => pattern.replace(/^mcp__.*?__/s, '')))];
+    // An agent also runs a server whose own name has `__` in it.
+    const own = fullName(this.prefix, '');
+    const toolPartOf = (pattern: string): string =>
+      pattern.startsWith(own) ? pattern.slice(own.length) : pattern.replace(/^mcp__.*?__/s, '');
+    return [...new Set(all.map(toolPartOf))];
   }
 
   on(tool: CatalogTool): ToolRules {

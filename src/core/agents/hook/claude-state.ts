@@ -42,7 +42,10 @@ export function claudeStateExcerpt(content: Buffer, projects: readonly string[])
   const isTopLevel = ([, end]: [number, number]): boolean =>
     [text.length, 'stopped'].includes(endOfObject(text, end, /"projects"\s*:\s*\{$/));
   try {
-    const servers = spansUnder('mcpServers');
+    // A server can have that name too.
+    const servers = spansUnder('mcpServers').filter(
+      ([start], index, all) => !all.slice(0, index).some(([, end]) => start < end),
+    );
     if (servers.length === 0) return {};
     const own = servers.findLast(isTopLevel);
     const withServers = servers.some((span) => span !== own) ? projects : [];

@@ -13,7 +13,8 @@ import { listingKeyOf, listingsFormat } from '../listings';
 import { openWorkspacesFormat, partsOfOpenWorkspaces } from '../open-workspaces';
 import { readEntryFiles, type EntryFile } from './agent-entries';
 import { judge } from './judge';
-import { meaningsOf, type Meaning } from './meanings';
+import type { KnownServer, Meaning } from './meaning';
+import { meaningsOf } from './meanings';
 import { readHookEvent, type HookEvent, type HookVerdict } from './protocol';
 import { recordEnd, recordStart } from './record';
 
@@ -46,6 +47,17 @@ function argumentsOf(
     ? parseJson(exact)
     : ((exact === json ? input : readHookEvent(parseJson(exact))?.input) ?? {});
   return { args: isObject(args) ? args : undefined, hasLongNumbers: exact !== json };
+}
+
+function serversIn(files: readonly EntryFile[], state: SharedState): KnownServer[] {
+  const listings = state.open(listingsFormat).all;
+  return files.flatMap(({ definitions, readers }) =>
+    definitions.map((definition) => {
+      const key = listingKeyOf(definition);
+      const listing = listings.map((file) => file.get(key)).find(Boolean);
+      return { name: definition.name, definition, readers, listing };
+    }),
+  );
 }
 
 function serversNamedIn({ rules, exposures, config }: RuleBook): string[] {
@@ -118,12 +130,7 @@ export async function handleHookEvent(
   await config.settle();
 
   const book = new RuleBook(config.current, machine, () => placement.protectedFolders);
-  const listings = state.open(listingsFormat);
-  const meanings = meaningsOf(event, {
-    files,
-    listingOf: (definition) => listings.all.map((file) => file.get(listingKeyOf(definition))).find(Boolean),
-    namedServers: serversNamedIn(book),
-  });
+  const meanings = meaningsOf(event, serversIn(files, state), serversNamedIn(book));
   const { args, hasLongNumbers } = argumentsOf(event, payload);
   const judgement = judge(meanings, { name: event.toolName, args }, book, machine);
   const doubt =

@@ -8,7 +8,7 @@ import { refusalByLists } from '../../permissions/server-lists';
 import type { RuledServer } from '../../permissions/server-rules';
 import { shorten } from '../../text';
 import { guessTools } from './guess-tools';
-import type { Meaning } from './meanings';
+import { isListed, type Meaning } from './meaning';
 import type { HookVerdict } from './protocol';
 
 export interface Judgement {
@@ -46,6 +46,13 @@ function restrictionOf(decision: Decision | undefined): HookVerdict | undefined 
     : undefined;
 }
 
+/** Among equals, the first. */
+function strictest<T>(items: readonly T[], restrictionOn: (item: T) => HookVerdict | undefined): T | undefined {
+  const withVerdict = (verdict: HookVerdict['verdict']): T | undefined =>
+    items.find((item) => restrictionOn(item)?.verdict === verdict);
+  return withVerdict('deny') ?? withVerdict('ask') ?? items[0];
+}
+
 function judgeMeaning(
   meaning: Meaning,
   { name, args }: AgentCall,
@@ -66,12 +73,8 @@ function judgeMeaning(
   // Any name could be the spelling of a tool that is not exposed. A guess that is exposed is the likely one.
   const exposed = decided.filter(({ tool }) => book.of(ruled).isExposed(tool));
   return (meaning.tools.length === 0 && exposed.length > 0 ? exposed : decided).map(({ tool, decision }) => {
-    const own = restrictionOf(decision);
-    return {
-      meaning,
-      tool,
-      restriction: own?.verdict === 'deny' ? own : listed?.verdict === 'deny' ? listed : (own ?? listed),
-    };
+    const restriction = strictest([restrictionOf(decision), listed], (each) => each);
+    return { meaning, tool, restriction };
   });
 }
 
@@ -101,16 +104,12 @@ export function judge(
   book: RuleBook,
   machine: Machine,
 ): Judgement | undefined {
-  const isAmbiguous =
-    new Set(
-      meanings.flatMap(({ server, tools, isUnconfirmed }) =>
-        isUnconfirmed ? [] : (tools.length > 0 ? tools : ['']).map((tool) => `${server.name}/${tool}`),
-      ),
-    ).size > 1;
+  const tools = meanings
+    .filter(({ isUnconfirmed }) => !isUnconfirmed)
+    .flatMap((meaning) => (isListed(meaning) ? meaning.tools : ['']).map((tool) => `${meaning.server.name}/${tool}`));
   const all = meanings
     .flatMap((meaning) => judgeMeaning(meaning, call, book, machine))
-    .map((judgement) => worded(judgement, call.name, isAmbiguous));
-  const withVerdict = (verdict: HookVerdict['verdict']): Judgement | undefined =>
-    all.find(({ restriction }) => restriction?.verdict === verdict);
-  return withVerdict('deny') ?? withVerdict('ask') ?? all.find(({ meaning }) => !meaning.isUnconfirmed);
+    .filter(({ meaning, restriction }) => restriction !== undefined || !meaning.isUnconfirmed)
+    .map((judgement) => worded(judgement, call.name, new Set(tools).size > 1));
+  return strictest(all, ({ restriction }) => restriction);
 }
