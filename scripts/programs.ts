@@ -29,6 +29,12 @@ const programs = {
     variable: 'PATCHBAY_OLDEST_CODE_SERVER',
     conda: ['code-server=4.114.0'],
   },
+  copilot: {
+    command: 'copilot',
+    variable: 'PATCHBAY_COPILOT',
+    conda: ['nodejs=24'],
+    npm: '@github/copilot@1.0.102',
+  },
   node: { command: 'node', variable: 'PATCHBAY_NODE24', conda: ['nodejs=24'] },
   python: { command: 'python', variable: 'PATCHBAY_PYTHON', conda: ['python=3.12', 'mcp=1.28.1'] },
 } satisfies Record<string, Program>;

@@ -24,7 +24,9 @@ function user() {
     guard,
     program: new Project(host.env.PATCHBAY_HOME).file('program'),
     async states() {
-      const records: { agent: string; state: string }[] = JSON.parse((await guard('status', '--json')).stdout);
+      const records: { agent: string; state: string }[] = JSON.parse(
+        (await guard('status', '--json')).stdout,
+      );
       return Object.fromEntries(records.map(({ agent, state }) => [agent, state]));
     },
     /** Runs the line in Copilot's file as Copilot does, which knows nothing of PATCHBAY_HOME. */
@@ -32,7 +34,9 @@ function user() {
       const { command } = JSON.parse(home.read(hookFile)).hooks.PreToolUse[0];
       const agent = Object.assign(new TestHost(), { env: { HOME: host.home, PATH: host.env.PATH, ...env } });
       const { child, ended } = start(agent, '/bin/sh', ['-c', command]);
-      child.stdin.on('error', () => undefined).end(JSON.stringify(payloads.copilot(host.project.path, name, {})));
+      child.stdin
+        .on('error', () => undefined)
+        .end(JSON.stringify(payloads.copilot(host.project.path, name, {})));
       const { code, stdout } = await ended;
       return [code, stdout && JSON.parse(stdout).hookSpecificOutput.permissionDecision];
     },
@@ -45,7 +49,8 @@ function release() {
   copyFileSync(bundle, folder.file('cli.cjs'));
   cpSync(join(dirname(bundle), 'cli'), folder.file('cli'), { recursive: true });
   copyFileSync(process.execPath, folder.file('node'));
-  const install = (host: TestHost) => start(host, folder.file('node'), [folder.file('cli.cjs'), 'guard', 'install']).ended;
+  const install = (host: TestHost) =>
+    start(host, folder.file('node'), [folder.file('cli.cjs'), 'guard', 'install']).ended;
   return { folder, install };
 }
 
@@ -53,7 +58,11 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
   it('installs for every agent found, with no Node.js on PATH, and leaves nothing when removed', async () => {
     const { host, home, guard, states, callHook, program } = user();
     expect(await states()).toEqual({ copilot: 'unguarded', claude: 'unguarded' });
-    expect(await guard('install')).toMatchObject({ code: 0, stderr: '', stdout: expect.stringContaining('Copilot: guarded') });
+    expect(await guard('install')).toMatchObject({
+      code: 0,
+      stderr: '',
+      stdout: expect.stringContaining('Copilot: guarded'),
+    });
     expect(await states()).toEqual({ copilot: 'guarded', claude: 'guarded' });
     expect([await callHook('db-drop'), await callHook('db-list'), await callHook('view')]).toEqual([
       [0, 'deny'],
@@ -65,7 +74,11 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
     await guard('remove', '--agent', 'claude');
     expect(await states()).toEqual({ copilot: 'guarded', claude: 'unguarded' });
     expect((await guard('remove')).code).toBe(0);
-    expect([home.has(hookFile), existsSync(program), JSON.parse(host.claude.read('settings.json'))]).toEqual([false, false, {}]);
+    expect([home.has(hookFile), existsSync(program), JSON.parse(host.claude.read('settings.json'))]).toEqual([
+      false,
+      false,
+      {},
+    ]);
   });
 
   it('installs nothing for an agent that is not there, unless it is named', async () => {
@@ -80,19 +93,29 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
   it("keeps the user's other hooks and settings to the letter, and a link a link", async () => {
     const { host, home, guard } = user();
     const other = { matcher: 'Bash', hooks: [{ type: 'command', command: 'audit' }] };
-    const before = `${JSON.stringify({ model: 'opus', hooks: { PreToolUse: [other], Stop: [other] } }, null, '\t')}\n`.replaceAll('\n', '\r\n');
+    const before =
+      `${JSON.stringify({ model: 'opus', hooks: { PreToolUse: [other], Stop: [other] } }, null, '\t')}\n`.replaceAll(
+        '\n',
+        '\r\n',
+      );
     symlinkSync(home.write('dotfiles/settings.json', before), host.claude.file('settings.json'));
     home.write('.copilot/hooks/mine.json', 'mine');
     await guard('install');
     const once = host.claude.read('settings.json');
     expect(JSON.parse(once).hooks.PreToolUse).toEqual([
       other,
-      { matcher: 'mcp__.*', hooks: [{ type: 'command', command: expect.stringContaining(' hook'), timeout: 30 }] },
+      {
+        matcher: 'mcp__.*',
+        hooks: [{ type: 'command', command: expect.stringContaining(' hook'), timeout: 30 }],
+      },
     ]);
     await guard('install');
     expect(host.claude.read('settings.json')).toBe(once);
     await guard('remove');
-    expect([host.claude.read('settings.json'), home.read('.copilot/hooks/mine.json')]).toEqual([before, 'mine']);
+    expect([host.claude.read('settings.json'), home.read('.copilot/hooks/mine.json')]).toEqual([
+      before,
+      'mine',
+    ]);
     expect(lstatSync(host.claude.file('settings.json')).isSymbolicLink()).toBe(true);
   });
 
@@ -101,7 +124,10 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
     async (content) => {
       const { host, guard, states } = user();
       host.claude.write('settings.json', content);
-      expect(await guard('install')).toMatchObject({ code: 1, stderr: expect.stringContaining(host.claude.file('settings.json')) });
+      expect(await guard('install')).toMatchObject({
+        code: 1,
+        stderr: expect.stringContaining(host.claude.file('settings.json')),
+      });
       expect(host.claude.read('settings.json')).toBe(content);
       expect(await states()).toEqual({ copilot: 'guarded', claude: 'unguarded' });
     },
@@ -141,28 +167,38 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
     const { host, guard, callHook } = user();
     await guard('install');
     const NODE_OPTIONS = `--require ${host.project.write('quit.cjs', 'process.exit(0)')}`;
-    expect(await callHook('db-drop', { NODE_OPTIONS, PATCHBAY_HOME: new Project().path })).toEqual([0, 'deny']);
+    expect(await callHook('db-drop', { NODE_OPTIONS, PATCHBAY_HOME: new Project().path })).toEqual([
+      0,
+      'deny',
+    ]);
   });
 
-  const mainFileIn = (program: string) => join(JSON.parse(new Project(program).read('installed.json')).build, 'cli.cjs');
+  const mainFileIn = (program: string) =>
+    join(JSON.parse(new Project(program).read('installed.json')).build, 'cli.cjs');
   it.each<[string, (program: string) => unknown]>([
     ['is gone', (program) => rmSync(dirname(program), { recursive: true })],
     ['crashes', (program) => new Project(program).write(mainFileIn(program), 'throw new Error()')],
     ['exits with 2', (program) => new Project(program).write(mainFileIn(program), 'process.exit(2)')],
-    ['is killed', (program) => new Project(program).write(mainFileIn(program), 'process.kill(process.pid, 9)')],
+    [
+      'is killed',
+      (program) => new Project(program).write(mainFileIn(program), 'process.kill(process.pid, 9)'),
+    ],
     ['is empty', (program) => new Project(program).write('mcp-patchbay', '')],
-  ])('lets calls pass and shows as unguarded when its program %s, until it is installed again', async (_, damage) => {
-    const { guard, states, callHook, program } = user();
-    await guard('install');
-    damage(program);
-    expect([await callHook('view'), await callHook('db-drop')]).toEqual([
-      [0, ''],
-      [0, ''],
-    ]);
-    expect(await states()).toEqual({ copilot: 'unguarded', claude: 'unguarded' });
-    await guard('install');
-    expect(await callHook('db-drop')).toEqual([0, 'deny']);
-  });
+  ])(
+    'lets calls pass and shows as unguarded when its program %s, until it is installed again',
+    async (_, damage) => {
+      const { guard, states, callHook, program } = user();
+      await guard('install');
+      damage(program);
+      expect([await callHook('view'), await callHook('db-drop')]).toEqual([
+        [0, ''],
+        [0, ''],
+      ]);
+      expect(await states()).toEqual({ copilot: 'unguarded', claude: 'unguarded' });
+      await guard('install');
+      expect(await callHook('db-drop')).toEqual([0, 'deny']);
+    },
+  );
 
   it('does not call an agent guarded whose hook denies everything', async () => {
     const { guard, program } = user();
@@ -183,7 +219,9 @@ describe.skipIf(process.platform === 'win32')('guard', () => {
     const { guard, callHook } = user();
     await guard('install');
     const lastCalls = async () =>
-      JSON.parse((await guard('status', '--json')).stdout).map(({ lastCall }: { lastCall?: string }) => typeof lastCall);
+      JSON.parse((await guard('status', '--json')).stdout).map(
+        ({ lastCall }: { lastCall?: string }) => typeof lastCall,
+      );
     expect(await lastCalls()).toEqual(['undefined', 'undefined']);
     await callHook('db-list');
     expect(await lastCalls()).toEqual(['string', 'undefined']);

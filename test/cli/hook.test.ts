@@ -10,14 +10,17 @@ import { bundle, run, start } from './program';
 function hostWithRules() {
   const host = new TestHost();
   host.project.servers({ db: { command: 'x' } });
-  host.project.write('.claude/settings.json', { permissions: { deny: ['mcp__db__drop'], ask: ['mcp__db__backup'] } });
+  host.project.write('.claude/settings.json', {
+    permissions: { deny: ['mcp__db__drop'], ask: ['mcp__db__backup'] },
+  });
   return host;
 }
 
 const silence = { code: 0, stdout: '', stderr: '' };
 const claudeCall = (host: TestHost, name: string, input: object = {}) =>
   JSON.stringify(payloads.claude(host.project.path, name, input));
-const decisionIn = ({ stdout }: { stdout: string }) => JSON.parse(stdout).hookSpecificOutput.permissionDecision;
+const decisionIn = ({ stdout }: { stdout: string }) =>
+  JSON.parse(stdout).hookSpecificOutput.permissionDecision;
 
 it("answers in the form of Claude Code's hooks reference, from any folder", async () => {
   const host = hostWithRules();
@@ -29,7 +32,9 @@ it("answers in the form of Claude Code's hooks reference, from any folder", asyn
     hookSpecificOutput: {
       hookEventName: 'PreToolUse',
       permissionDecision: 'deny',
-      permissionDecisionReason: expect.stringMatching(/^MCP Patchbay: mcp__db__drop is denied\..*settings\.json/),
+      permissionDecisionReason: expect.stringMatching(
+        /^MCP Patchbay: mcp__db__drop is denied\..*settings\.json/,
+      ),
     },
   });
 });
@@ -39,9 +44,16 @@ it('says nothing where no rule matches', async () => {
   expect(await run(host, ['hook'], claudeCall(host, 'mcp__db__list'))).toEqual(silence);
 });
 
-it.each(['', 'not JSON', '[]', 'null', '{"tool_name": 5}', '{"tool_name": "Read", "tool_input": {', '{"hook_event_name": "Stop"}'])(
-  'lets the agent go on after the input %j',
-  async (input) => expect(await run(hostWithRules(), ['hook'], input)).toEqual(silence),
+it.each([
+  '',
+  'not JSON',
+  '[]',
+  'null',
+  '{"tool_name": 5}',
+  '{"tool_name": "Read", "tool_input": {',
+  '{"hook_event_name": "Stop"}',
+])('lets the agent go on after the input %j', async (input) =>
+  expect(await run(hostWithRules(), ['hook'], input)).toEqual(silence),
 );
 
 it('asks about an MCP call whose payload is cut short', async () => {

@@ -12,7 +12,10 @@ const note = (event) => appendFileSync(`${file}.log`, `${JSON.stringify(event)}\
 const text = (value) => ({ content: [{ type: 'text', text: JSON.stringify(value) }] });
 
 const capabilities = { tools: {}, resources: { subscribe: true }, prompts: {} };
-const server = new Server({ name: 'scripted', version: '1.0.0', ...serverInfo }, { capabilities, instructions });
+const server = new Server(
+  { name: 'scripted', version: '1.0.0', ...serverInfo },
+  { capabilities, instructions },
+);
 const handle = (name, handler) => server.setRequestHandler(types[`${name}RequestSchema`], handler);
 
 /** What a tool's `does` can name. Without one, a tool answers with its `reply`, or else with its arguments. */

@@ -1,4 +1,4 @@
-import { textsOf, type Entry } from '../config/entries/entry';
+import { mapTexts, textsOf, type Entry } from '../config/entries/entry';
 import { commentKey } from '../config/entries/entry-text';
 import { gatewayName } from '../config/entries/names';
 import { parseConfig, type ConfigDocument } from '../config/entries/parse';
@@ -57,20 +57,25 @@ export interface DraftContext {
   scope?: Draft['scope'];
   /** The `inputs` of the file that holds the entry. */
   declaredInputs?: unknown;
+  /** Whether the entry's client takes `$NAME` for a variable, as Copilot does. */
+  hasBareVariables?: boolean;
+}
+
+function withBraces(entry: Entry): Entry {
+  return mapTexts(entry, (text) => text.replace(/\$([A-Z_][A-Z0-9_]+)\b/g, '${$1}'));
 }
 
 /** Drafts a server from the JSON text of one entry in any client's form. */
 export function draftFromJson(
   json: string,
-  { name: givenName, scope, declaredInputs }: DraftContext = {},
+  { name: givenName, scope, declaredInputs, hasBareVariables }: DraftContext = {},
 ): Drafts {
   const document = parseConfig(`{"mcpServers":{"entry":${json}\n}}`, {
     format: 'mcp-json',
     pointer: ['mcpServers'],
   });
   const [parsed] = document.entries;
-  const entry = parsed?.entry;
-  if (!entry) {
+  if (!parsed?.entry) {
     const cause = (parsed?.fault ?? 'The entry is not valid JSON. Check its quotes and commas.').replace(
       /^"entry"/,
       'The entry',
@@ -78,6 +83,7 @@ export function draftFromJson(
     return draftFailure(givenName === undefined ? cause : `${quoted(givenName)}: ${cause}`);
   }
 
+  const entry = hasBareVariables ? withBraces(parsed.entry) : parsed.entry;
   const name = givenName?.trim() ? givenName.replace(/_{2,}/g, '_') : suggestName(entry);
   const inputs = inputsOf(entry, name, declaredInputs);
   const value = portableValue(withInputsAsVariables(entry, inputs), name);

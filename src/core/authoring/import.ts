@@ -39,8 +39,10 @@ export function importLocations({ folders, home, env, platform }: HostInfo): Imp
   ];
 }
 
-/** Converts another client's file, a map of servers or a single entry. */
-export function importServers(text: string): Drafts {
+const copilotFile = /[\\/](?:mcp-config|\.github[\\/]mcp)\.json$/;
+
+/** Converts another client's file, a map of servers or a single entry. `path` is the file that held the text. */
+export function importServers(text: string, path = ''): Drafts {
   const tree = readTree(text);
   if (tree instanceof SyntaxFault) {
     const { at, message } = describeFault(text, tree);
@@ -52,7 +54,11 @@ export function importServers(text: string): Drafts {
   const inputs = childOf(holder, 'inputs');
   const declaredInputs = inputs && valueOf(inputs);
   const draft = (node: JsonNode, name?: string): Drafts =>
-    draftFromJson(text.slice(node.offset, endOf(node)), { name, declaredInputs });
+    draftFromJson(text.slice(node.offset, endOf(node)), {
+      name,
+      declaredInputs,
+      hasBareVariables: copilotFile.test(path),
+    });
   if (
     root &&
     looksLikeEntry(root) &&

@@ -4,12 +4,21 @@ import { claudeStateExcerpt } from '../../../src/core/agents/hook/claude-state';
 import { TestHost } from '../../support/host';
 import { verdict } from './setting';
 
-const text = fc.string({ unit: fc.constantFrom('{', '}', '"', '\\', 'é', ':', '"mcpServers": {', '"projects": {') });
-const servers = fc.dictionary(fc.constantFrom('a', 'mcpServers', 'projects', '/b'), fc.record({ command: text }), {
-  noNullPrototype: true,
+const text = fc.string({
+  unit: fc.constantFrom('{', '}', '"', '\\', 'é', ':', '"mcpServers": {', '"projects": {'),
 });
+const servers = fc.dictionary(
+  fc.constantFrom('a', 'mcpServers', 'projects', '/b'),
+  fc.record({ command: text }),
+  {
+    noNullPrototype: true,
+  },
+);
 const paths = ['/a', '/a/é', 'C:\\a'];
-const part = fc.record({ history: fc.array(fc.record({ display: text })), mcpServers: servers }, { requiredKeys: [] });
+const part = fc.record(
+  { history: fc.array(fc.record({ display: text })), mcpServers: servers },
+  { requiredKeys: [] },
+);
 const parts = {
   tips: fc.record({ text }),
   mcpServers: servers,
@@ -23,7 +32,9 @@ const inAnyOrder = fc
 
 it('finds the same servers as a whole parse does', () => {
   const serversIn = (data: Record<string, never> | undefined, path: string) =>
-    [data?.mcpServers, (data?.projects?.[path] as { mcpServers?: object } | undefined)?.mcpServers].map((each) => each ?? {});
+    [data?.mcpServers, (data?.projects?.[path] as { mcpServers?: object } | undefined)?.mcpServers].map(
+      (each) => each ?? {},
+    );
   fc.assert(
     fc.property(inAnyOrder, fc.constantFrom(...paths), fc.constantFrom(0, 2), (data, path, indent) => {
       const json = JSON.stringify(data, null, indent);

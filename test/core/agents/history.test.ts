@@ -45,8 +45,18 @@ const result = 'the rows of the table';
 it.each([
   ['claude', 'mcp__db__list', { hook_event_name: 'PostToolUse', tool_response: result }, 'ok'],
   ['claude', 'mcp__db__list', { hook_event_name: 'PostToolUseFailure', error: result }, 'tool-error'],
-  ['copilot', 'db-list', { hook_event_name: 'PostToolUse', tool_result: { result_type: 'success', text_result_for_llm: result } }, 'ok'],
-  ['copilotInCamelCase', 'db-list', { toolResult: { resultType: 'failure', textResultForLlm: result } }, 'tool-error'],
+  [
+    'copilot',
+    'db-list',
+    { hook_event_name: 'PostToolUse', tool_result: { result_type: 'success', text_result_for_llm: result } },
+    'ok',
+  ],
+  [
+    'copilotInCamelCase',
+    'db-list',
+    { toolResult: { resultType: 'failure', textResultForLlm: result } },
+    'tool-error',
+  ],
   ['local', 'mcp_db_list', { hook_event_name: 'PostToolUse', tool_response: result }, 'ran'],
 ] as const)('notes how a call of %s ended, and keeps no result (%#)', async (sender, name, end, outcome) => {
   const host = hostWithDb();
@@ -61,7 +71,11 @@ it.each([
 it('masks secrets before it writes, in a file that only the user can read', async () => {
   const host = hostWithDb();
   const secrets = ['correct-horse-battery', 'hunter2hunter2', `ghp_${'a1B2'.repeat(9)}`];
-  await answer(host, 'claude', 'mcp__db__list', { note: `use ${secrets[0]}`, password: secrets[1], text: secrets[2] });
+  await answer(host, 'claude', 'mcp__db__list', {
+    note: `use ${secrets[0]}`,
+    password: secrets[1],
+    text: secrets[2],
+  });
   const [file] = logOf(host);
   for (const secret of secrets) expect(readFileSync(file, 'utf8')).not.toContain(secret);
   if (process.platform !== 'win32') expect(statSync(file).mode & 0o077).toBe(0);
@@ -93,7 +107,8 @@ it('passes over a line that is unfinished, or from a later release', async () =>
 it('stays within its size, and keeps the last 200 calls', async () => {
   const host = hostWithDb();
   const text = 'word '.repeat(20_000);
-  for (let index = 0; index < 600; index++) await answer(host, 'copilot', `db-t${index}`, { a: text, b: text });
+  for (let index = 0; index < 600; index++)
+    await answer(host, 'copilot', `db-t${index}`, { a: text, b: text });
   expect(logOf(host).reduce((sum, file) => sum + statSync(file).size, 0)).toBeLessThan(2.1 * 2 ** 20);
   const calls = await callsIn(host);
   expect([calls.length, calls[0].tool, calls[199].tool]).toEqual([200, 't599', 't400']);

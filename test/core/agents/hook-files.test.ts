@@ -1,15 +1,27 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { addHook, decidingHooksIn, removeHook } from '../../../src/core/agents/guard/hook-files';
-import { hookCommand, isHookCommand, launcherIn, launcherText } from '../../../src/core/agents/guard/launcher';
+import {
+  hookCommand,
+  isHookCommand,
+  launcherIn,
+  launcherText,
+} from '../../../src/core/agents/guard/launcher';
 import { Project } from '../../support/project';
 
 const command = hookCommand(launcherIn('/state/program'));
 const group = fc.record({
   matcher: fc.constantFrom('Bash', 'mcp__.*'),
-  hooks: fc.array(fc.record({ command: fc.constantFrom('audit', 'mcp-patchbay hook') }), { minLength: 1, maxLength: 2 }),
+  hooks: fc.array(fc.record({ command: fc.constantFrom('audit', 'mcp-patchbay hook') }), {
+    minLength: 1,
+    maxLength: 2,
+  }),
 });
-const hooks = fc.dictionary(fc.constantFrom('PreToolUse', 'PostToolUse', 'Stop'), fc.array(group, { minLength: 1, maxLength: 2 }), { minKeys: 1 });
+const hooks = fc.dictionary(
+  fc.constantFrom('PreToolUse', 'PostToolUse', 'Stop'),
+  fc.array(group, { minLength: 1, maxLength: 2 }),
+  { minKeys: 1 },
+);
 const settings = fc.record({ model: fc.string(), hooks, env: fc.constant({ A: '1' }) }, { requiredKeys: [] });
 
 it("adds one hook to any of Claude Code's settings, and takes back just that", async () => {

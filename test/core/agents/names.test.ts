@@ -9,10 +9,21 @@ import { answer, listServers, serving, setRules, verdict } from './setting';
 function hostWith(servers: Record<string, string[] | [string, string[]]>, deny: string[] = []) {
   const host = new TestHost();
   const entries = Object.entries(servers).map(([name, given], index) => {
-    const [title, tools] = Array.isArray(given[1]) ? (given as [string, string[]]) : [name, given as string[]];
+    const [title, tools] = Array.isArray(given[1])
+      ? (given as [string, string[]])
+      : [name, given as string[]];
     const entry = serving(host, `s${index}`, tools, title);
     // Each is a program of its own.
-    return [name, { ...entry, args: [host.project.write(`s${index}.mjs`, `import ${JSON.stringify(entry.args[0])};`), ...entry.args.slice(1)] }];
+    return [
+      name,
+      {
+        ...entry,
+        args: [
+          host.project.write(`s${index}.mjs`, `import ${JSON.stringify(entry.args[0])};`),
+          ...entry.args.slice(1),
+        ],
+      },
+    ];
   });
   host.project.servers(Object.fromEntries(entries));
   setRules(host, { deny });

@@ -23,7 +23,10 @@ export const serving = (host: TestHost, id: string, tools: (string | object)[], 
   stdio(
     host,
     'plain',
-    { tools: tools.map((tool) => (typeof tool === 'string' ? toolNamed(tool) : tool)), serverInfo: { name: title } },
+    {
+      tools: tools.map((tool) => (typeof tool === 'string' ? toolNamed(tool) : tool)),
+      serverInfo: { name: title },
+    },
     id,
   );
 
@@ -31,7 +34,8 @@ export const serving = (host: TestHost, id: string, tools: (string | object)[], 
 export function listServers(host: TestHost, ...ids: string[]) {
   host.approveAll = true;
   return inWindow(host, async ({ servers }) => {
-    for (const server of servers.all) if (ids.length === 0 || ids.includes(server.id)) await servers.start(server);
+    for (const server of servers.all)
+      if (ids.length === 0 || ids.includes(server.id)) await servers.start(server);
   });
 }
 

@@ -21,7 +21,10 @@ async function runnable(user: object, project: object = {}) {
   host.claude.write('settings.json', filled(user));
   host.project.write('.claude/settings.json', filled(project));
   const { servers } = await open(host);
-  return servers.all.flatMap(({ id, block }) => (block ? [] : id)).sort().join(' ');
+  return servers.all
+    .flatMap(({ id, block }) => (block ? [] : id))
+    .sort()
+    .join(' ');
 }
 
 it.each([
@@ -44,8 +47,15 @@ it.each([
 
 it('lets a repository only tighten', async () => {
   const named = (...names: string[]) => names.map((serverName) => ({ serverName }));
-  expect(await runnable({ allowedMcpServers: named('mine', 'api') }, { allowedMcpServers: named('mine', 'db') })).toBe('mine');
-  expect(await runnable({ deniedMcpServers: named('db') }, { deniedMcpServers: [], allowedMcpServers: named('db') })).toBe('');
+  expect(
+    await runnable({ allowedMcpServers: named('mine', 'api') }, { allowedMcpServers: named('mine', 'db') }),
+  ).toBe('mine');
+  expect(
+    await runnable(
+      { deniedMcpServers: named('db') },
+      { deniedMcpServers: [], allowedMcpServers: named('db') },
+    ),
+  ).toBe('');
 });
 
 it('stops a running server that comes to be denied, and refuses it to every caller with the file', async () => {
@@ -54,7 +64,7 @@ it('stops a running server that comes to be denied, and refuses it to every call
   await callText(bay, 'mcp__db__a');
   const path = host.claude.write('settings.json', { deniedMcpServers: [{ serverName: 'db' }] });
   await bay.config.reload();
-  await until(bay, () => bay.servers.get('db').connection.state.kind === 'stopped');
+  await until(bay, () => bay.servers.get('db').connection.state.kind === 'idle');
   for (const caller of ['user', 'cli', 'model', 'gateway', 'api'] as const)
     await expect(callText(bay, 'mcp__db__a', {}, caller), caller).rejects.toThrow(path);
   await expect(bay.servers.start(bay.servers.get('db'))).rejects.toThrow('deniedMcpServers');
@@ -73,7 +83,7 @@ it.each([
   expect(matchesUrlPattern(pattern, url)).toBe(fits);
 });
 
-it("lets a wildcard in the host stand for no other part of an address", () => {
+it('lets a wildcard in the host stand for no other part of an address', () => {
   const piece = fc.constantFrom('a', '.example.com', 'other.test', '/', '@', '?', '#', '\\', ':', '.', '%2f');
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 6 }), (pieces) => {

@@ -1,5 +1,5 @@
 // The names that a tool may really have, when its server was never listed and only the agent's spelling is known.
-import { decodedFromCopilot, stemOf, type Dialect } from './dialects';
+import { decodedFromCopilot, isNameOf, stemOf, type Dialect } from './dialects';
 
 /**
  * The written name, with the characters that the pattern has where the agent wrote its filler: Copilot's
@@ -43,7 +43,9 @@ export function guessTools(
     written,
     dialect.id === 'copilot' ? decodedFromCopilot(written) : undefined,
     ...patterns.flatMap((pattern) => [
-      dialect.spellTool(pattern) === written ? pattern : respell(written, pattern, dialect),
+      isNameOf(name, prefix + dialect.spellTool(pattern), dialect)
+        ? pattern
+        : respell(written, pattern, dialect),
       stem === undefined ? undefined : complete(stem, pattern, dialect),
     ]),
   ];

@@ -47,7 +47,10 @@ function restrictionOf(decision: Decision | undefined): HookVerdict | undefined 
 }
 
 /** Among equals, the first. */
-function strictest<T>(items: readonly T[], restrictionOn: (item: T) => HookVerdict | undefined): T | undefined {
+function strictest<T>(
+  items: readonly T[],
+  restrictionOn: (item: T) => HookVerdict | undefined,
+): T | undefined {
   const withVerdict = (verdict: HookVerdict['verdict']): T | undefined =>
     items.find((item) => restrictionOn(item)?.verdict === verdict);
   return withVerdict('deny') ?? withVerdict('ask') ?? items[0];
@@ -106,7 +109,9 @@ export function judge(
 ): Judgement | undefined {
   const tools = meanings
     .filter(({ isUnconfirmed }) => !isUnconfirmed)
-    .flatMap((meaning) => (isListed(meaning) ? meaning.tools : ['']).map((tool) => `${meaning.server.name}/${tool}`));
+    .flatMap((meaning) =>
+      (isListed(meaning) ? meaning.tools : ['']).map((tool) => `${meaning.server.name}/${tool}`),
+    );
   const all = meanings
     .flatMap((meaning) => judgeMeaning(meaning, call, book, machine))
     .filter(({ meaning, restriction }) => restriction !== undefined || !meaning.isUnconfirmed)

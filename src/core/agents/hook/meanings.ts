@@ -21,7 +21,10 @@ function meaningsUnder(label: string, name: string, dialect: Dialect, server: Ag
  */
 function serversRunBy(dialect: Dialect, servers: readonly KnownServer[]): KnownServer[] {
   const isRead = ({ readers }: KnownServer): boolean => readers.includes(dialect.id);
-  const hides = ({ definition: first }: KnownServer, { definition: { name, source } }: KnownServer): boolean =>
+  const hides = (
+    { definition: first }: KnownServer,
+    { definition: { name, source } }: KnownServer,
+  ): boolean =>
     first.name === name && !!first.entry && [undefined, first.source.folder].includes(source.folder);
   const inOrder = [...servers.filter(isRead), ...servers.filter((server) => !isRead(server))];
   return inOrder.filter(
@@ -78,7 +81,8 @@ export function meaningsOf(
 ): Meaning[] {
   const { toolName: name, isFromLocalHarness } = event;
   const mayBeLocal = isFromLocalHarness || !/^mcp__[^_].*__./s.test(name);
-  const spoken = mayBeLocal && localPrefixesIn(name).length > 0 ? [claude, copilot, local] : [claude, copilot];
+  const spoken =
+    mayBeLocal && localPrefixesIn(name).length > 0 ? [claude, copilot, local] : [claude, copilot];
 
   const ofEntries = spoken.flatMap((dialect) => meaningsOfEntries(name, dialect, servers));
   const isOnSomeList = ofEntries.some(isListed);
@@ -88,7 +92,9 @@ export function meaningsOf(
   // `mcp__github` is no rule on the entry `github-enterprise`, so what explains more of the name wins.
   const ofGateway = spoken.flatMap((dialect) => gatewayPrefixIn(name, dialect) ?? []);
   const explained = [...ofGateway, ...found.map(({ prefix }) => prefix)];
-  const withoutEntry = isOnSomeList ? [] : namedInRules.filter((each) => !servers.some((s) => s.name === each));
+  const withoutEntry = isOnSomeList
+    ? []
+    : namedInRules.filter((each) => !servers.some((s) => s.name === each));
   const ofRules = withoutEntry
     .flatMap((each) => spoken.flatMap((dialect) => meaningsUnder(each, name, dialect, { name: each })))
     .filter(({ prefix }) => explained.every(({ length }) => prefix.length > length));

@@ -36,7 +36,9 @@ export function meaningsUnderUnknownTitles(
 ): Meaning[] {
   const { local } = dialects;
   const listed = distinct(
-    found.filter((meaning) => meaning.dialect === local && isListed(meaning) && meaning.server.listing?.title),
+    found.filter(
+      (meaning) => meaning.dialect === local && isListed(meaning) && meaning.server.listing?.title,
+    ),
     ({ server }) => [server.name, server.definition?.source.path],
   );
   const isAccountedFor = isToolOfGateway || areAllWithTheirTitle(listed);

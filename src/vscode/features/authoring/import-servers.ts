@@ -35,7 +35,7 @@ async function pickFile(locations: ImportLocation[]): Promise<string> {
   const placeHolder =
     locations.length > 0
       ? 'Pick the client to import from'
-      : 'No file of VS Code, Cursor, Claude Desktop or Windsurf was found';
+      : 'No file of VS Code, Copilot, Cursor, Claude Desktop or Windsurf was found';
   const { path } = await answered(vscode.window.showQuickPick(items, { title, placeHolder }));
   return (
     path ??
@@ -49,8 +49,9 @@ export async function importFromClient(services: Needs): Promise<void> {
   const { folders } = config.current.workspace;
   const locations = importLocations({ folders, home: host.home, env: host.env, platform: process.platform });
   const path = await pickFile(locations.filter((location) => existsSync(location.path)));
-  const { drafts, faults } = await readText(path).then(importServers, (error: unknown) =>
-    draftFailure(messageOf(error)),
+  const { drafts, faults } = await readText(path).then(
+    (text) => importServers(text, path),
+    (error: unknown) => draftFailure(messageOf(error)),
   );
   if (drafts.length === 0) throw new Error(`Nothing can be imported from ${path}. ${faults.join(' ')}`);
   if (faults.length > 0) tell(`Left out: ${faults.join(' ')}`);
