@@ -13,7 +13,7 @@ const tools = [
   { name: 'draw', reply: { content: [{ type: 'image', mimeType: 'image/png', data: pixel }] } },
   { name: 'erase' },
 ];
-const config = project.servers({
+project.servers({
   db: project.scripted('db', {
     tools,
     resources: [{ uri: 'db://schema', name: 'schema', text: 'Two tables.' }],
@@ -41,19 +41,16 @@ const namesUnder = (prefix: string) =>
   );
 const offered = () => namesUnder('mcp_patchbay_db_');
 
-it('says once that the editor runs its own copies, and stops them on request', async ({ skip }) => {
+it("stops the editor's own copies by the command, which no menu has any more", async ({ skip }) => {
   if (!runsTheFile) skip('This editor ignores .mcp.json.');
-  await editor.notification('also runs the servers of .mcp.json').waitFor();
-  await editor.open(config);
-  await editor.clickLens('Patchbay:', "VS Code's copy ignores your rules");
+  const ended = editor.execute('patchbay.stopEditorCopies');
   expect(await editor.confirm("Stop VS Code's own copy of db?", 'Edit User Settings')).toContain(
     'in any workspace',
   );
-  await editor.notification('no longer runs db').waitFor();
+  await ended;
   expect(JSON.parse(editor.home.read('editor/User/settings.json'))['chat.mcp.deniedServers']).toEqual([
     { serverName: 'db' },
   ]);
-  await shown(editor.lens('Patchbay:')).not.toContain('copy');
 });
 
 it('offers each tool that is not denied, with its own schema, and no other copy of it', async () => {
@@ -150,12 +147,11 @@ it('follows rules and settings', async () => {
   );
 });
 
-it("takes the remedy back, and the editor's copy then has the denied tool", async ({ skip }) => {
+it("restores them, and the editor's copy then has the denied tool", async ({ skip }) => {
   if (!runsTheFile) skip('This editor ignores .mcp.json.');
   await editor.command("Patchbay: Restore VS Code's Own Copies…");
   await editor.quickInput.getByRole('button', { name: 'OK' }).click();
-  await editor.showView();
-  await shown(editor.row('db')).toContain('unguarded copy');
+  await expect.poll(() => editor.home.read('editor/User/settings.json')).not.toContain('serverName');
   await editor.startEditorServers('db');
   await expect.poll(() => namesUnder('mcp_scripted_')).toContain('erase');
 });

@@ -15,7 +15,8 @@ const releasedIds = `
   disableServer signIn signOut showLog openEntry checkServer watchServer unwatchServer addServer
   importServers newServer moveServer copyClaudeCommand setValue removeServer clearValues openResource
   attachResource previewPrompt sendPrompt filter clearFilter reload openCall repeatCall saveCall
-  clearHistory stopEditorCopies restoreEditorCopies setPermission showExtensionLog`
+  clearHistory stopEditorCopies restoreEditorCopies setPermission showExtensionLog guardAgent
+  unguardAgent checkAgents writeRule`
   .trim()
   .split(/\s+/)
   .map((name) => `patchbay.${name}`);

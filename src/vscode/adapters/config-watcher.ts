@@ -10,6 +10,11 @@ function patternOf(path: string): vscode.RelativePattern {
   return new vscode.RelativePattern(folder ?? dirname(path), way.replace(/[*?[{}]/g, '[$&]'));
 }
 
+function isBelowWorkspaceFolder(path: string): boolean {
+  const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(path));
+  return folder !== undefined && relative(folder.uri.fsPath, path) !== '';
+}
+
 /** Reloads the configuration whenever something that it is made from changes. */
 export function watchConfig({ config, onChange }: Pick<Patchbay, 'config' | 'onChange'>): vscode.Disposable {
   const watchers = new DisposableMap();
@@ -17,7 +22,9 @@ export function watchConfig({ config, onChange }: Pick<Patchbay, 'config' | 'onC
   // The editor's settings files too: it announces no change between a broken file and an empty one.
   const follow = (): void => {
     const watch = (path: string) => () => watchFiles(patternOf(path), () => void config.reload(path));
-    watchers.keep(new Map(config.paths.map((path) => [path, watch(path)])));
+    // Of a folder that appears with its files in it, as at a checkout, only the folder may be reported.
+    const folders = config.paths.map((path) => dirname(path)).filter(isBelowWorkspaceFolder);
+    watchers.keep(new Map([...config.paths, ...folders].map((path) => [path, watch(path)])));
   };
   follow();
   return vscode.Disposable.from(

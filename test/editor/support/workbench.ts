@@ -5,6 +5,8 @@ const exactly = (text: string) => new RegExp(`^\\s*${text.replace(/[\\^$.*+?()[\
 export const textOf = async (locator: Locator) =>
   (await locator.allInnerTexts()).join('\n').replace(/\s+/g, ' ');
 
+type View = 'Servers' | 'Agents' | 'History';
+
 /** The parts of the editor's window, as a user sees and clicks them. */
 export abstract class Workbench {
   constructor(readonly page: Page) {}
@@ -175,11 +177,11 @@ export abstract class Workbench {
     if ((await tab.getAttribute('aria-selected')) !== 'true') await tab.click();
   }
 
-  view(name: 'Servers' | 'History') {
+  view(name: View) {
     return this.page.locator('.sidebar .pane', { has: this.page.locator(`h3.title:text-is("${name}")`) });
   }
 
-  row(label: string | RegExp, view: 'Servers' | 'History' = 'Servers') {
+  row(label: string | RegExp, view: View = 'Servers') {
     const name = this.page.locator('.label-name', {
       hasText: typeof label === 'string' ? exactly(label) : label,
     });
@@ -199,7 +201,7 @@ export abstract class Workbench {
   }
 
   /** Clicks one of the icons in the title of a view. */
-  async inTitle(view: 'Servers' | 'History', title: string) {
+  async inTitle(view: View, title: string) {
     const header = this.view(view).locator('.pane-header');
     await header.hover();
     await header.locator('.actions').getByRole('button', { name: title }).click();

@@ -151,13 +151,14 @@ export class ProgramCopy {
     try {
       await rm(draft, { force: true });
       // A link takes no room, but cannot cross disks.
-      await link(process.execPath, draft).catch(() =>
-        copyFile(process.execPath, draft, constants.COPYFILE_FICLONE),
-      );
+      await link(process.execPath, draft).catch((error: unknown) => {
+        log.debug('Node.js is copied, since it cannot be linked', error);
+        return copyFile(process.execPath, draft, constants.COPYFILE_FICLONE);
+      });
       await promisify(execFile)(draft, ['--version'], { timeout: 10_000 });
       await rename(draft, this.spareRuntime);
     } catch (error) {
-      log.info(
+      log.debug(
         'No spare Node.js is kept for the hook, since this one does not run from another folder',
         error,
       );

@@ -114,7 +114,10 @@ export async function handleHookEvent(
   const retries = new WriteRetries({});
   const state = new SharedState(host, retries);
   const { placement } = state;
-  if (event.kind !== 'before') return void recordEnd(event, placement);
+  if (event.kind !== 'before') {
+    recordEnd(event, placement);
+    return undefined;
+  }
 
   const open = partsOfOpenWorkspaces(state.open(openWorkspacesFormat));
   workspace = { ...workspace, folders: [...new Set([...own, ...open.folders])], settings: open.settings };

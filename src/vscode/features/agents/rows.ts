@@ -73,7 +73,8 @@ export function agentRow(status: AgentStatus, statuses: AgentStatuses, services:
     : [state.cause !== 'switched-off' && 'guardAgent', state.cause !== 'not-installed' && 'unguardAgent'];
   const { Expanded, None } = vscode.TreeItemCollapsibleState;
   return {
-    id,
+    // The editor unfolds a row by itself only the first time that it sees its id.
+    id: steps.length > 0 ? `${id}.with-steps` : id,
     label: agentLabels[id],
     description: lastCall === undefined ? state.kind : `${state.kind} · last call ${shortTime(lastCall)}`,
     iconPath: isChanging
