@@ -48,22 +48,30 @@ export function bundleExtension(dir, { debug = false } = {}) {
   });
 }
 
-/** The hook must start fast, so cli.cjs holds only its first look at a call. The rest is in cli/. */
+/**
+ * The hook must start fast. So cli.cjs holds only its first look at a call, and the decision has a bundle of its
+ * own. That and the other commands are in cli/.
+ */
 export async function bundleCli(dir, { debug = false } = {}) {
-  const result = await build({
-    ...forNode,
-    input: 'src/cli/main.ts',
-    preserveEntrySignatures: 'allow-extension',
-    output: {
-      ...outputTo(dir, debug),
-      format: 'cjs',
-      dynamicImportInCjs: false,
-      entryFileNames: 'cli.cjs',
-      chunkFileNames: 'cli/[name]-[hash].cjs',
-    },
-  });
+  const bundle = (input, entryFileNames, define) =>
+    build({
+      ...forNode,
+      input,
+      transform: { ...forNode.transform, define },
+      preserveEntrySignatures: 'allow-extension',
+      output: {
+        ...outputTo(dir, debug),
+        format: 'cjs',
+        dynamicImportInCjs: false,
+        entryFileNames,
+        chunkFileNames: 'cli/[name]-[hash].cjs',
+      },
+    });
+  const handler = await bundle('src/cli/hook-handler.ts', 'cli/hook-[hash].cjs');
+  const HOOK_HANDLER = JSON.stringify(handler.output[0].fileName);
+  const main = await bundle('src/cli/main.ts', 'cli.cjs', { HOOK_HANDLER });
   chmodSync(join(dir, 'cli.cjs'), 0o755);
-  return result;
+  return { output: [...main.output, ...handler.output] };
 }
 
 export async function bundleWebview(dir, { debug = false } = {}) {

@@ -1,32 +1,36 @@
+import { readSync, writeSync } from 'node:fs';
 import { homedir } from 'node:os';
-import {
-  formatVerdict,
-  loadHookHandler,
-  messageOf,
-  readHookEvent,
-  seemsToAskForMcpCall,
-  type HookVerdict,
-} from '../core';
+import { join } from 'node:path';
+import { formatVerdict, messageOf, readHookEvent, seemsToAskForMcpCall, systemCodeOf, type HookVerdict } from '../core';
+import { requireCached } from './code-cache';
+
+/** The build puts in the path of hook-handler.ts's bundle, from this file's. */
+declare const HOOK_HANDLER: string;
 
 /** An agent runs the tool when its hook times out, and the shortest limit in use is 10 seconds. */
 const deadlineSeconds = 8;
 
+/** Without `process.stdin`, which takes longer to load than all else that a file tool waits for. */
 async function readInput(): Promise<string> {
   const chunks: Buffer[] = [];
-  await new Promise((resolve) =>
-    process.stdin
-      .on('data', (chunk: Buffer) => chunks.push(chunk))
-      .on('close', resolve)
-      .on('end', resolve)
-      .on('error', resolve),
-  );
+  for (let length = -1; length !== 0;) {
+    const chunk = Buffer.allocUnsafe(65_536);
+    try {
+      length = readSync(0, chunk);
+      chunks.push(chunk.subarray(0, length));
+    } catch (error) {
+      // Windows ends a pipe with an error, and a pipe that does not block has one for "nothing yet".
+      if (systemCodeOf(error) !== 'EAGAIN') break;
+      await new Promise((resume) => setTimeout(resume, 1));
+    }
+  }
   return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
 async function decide(payload: string): Promise<HookVerdict | undefined> {
   const event = readHookEvent(JSON.parse(payload));
   if (!event) return undefined;
-  const { handleHookEvent } = await loadHookHandler();
+  const { handleHookEvent } = requireCached(join(__dirname, HOOK_HANDLER)) as typeof import('./hook-handler');
   const deadline = new Promise<never>((_, reject) => {
     setTimeout(reject, deadlineSeconds * 1000, new Error(`It took more than ${deadlineSeconds} seconds.`));
   });
@@ -40,7 +44,9 @@ export async function hook(): Promise<void> {
     const reason = `This call could not be checked against your rules. ${messageOf(error)}`;
     return seemsToAskForMcpCall(payload) ? { verdict: 'ask', reason } : undefined;
   });
-  if (verdict)
-    process.stdout.on('error', () => undefined).write(formatVerdict(verdict), () => process.exit(0));
-  else process.exit(0);
+  try {
+    if (verdict) writeSync(1, formatVerdict(verdict));
+  } finally {
+    process.exit(0);
+  }
 }

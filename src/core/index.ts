@@ -4,7 +4,7 @@
 // The service, and what it needs from a host.
 export type { DestinationChange, Host, User } from './host';
 export { log, logged, onLogLine, type LogLine } from './log';
-export { loadGateway, loadGatewayListing, loadHookHandler, loadModelTools } from './on-demand';
+export { loadGateway, loadGatewayListing, loadModelTools } from './on-demand';
 export type { OpenQuestion, QuestionButton, QuestionContext, QuestionPlace } from './questions';
 export { openPatchbay, type Patchbay } from './service/patchbay';
 export type { SignIn } from './service/servers';
@@ -34,6 +34,7 @@ export type { ServerSnapshot, Status } from './servers/snapshot';
 // Agents, and their hook.
 export { agentIds, agentLabels, type AgentId } from './agents/agent';
 export type { AgentStatus } from './agents/guard/guard';
+export { handleHookEvent } from './agents/hook/handle';
 export { formatVerdict, readHookEvent, seemsToAskForMcpCall, type HookVerdict } from './agents/hook/protocol';
 
 // Rules and secrets.
@@ -158,7 +159,7 @@ export { toolNames } from './llm/tool-names';
 export type { ModelTools } from './llm/tools';
 
 // Text, JSON, numbers and events.
-export { messageOf } from './errors';
+export { messageOf, systemCodeOf } from './errors';
 export type { Event } from './events';
 export { abortable, coalesce, Queue } from './scheduling';
 export {

@@ -4,5 +4,3 @@ export const loadModelTools = (): Promise<typeof import('./llm/tools')> => impor
 export const loadGateway = (): Promise<typeof import('./gateway/gateway')> => import('./gateway/gateway');
 export const loadGatewayListing = (): Promise<typeof import('./gateway/listing')> =>
   import('./gateway/listing');
-export const loadHookHandler = (): Promise<typeof import('./agents/hook/handle')> =>
-  import('./agents/hook/handle');

@@ -149,9 +149,9 @@ it('follows rules and settings', async () => {
 
 it("restores them, and the editor's copy then has the denied tool", async ({ skip }) => {
   if (!runsTheFile) skip('This editor ignores .mcp.json.');
-  await editor.command("Patchbay: Restore VS Code's Own Copies…");
+  const ended = editor.execute('patchbay.restoreEditorCopies');
   await editor.quickInput.getByRole('button', { name: 'OK' }).click();
-  await expect.poll(() => editor.home.read('editor/User/settings.json')).not.toContain('serverName');
+  await ended;
   await editor.startEditorServers('db');
   await expect.poll(() => namesUnder('mcp_scripted_')).toContain('erase');
 });

@@ -16,7 +16,6 @@ import { grantsIn } from './sources/claude-files';
 import { editorRuleSources } from './sources/editor-rules';
 import { GuardedLevel } from './sources/editor-settings';
 import { keyOf, trackSource, type FileContent, type SourceFiles } from './sources/file-content';
-import { isPrivateToUser } from './sources/git';
 import type { Source } from './sources/source';
 import { listSources, settingsSource } from './sources/sources';
 import { rewriteMilliseconds, type TrackedFile } from './sources/tracked-file';
@@ -219,6 +218,7 @@ export class ConfigStore {
       this.isGitCheckDeferred = true;
       return { ...source, shared: this.privateFiles.get(path) !== content };
     }
+    const { isPrivateToUser } = await import('./sources/git');
     const vouched = (await isPrivateToUser(path, folder)) ? content : undefined;
     if (this.privateFiles.get(path) !== vouched)
       await this.privateFiles.set(path, vouched).catch(logged(`Whether git ignores ${path} was not saved`));

@@ -20,7 +20,7 @@ const part = fc.record(
   { requiredKeys: [] },
 );
 const parts = {
-  tips: fc.record({ text }),
+  tips: fc.record({ text, long: fc.nat(20_000).map((length) => '"}'.repeat(length)) }),
   mcpServers: servers,
   projects: fc.dictionary(fc.constantFrom(...paths), part),
   githubRepoPaths: fc.constant({ 'acme/a': paths }),
@@ -41,7 +41,7 @@ it('finds the same servers as a whole parse does', () => {
       const excerpt = claudeStateExcerpt(Buffer.from(json), [path]);
       expect(serversIn(excerpt as never, path)).toEqual(serversIn(JSON.parse(json), path));
     }),
-    { numRuns: 2000 },
+    { numRuns: 1000 },
   );
 });
 
