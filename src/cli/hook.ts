@@ -1,7 +1,14 @@
 import { readSync, writeSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { formatVerdict, messageOf, readHookEvent, seemsToAskForMcpCall, systemCodeOf, type HookVerdict } from '../core';
+import {
+  formatVerdict,
+  messageOf,
+  readHookEvent,
+  seemsToAskForMcpCall,
+  systemCodeOf,
+  type HookVerdict,
+} from '../core';
 import { requireCached } from './code-cache';
 
 /** The build puts in the path of hook-handler.ts's bundle, from this file's. */

@@ -1,5 +1,10 @@
 import type { Disposable } from './events';
 
+/** Milliseconds on a clock that is never set back. `performance` would cost the hook a module to load. */
+export function uptime(): number {
+  return process.uptime() * 1000;
+}
+
 /** Runs `action` once, `milliseconds` after the first of a burst of calls. */
 export function coalesce(milliseconds: number, action: () => void): (() => void) & Disposable {
   let timer: NodeJS.Timeout | undefined;

@@ -1,5 +1,5 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, rmSync, statSync, truncateSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { bundleCli } from '../../scripts/bundles.mjs';
 import { payloads } from '../support/hook-payloads';
@@ -79,6 +79,20 @@ it('needs only its first file for a tool that is not MCP, and asks when the othe
   };
   expect(await answer('Read')).toEqual(silence);
   expect(decisionIn(await answer('mcp__db__list'))).toBe('ask');
+});
+
+it('decides the same from its compiled form, also when that is damaged', async () => {
+  const host = hostWithRules();
+  const decide = async () => decisionIn(await run(host, ['hook'], claudeCall(host, 'mcp__db__drop')));
+  expect([await decide(), await decide()]).toEqual(['deny', 'deny']);
+  const folder = join(dirname(bundle), 'cli');
+  const cache = join(
+    folder,
+    readdirSync(folder).find((name) => name.includes('.v8-'))!,
+  );
+  truncateSync(cache, 1000);
+  expect(await decide()).toBe('deny');
+  expect(statSync(cache).size).toBeGreaterThan(1000);
 });
 
 it('decides where there is no home to keep a history in', async () => {

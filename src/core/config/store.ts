@@ -4,7 +4,7 @@ import { Emitter } from '../events';
 import type { Host } from '../host';
 import { fingerprint } from '../json';
 import { logged } from '../log';
-import { Queue } from '../scheduling';
+import { Queue, uptime } from '../scheduling';
 import type { PrivateRules } from '../storage/private-rules';
 import type { StoredMap } from '../storage/stored-map';
 import type { WriteRetries } from '../storage/write-retries';
@@ -98,7 +98,7 @@ export class ConfigStore {
 
   /** Resolves when a restriction that was just taken out of the editor's settings no longer holds. */
   async waitForRemovals(): Promise<void> {
-    const wait = this.expiresAt - performance.now();
+    const wait = this.expiresAt - uptime();
     if (wait > rewriteMilliseconds) return;
     await delay(wait + retryMilliseconds);
     await this.reload();
@@ -117,8 +117,8 @@ export class ConfigStore {
   private catchUp(): Promise<void> | undefined {
     if (this.reloading) return this.reloading;
     if (this.isGitCheckDeferred) return this.reload();
-    if (performance.now() - this.checkedAt < freshMilliseconds) return undefined;
-    this.checkedAt = performance.now();
+    if (uptime() - this.checkedAt < freshMilliseconds) return undefined;
+    this.checkedAt = uptime();
     const stale = [...this.files.values()].find((file) => file.isStale);
     if (stale) return this.reload(stale.path);
     return this.hasNewMirror() ? this.reload() : undefined;
@@ -147,7 +147,7 @@ export class ConfigStore {
     // No watcher event says that a write has finished, so it polls.
     clearTimeout(this.timer);
     const doubted = files.find((file) => file.isInDoubt);
-    const wait = doubted ? retryMilliseconds : this.expiresAt - performance.now();
+    const wait = doubted ? retryMilliseconds : this.expiresAt - uptime();
     if (this.isClosed || wait === Infinity) return;
     const readAgain = (): void =>
       void this.reloads.run(() => this.read(!this.isGitCheckDeferred, doubted?.path));
@@ -158,7 +158,7 @@ export class ConfigStore {
     const handed = this.host.workspace();
     // The settings can name more files, so theirs are read first.
     const settingsFiles = this.track(handed.settings.map(settingsSource));
-    const settingsDiffer = await readDue(settingsFiles, changedPath);
+    const settingsDiffer = readDue(settingsFiles, changedPath);
     const levels = this.guard(handed.settings, settingsFiles);
     this.mirror.update(userLevelsOf(levels, settingsFiles), changedPath === undefined);
     const settings = levels.filter((level) => isListed(level, settingsFiles));
@@ -167,10 +167,10 @@ export class ConfigStore {
     if (workspace.readsEditorRules)
       listed.push(...editorRuleSources(workspace.folders, this.host.home, this.stateFolder()));
     const otherFiles = this.track(listed.filter(({ format }) => format !== 'editor-settings'));
-    const othersDiffer = await readDue(otherFiles, changedPath);
+    const othersDiffer = readDue(otherFiles, changedPath);
     const hasSameFiles = this.files.size === settingsFiles.size + otherFiles.size;
     this.files = new Map([...settingsFiles, ...otherFiles]);
-    this.checkedAt = performance.now();
+    this.checkedAt = uptime();
     const isSame =
       hasSameFiles &&
       !settingsDiffer &&
@@ -238,10 +238,10 @@ function userLevelsOf(levels: readonly SettingsLevel[], files: SourceFiles): Use
   });
 }
 
-/** Resolves with whether any of the files that it read differs from before. */
-async function readDue(files: SourceFiles, changedPath?: string): Promise<boolean> {
+/** Says whether any of the files that it read differs from before. */
+function readDue(files: SourceFiles, changedPath?: string): boolean {
   const due = [...files.values()].filter(
     (file) => file.path === (changedPath ?? file.path) || file.isInDoubt || file.isStale,
   );
-  return (await Promise.all(due.map((file) => file.read()))).includes(true);
+  return due.map((file) => file.read()).includes(true);
 }

@@ -1,5 +1,6 @@
 import type { Workspace } from '../config/workspace';
 import type { Host } from '../host';
+import { uptime } from '../scheduling';
 import { placementOf, type Placement } from './placement';
 import { freshMilliseconds, SharedMap, type SharedFormat } from './shared-map';
 import type { WriteRetries } from './write-retries';
@@ -44,7 +45,7 @@ export class SharedState {
 
   /** Reads the changes of other processes that could alter a decision. It is cheap enough for every call. */
   catchUp(): void {
-    const now = performance.now();
+    const now = uptime();
     if (now - this.checkedAt < freshMilliseconds) return;
     this.checkedAt = now;
     for (const map of this.deciding) map.refresh();

@@ -52,7 +52,7 @@ function placesFor(folders: readonly string[], machine: Machine): Place[] {
   ];
 }
 
-export async function readEntryFiles(folders: readonly string[], machine: Machine): Promise<EntryFile[]> {
+export function readEntryFiles(folders: readonly string[], machine: Machine): EntryFile[] {
   const places = placesFor(folders, machine);
   const projects = places.flatMap(({ source: { scope, pointer } }) =>
     scope === 'local' ? (pointer[1] ?? []) : [],
@@ -65,7 +65,7 @@ export async function readEntryFiles(folders: readonly string[], machine: Machin
           return data && { data };
         });
   const files = new Map(places.map(({ source }) => [source.path, track(source)]));
-  await Promise.all([...files.values()].map((file) => file.read()));
+  for (const file of files.values()) file.read();
   return places.map(({ source, readers }) => {
     const { value, fault } = files.get(source.path) ?? {};
     const entries = value?.entries ?? entriesIn(valueAt(value?.data, source.pointer), source);

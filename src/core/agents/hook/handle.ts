@@ -129,8 +129,9 @@ export async function handleHookEvent(
     () => placement.stateFolder,
     retries,
   );
-  const [files] = await Promise.all([readEntryFiles(workspace.folders, machine), config.load()]);
+  await config.load();
   await config.settle();
+  const files = readEntryFiles(workspace.folders, machine);
 
   const book = new RuleBook(config.current, machine, () => placement.protectedFolders);
   const meanings = meaningsOf(event, serversIn(files, state), serversNamedIn(book));

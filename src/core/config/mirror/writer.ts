@@ -3,7 +3,7 @@ import { readFile, rm } from 'node:fs/promises';
 import { isMissingFile, systemCodeOf } from '../../errors';
 import { fingerprint } from '../../json';
 import { log } from '../../log';
-import { Queue } from '../../scheduling';
+import { Queue, uptime } from '../../scheduling';
 import { writePrivately } from '../../storage/private-files';
 import type { WriteRetries } from '../../storage/write-retries';
 import { hasRules, ruleSettingsIn, type RuleSettings } from '../rule-settings';
@@ -43,7 +43,7 @@ export class MirrorWriter {
   private timer: NodeJS.Timeout | undefined;
   private isClosed = false;
   /** Until then, the editor's values may come from a file that it read half written as it started. */
-  private readonly startsUntil = performance.now() + rewriteMilliseconds;
+  private readonly startsUntil = uptime() + rewriteMilliseconds;
   /** The mirrors of this window's profile. Its id changes when two new windows each make one up. */
   private profilePaths: string[] = [];
 
@@ -109,7 +109,7 @@ export class MirrorWriter {
     const rules = differsFromFile(level) ? level.inEffect : ruleSettingsIn();
     return change(mirrorPath, (stored) => {
       if (!mayBeElsewhere) return { label, path: level.path, rules };
-      const wait = this.startsUntil - performance.now();
+      const wait = this.startsUntil - uptime();
       if (!stored || wait <= 0) return { label, rules };
       if (!this.isDue) this.schedule(wait);
       return { label, rules: ruleSettingsIn(withRestrictions(rules, stored.rules)) };

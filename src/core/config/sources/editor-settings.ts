@@ -1,5 +1,6 @@
 import { fingerprint, isObject, stringsOf, valueAt, type JsonObject } from '../../json';
 import { log } from '../../log';
+import { uptime } from '../../scheduling';
 import { permissionModes, type SettingsLevel } from '../settings';
 import { parseSettingsFile } from './claude-files';
 import { rewriteMilliseconds, type TrackedFile } from './tracked-file';
@@ -89,7 +90,7 @@ export function withRestrictions(values: JsonObject, other: JsonObject): JsonObj
  * from a truncated one. So around a change of the file, its last good restrictions hold beside the editor's.
  */
 export class GuardedLevel {
-  /** When the result of `guard` will differ though nothing else changes, on the clock of `performance.now()`. */
+  /** When the result of `guard` will differ though nothing else changes, on the clock of `uptime()`. */
   expiresAt = Infinity;
   private handed: JsonObject = {};
   private guarded: JsonObject = {};
@@ -97,7 +98,7 @@ export class GuardedLevel {
   private fading: { values: JsonObject; until: number }[] = [];
 
   guard(level: SettingsLevel, file: TrackedFile<{ data?: JsonObject }> | undefined): SettingsLevel {
-    const now = performance.now();
+    const now = uptime();
     const lagsUntil =
       file?.fault === undefined ? (file?.changedAt ?? -Infinity) + editorLagMilliseconds : Infinity;
     const written = now < lagsUntil ? file?.value?.data : undefined;

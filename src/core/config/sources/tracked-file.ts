@@ -1,7 +1,7 @@
-import { statSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, systemCodeOf } from '../../errors';
+import { uptime } from '../../scheduling';
 
 const maxBytes = 256 * 1024 * 1024;
 
@@ -30,7 +30,7 @@ export class TrackedFile<T> {
   fault: string | undefined;
   /** Whether the fault is in its content, and not in getting at it. */
   isMalformed = false;
-  /** When it last changed, on the clock of `performance.now()`. */
+  /** When it last changed, on the clock of `uptime()`. */
   changedAt = -Infinity;
   /** Whether it may be half written with no earlier content to go by, so that a decision should wait for it. */
   isAwaited = false;
@@ -53,12 +53,12 @@ export class TrackedFile<T> {
     return this.doubtedSince !== undefined;
   }
 
-  /** Resolves with whether the value or the fault differs from before. */
-  async read(): Promise<boolean> {
+  /** Says whether the value or the fault differs from before. */
+  read(): boolean {
     const before = JSON.stringify([this.value, this.fault]);
     const isFirst = this.status === undefined;
-    const outcome = await this.load();
-    const now = performance.now();
+    const outcome = this.load();
+    const now = uptime();
     // Taken after the content, so that it shows a change which the content has caught.
     const status = this.inspect();
     if (isFirst) this.changedAt = now - Math.max(0, Date.now() - status.time);
@@ -89,13 +89,13 @@ export class TrackedFile<T> {
     return quiet < patience && doubted < 3 * patience;
   }
 
-  private async load(): Promise<Outcome<T>> {
+  private load(): Outcome<T> {
     const { stamp, fault } = this.inspect();
     this.stamp = stamp;
     if (fault !== undefined) return { kind: 'broken', fault };
     if (stamp === 'missing') return { kind: 'missing' };
     try {
-      const value = this.parse(await readFile(this.path));
+      const value = this.parse(readFileSync(this.path));
       return value === undefined ? { kind: 'empty' } : { kind: 'content', value };
     } catch (error) {
       const code = systemCodeOf(error);
