@@ -1,9 +1,11 @@
 // Photographs each screen of the packaged extension in both themes, and copies the README's pictures into docs/.
 import './scratch-home';
+import { execFileSync } from 'node:child_process';
 import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { launchEditor } from '../test/editor/support/editor';
 import { setup } from '../test/editor/support/extensions';
+import { payloads } from '../test/support/hook-payloads';
 import { Project } from '../test/support/project';
 import { root } from './programs';
 
@@ -29,6 +31,9 @@ async function shoot(name: string) {
 try {
   await editor.open(project.file('.mcp.json'));
   await editor.showView();
+  await editor.notification('not guarded').waitFor();
+  await shoot('unguarded');
+  await editor.execute('notifications.clearAll');
   await editor.inline(editor.row('notes'), 'Approve Servers');
   await editor.dialog.waitFor();
   await shoot('approval');
@@ -97,6 +102,24 @@ try {
 
   await editor.contextMenu(editor.row('everything'), 'Check Server');
   await shoot('check');
+  await editor.tidy();
+
+  await editor.row('Guard it in every project', 'Agents').click();
+  await editor.notification('is guarded').waitFor();
+  const { command } = JSON.parse(editor.home.read('.copilot/hooks/mcp-patchbay.json')).hooks.PreToolUse[0];
+  for (const name of ['everything-get-env', 'notes-read_text_file']) {
+    const input = JSON.stringify(payloads.copilot(project.path, name, { path: 'notes/launch.md' }));
+    execFileSync('/bin/sh', ['-c', command], { input, env: { HOME: editor.home.path } });
+  }
+  await editor.row('notes: read_text_file', 'History').waitFor();
+  await shoot('agents');
+  await editor.inline(editor.row('notes: read_text_file', 'History'), 'Write a Rule…');
+  await editor.choice('Deny').waitFor();
+  await shoot('write-rule');
+  await editor.tidy();
+  await editor.command('Patchbay: Guard Agent…');
+  await editor.choice('Claude Code').waitFor();
+  await shoot('guard-agent');
   await editor.tidy();
 
   await editor.open(project.file('smoke.mcp-calls.json'));

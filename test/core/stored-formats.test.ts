@@ -5,6 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { callText, open } from '../support/core';
 import { TestHost } from '../support/host';
 import { Project } from '../support/project';
+import { verdict } from './agents/setting';
 import { openHttp, openWith, trustingHost } from './connections/setting';
 
 const sha256 = (value: unknown) =>
@@ -34,6 +35,10 @@ describe.each([
   it.each([
     [
       { command: 'npx', args: ['x'] },
+      { args: ['x'], command: 'npx', env: {}, type: 'stdio' },
+    ],
+    [
+      { command: 'npx', args: ['x'], tools: ['a'] },
       { args: ['x'], command: 'npx', env: {}, type: 'stdio' },
     ],
     [
@@ -104,7 +109,7 @@ it('writes an approval, its revoke and an accepted tool in these forms', async (
   const entry = { headers: {}, type: 'http', url: http.url };
   expect(read('approvals')).toEqual({
     version: 1,
-    items: { [keyOf(host)]: { fingerprint: sha256(entry), fingerprintVersion: 1, entry, secrets: {} } },
+    items: { [keyOf(host)]: { fingerprint: sha256(entry), fingerprintVersion: 2, entry, secrets: {} } },
   });
   expect(read('known-tools')).toMatchObject({
     version: 1,
@@ -123,6 +128,37 @@ it("opens a project's list of workspaces, and the rules that it leads to", async
   });
   const { bay } = await openHttp({}, {}, host);
   await expect(callText(bay, 'mcp__srv__echo')).rejects.toThrow('your rules for another workspace');
+});
+
+it('opens the calls of agents, and what the hook knows of a server and of a window', async () => {
+  const host = new TestHost();
+  const state = projectOf(host);
+  const names = { caller: 'agent', agent: 'claude', name: 'mcp__srv__a' };
+  const call = { ...names, id: '1', time: 1, outcome: 'unreported', milliseconds: 0, arguments: {} };
+  const lines = [
+    { isUnique: true, call },
+    { time: 5, outcome: 'ok' },
+  ];
+  state.write(
+    'agent-calls/0000000001.jsonl',
+    lines.map((line) => `\n${JSON.stringify({ version: 1, key: 'k', ...line })}`).join(''),
+  );
+  const { bay } = await openWith(host, { command: 'npx' });
+  expect(bay.history.calls).toEqual([{ ...call, outcome: 'ok', milliseconds: 4 }]);
+
+  const entry = sha256({ args: [], command: 'npx', env: {}, type: 'stdio' });
+  state.write('listings.json', {
+    version: 1,
+    items: { [`srv:${entry}`]: { time: 1, title: 'Acme', tools: { a: {} } } },
+  });
+  const window = {
+    time: 1,
+    folders: [],
+    file: 'app.code-workspace',
+    rules: { disallowedTools: ['mcp__srv__a'] },
+  };
+  state.write('open-workspaces.json', { version: 1, items: { [process.ppid]: window } });
+  expect(await verdict(host, 'local', 'mcp_acme_a')).toBe('deny');
 });
 
 it('passes over a file of the editor that is marked as taken in', async () => {

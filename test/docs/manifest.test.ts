@@ -4,6 +4,8 @@ import manifest from '../../package.json';
 const { commands, menus } = manifest.contributes;
 const ids = commands.map(({ command }) => command);
 const hidden = menus.commandPalette.filter(({ when }) => when === 'false').map(({ command }) => command);
+/** They still run by id. */
+const retired = ['patchbay.stopEditorCopies'];
 
 it('can never show more than 20 commands in the palette', () => {
   expect(ids.filter((id) => !hidden.includes(id)).length).toBeLessThanOrEqual(20);
@@ -15,7 +17,7 @@ it('has each command that the palette hides in the menu of a row or the title of
     // An inline icon alone is easily missed, and has no label.
     ...menus['view/item/context'].filter(({ group }) => !group.startsWith('inline')),
   ].map(({ command }) => command);
-  expect(hidden.filter((id) => !inMenus.includes(id))).toEqual([]);
+  expect(hidden.filter((id) => !inMenus.includes(id))).toEqual(retired);
 });
 
 it('starts every title with "Patchbay:", since the editor has "MCP:" commands of the same names', () => {

@@ -19,7 +19,7 @@ it('asks about a call by hand only when the tool is destructive or under an ask 
   host.userSettings.askTools = ['mcp__srv__peek'];
   const { bay } = await openRuled(host);
   await Promise.allSettled(['tool', 'erase', 'peek'].map((name) => callText(bay, `mcp__srv__${name}`)));
-  expect(host.prompts.map(({ tool }) => tool?.name)).toEqual(['erase', 'peek']);
+  expect(host.prompts.map(({ tool }) => tool?.name).sort()).toEqual(['erase', 'peek']);
 });
 
 it('sends the arguments that it showed, and obeys a deny that arrives while it asks', async () => {

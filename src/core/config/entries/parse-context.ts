@@ -3,6 +3,7 @@ import { editFix, quoted, type Finding, type Fix, type Report } from '../../lint
 import { removeMembers } from '../jsonc/node-edits';
 import { kindOf, type JsonNode, type ObjectNode, type Property } from '../jsonc/nodes';
 import type { Span } from '../jsonc/text';
+import type { Source } from '../sources/source';
 
 /** What the readers of a document's parts share: its text, and the ways to say that something is wrong. */
 export class ParseContext {
@@ -11,8 +12,8 @@ export class ParseContext {
 
   constructor(
     readonly text: string,
-    /** Whether Claude Code and Copilot are meant to read this text too. */
-    private readonly portable: boolean,
+    /** The editor's settings are for Patchbay alone, and of the others Copilot reads only `mcp-json`. */
+    readonly format: Source['format'],
     private readonly sink: Report,
   ) {}
 
@@ -32,7 +33,7 @@ export class ParseContext {
 
   /** Warns about something that Patchbay understands and Claude Code or Copilot does not. The message says which. */
   unportable(code: Code, at: Span, message: string, fixes?: () => Fix[]): void {
-    if (this.portable) this.warn(code, at, message, fixes);
+    if (this.format !== 'editor-settings') this.warn(code, at, message, fixes);
   }
 
   wrongType(label: string, node: JsonNode, expected: string): void {

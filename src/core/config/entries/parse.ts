@@ -54,9 +54,7 @@ export function parseConfig(text: string, source: SourceForm): ConfigDocument {
 
   const problems: Problem[] = [];
   const contextFor = (server?: string): ParseContext =>
-    new ParseContext(text, source.format !== 'editor-settings', (finding) =>
-      problems.push(problemOf(finding, server)),
-    );
+    new ParseContext(text, source.format, (finding) => problems.push(problemOf(finding, server)));
   const context = contextFor();
   const map = findServerMap(tree.root, source);
   if (isOwnFile) checkStrictJson(text, tree, (finding) => context.report(finding));

@@ -92,8 +92,8 @@ export function readRemote(
   if (headers?.type === 'object') checkHeaders(headers, context);
   const helper = fields.get('headersHelper');
   const headersHelper = helper && readString('"headersHelper"', helper.value, context);
-  if (helper && headersHelper) {
-    entry.headersHelper = headersHelper;
+  if (headersHelper) entry.headersHelper = headersHelper;
+  if (helper && headersHelper && context.format === 'mcp-json') {
     const message = 'Copilot ignores "headersHelper", and connects without those headers.';
     context.report({ code: 'key.unportable', severity: 'information', message, at: helper.key });
   }

@@ -30,7 +30,7 @@ async function stopCopies({ editorCopies, dialogs, servers }: Needs): Promise<vo
       detail:
         `This adds to "${deniedServers}" in your user settings. VS Code then runs no server of that name itself, in any workspace. ` +
         'That does not reach the Copilot harness, and takes away Apps, tasks and prompts. "Patchbay: Guard Agent…" holds your rules without that loss.\n\n' +
-        '"Patchbay: Restore VS Code\'s Own Copies…" takes it back.',
+        'The Agents view has the way back.',
       choices: ['Edit User Settings'],
     }),
   );
