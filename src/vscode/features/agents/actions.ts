@@ -7,17 +7,14 @@ import type { AgentStatuses } from './statuses';
 
 /** A running command-line agent has read its hooks already. */
 const restartAdvice: Record<AgentId, string> = {
-  copilot: 'Restart any Copilot CLI that is running.',
-  claude: 'Restart any session that is running.',
+  copilot: 'Restart any running Copilot CLI.',
+  claude: 'Restart it if it is running.',
 };
 
 /** Resolves with whether the agent is guarded now. */
 export async function guardAgent(agent: AgentId, statuses: AgentStatuses): Promise<boolean> {
   const state = (await statuses.change(agent, 'guard'))?.state;
-  if (state?.kind === 'guarded')
-    tell(
-      `${agentLabels[agent]} is guarded: your deny and ask rules hold for it in every project. ${restartAdvice[agent]}`,
-    );
+  if (state?.kind === 'guarded') tell(`${agentLabels[agent]} is guarded. ${restartAdvice[agent]}`);
   else if (state)
     tell(
       `The hook is installed, but ${agentLabels[agent]} is not guarded. ${state.reason}`,
