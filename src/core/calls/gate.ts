@@ -88,7 +88,7 @@ export class Gate {
     if (server.block) throw new CallError('refused', `${server.id}: ${server.block.reason}`);
     const prompt = this.assess(server, tool, schemas.withoutSkipped(tool.inputSchema, given), request.caller);
     if (prompt.decision.verdict === 'deny') throw refusal(tool.fullName, prompt.decision);
-    checkRunnable(tool, prompt.arguments, schemas);
+    checkArguments(tool, prompt.arguments, schemas);
     return { ...prompt, server: server.snapshot };
   }
 
@@ -112,7 +112,7 @@ export class Gate {
       if (!current) throw new CallError('unknown', `${server.id} no longer has the tool "${tool.name}".`);
       const prompt = this.assess(server, current, args, request.caller);
       progress.decision = prompt.decision;
-      if (prompt.decision.verdict !== 'deny') checkRunnable(current, args, schemas);
+      if (prompt.decision.verdict !== 'deny') checkArguments(current, args, schemas);
       return prompt;
     };
     const { isAgreed } = request;
@@ -166,13 +166,7 @@ export class Gate {
 }
 
 /** Throws what no answer of the user's could put right, so that they are not asked in vain. */
-function checkRunnable(tool: CatalogTool, args: JsonObject, { schemaFaults }: SchemaCheck): void {
-  if (tool.definition.execution?.taskSupport === 'required') {
-    throw new CallError(
-      'refused',
-      `${tool.fullName} can only run as an MCP task, and tasks are not supported.`,
-    );
-  }
+function checkArguments(tool: CatalogTool, args: JsonObject, { schemaFaults }: SchemaCheck): void {
   const faults = schemaFaults(tool.inputSchema, args);
   if (faults.length > 0)
     throw new CallError('arguments', `The arguments do not fit ${tool.fullName}:\n- ${faults.join('\n- ')}`);

@@ -4,7 +4,7 @@ import type {
   ReadResourceResult,
 } from '@modelcontextprotocol/client';
 import type { Catalog } from '../catalog/catalog';
-import type { Session } from '../connection/session';
+import type { Completion, Session } from '../connection/session';
 import type { Disposable } from '../events';
 import type { JsonObject } from '../json';
 import { logged } from '../log';
@@ -13,6 +13,11 @@ import { Authorizer } from './authorizer';
 import { requesterOf, type CallError, type CallOrigin, type CallPrompt } from './call';
 import type { GateParts } from './gate';
 import { toCallError, useServer } from './use-server';
+
+interface Watch extends Disposable {
+  /** Resolves when a server that is running has taken the subscription, or has refused it. */
+  ready: Promise<unknown>;
+}
 
 /** The way to a server's resources, prompts and instructions, under the rules on that whole server. */
 export class ResourceReader {
@@ -55,20 +60,21 @@ export class ResourceReader {
   }
 
   /** Completions come at each key press, too often to ask, so there are none where the rules would ask. */
-  async complete(server: Server, request: CompleteRequestParams, signal?: AbortSignal): Promise<string[]> {
+  async complete(server: Server, request: CompleteRequestParams, signal?: AbortSignal): Promise<Completion> {
+    const none = { values: [] };
     const isOpen = (): boolean => this.parts.policy.decideServer(server).verdict === 'allow';
-    if (!isOpen()) return [];
-    const send = async (session: Session): Promise<string[]> =>
-      isOpen() ? session.complete(request, { signal }) : [];
+    if (!isOpen()) return none;
+    const send = async (session: Session): Promise<Completion> =>
+      isOpen() ? session.complete(request, { signal }) : none;
     return (
       (await useServer(server, send, { signal }).catch(
         logged(`${server.id} gave no completions`, 'debug'),
-      )) ?? []
+      )) ?? none
     );
   }
 
   /** Subscribes again on each new connection, and reports that as an update too. */
-  watchResource(server: Server, uri: string, onUpdate: () => void): Disposable {
+  watchResource(server: Server, uri: string, onUpdate: () => void): Watch {
     let watched: { session: Session; subscription: Promise<Disposable | undefined> } | undefined;
     const subscribe = (): void => {
       const { state } = server.connection;
@@ -83,11 +89,27 @@ export class ResourceReader {
     subscribe();
     const listener = this.parts.servers.onDidChange(subscribe);
     return {
+      ready: watched?.subscription ?? Promise.resolve(),
       dispose() {
         listener.dispose();
         void watched?.subscription.then((subscription) => subscription?.dispose());
       },
     };
+  }
+
+  /** Like `watchResource`, but it passes the rules as a read does, and starts the server. */
+  async subscribe(
+    server: Server,
+    uri: string,
+    onUpdate: () => void,
+    origin: CallOrigin,
+  ): Promise<Disposable> {
+    await this.read(server, 'resources/subscribe', { uri }, origin, () => Promise.resolve({}));
+    const watch = this.watchResource(server, uri, () => {
+      if (this.parts.policy.decideServer(server).verdict !== 'deny') onUpdate();
+    });
+    await watch.ready;
+    return watch;
   }
 
   private async read<T extends object>(

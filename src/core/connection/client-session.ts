@@ -13,47 +13,71 @@ import {
   type ReadResourceResult,
   type Tool,
 } from '@modelcontextprotocol/client';
+import type { TasksClientExtension } from '@modelcontextprotocol/client/ext/tasks';
 import type { Catalog } from '../catalog/catalog';
 import { errorKindOf, messageOf } from '../errors';
-import { Emitter, type Disposable } from '../events';
+import type { Disposable } from '../events';
 import type { JsonObject } from '../json';
 import { log } from '../log';
 import { shorten } from '../text';
-import type { ClientContext } from './client';
+import { answererFor, type ClientContext } from './client';
 import { Failure, isShapeError, lostReply, malformedReply, tooLarge } from './failure';
 import { describeStatus } from './http/diagnose';
 import type { Link } from './link';
 import { sendToolCall } from './send-tool-call';
-import type { RequestOptions, Session } from './session';
+import type { Completion, RequestOptions, Session } from './session';
+import { Subscriptions } from './subscriptions';
+import type { TaskOptions } from './tasks/follow';
+import { runLegacyTask } from './tasks/legacy';
+import { followModernTask } from './tasks/modern';
+import type { WatchedTransport } from './watched-transport';
+
+export interface Connected {
+  client: Client;
+  tasks: TasksClientExtension;
+  transport: WatchedTransport;
+}
 
 const methodNotFound = -32601;
 /** Error messages that Patchbay's transports generate, as opposed to those that a server sends. */
 const transportErrors = [tooLarge, lostReply, malformedReply];
 
+/** Never `undelivered`, even where a later request about the task was: the call itself has arrived. */
+class TaskFailure extends Failure {}
+
+function tooSlow(timeout: number): string {
+  return `It did not answer within ${timeout / 1000} s. If it needs longer, raise the entry's "timeout".`;
+}
+
 /** A session through the SDK's client, which hides the differences between the two protocol eras. */
 export class ClientSession implements Session {
-  private readonly updated = new Emitter<string>();
+  private readonly client: Client;
+  private readonly subscriptions: Subscriptions;
   private readonly modern: boolean;
   /**
    * Copies of the tools without their output schemas. Given the schema, the SDK would reject a result that does
    * not match it.
    */
   private withoutOutputSchema = new Map<string, Tool>();
-  private ended = false;
+  private needingTasks = new Set<string>();
+  private readonly ending = new AbortController();
   private dropCause: Failure | undefined;
 
   constructor(
-    private readonly client: Client,
+    private readonly connected: Connected,
     private readonly link: Link,
     private readonly context: ClientContext,
   ) {
+    const client = (this.client = connected.client);
+    this.subscriptions = new Subscriptions(client, context.server);
     this.modern = client.getProtocolEra() === 'modern';
     client.onclose = () => this.drop(link.closeCause() ?? new Failure('The server closed the connection.'));
     client.onerror = (error) => this.onStreamError(error);
-    client.setNotificationHandler('notifications/resources/updated', ({ params }) =>
-      this.updated.fire(params.uri),
-    );
     if (client.autoOpenedSubscription) this.keepListening(client.autoOpenedSubscription);
+  }
+
+  private get ended(): boolean {
+    return this.ending.signal.aborted;
   }
 
   async list({ signal }: RequestOptions = {}): Promise<Catalog> {
@@ -81,6 +105,9 @@ export class ClientSession implements Session {
     this.withoutOutputSchema = new Map(
       tools.flatMap(({ outputSchema, ...tool }) => (outputSchema ? [[tool.name, tool]] : [])),
     );
+    this.needingTasks = new Set(
+      tools.flatMap(({ name, execution }) => (execution?.taskSupport === 'required' ? name : [])),
+    );
     return {
       era: this.modern ? 'modern' : 'legacy',
       title: client.getServerVersion()?.title || client.getServerVersion()?.name,
@@ -95,9 +122,10 @@ export class ClientSession implements Session {
   async [sendToolCall](
     name: string,
     args: JsonObject,
-    { signal, onProgress }: RequestOptions,
+    { signal, onProgress, meta }: RequestOptions,
   ): Promise<CallToolResult> {
-    const params = { name, arguments: args, ...(this.modern && { _meta: { [LOG_LEVEL_META_KEY]: 'info' } }) };
+    const _meta = this.modern ? { ...meta, [LOG_LEVEL_META_KEY]: 'info' } : meta;
+    const params = { name, arguments: args, ...(_meta && { _meta }) };
     const options = {
       signal,
       onprogress: onProgress,
@@ -105,8 +133,24 @@ export class ClientSession implements Session {
       toolDefinition: this.withoutOutputSchema.get(name),
     };
     try {
-      return await this.client.callTool(params, options);
+      const { client, tasks, transport } = this.connected;
+      if (!this.modern && !this.needingTasks.has(name)) return await client.callTool(params, options);
+      if (!this.modern)
+        return await this.asTask(
+          (task) => runLegacyTask(client, transport, params, task),
+          signal,
+          onProgress,
+        );
+      const outcome = await tasks.callTool(params, options);
+      if (outcome.kind === 'result') return outcome.result;
+      const answer = answererFor(this.context);
+      return await this.asTask(
+        (task) => followModernTask(tasks, outcome.task, answer, task),
+        signal,
+        onProgress,
+      );
     } catch (error) {
+      if (error instanceof TaskFailure) throw error;
       if (error instanceof UrlElicitationRequiredError) return this.sendUserToPages(error, signal);
       const failure = this.explain(error, options);
       // The server read the call and refused it, which a model can correct like any other error of the tool.
@@ -117,48 +161,56 @@ export class ClientSession implements Session {
     }
   }
 
-  readResource(uri: string, { signal }: RequestOptions): Promise<ReadResourceResult> {
-    const options = { signal, timeout: this.context.callTimeout };
-    return this.request(this.client.readResource({ uri }, options), options);
+  readResource(uri: string, { signal, onProgress, meta }: RequestOptions): Promise<ReadResourceResult> {
+    const options = { signal, onprogress: onProgress, timeout: this.context.callTimeout };
+    return this.request(this.client.readResource({ uri, ...(meta && { _meta: meta }) }, options), options);
   }
 
-  async watchResource(uri: string, onUpdate: () => void): Promise<Disposable> {
-    const { client, context } = this;
-    if (!client.getServerCapabilities()?.resources?.subscribe) return { dispose: () => undefined };
-    const subscription = this.modern ? await client.listen({ resourceSubscriptions: [uri] }) : undefined;
-    if (!subscription) await client.subscribeResource({ uri });
-    const listener = this.updated.event((changed) => {
-      if (changed === uri) onUpdate();
-    });
-    return {
-      dispose() {
-        listener.dispose();
-        (subscription?.close() ?? client.unsubscribeResource({ uri })).catch((error: unknown) =>
-          log.debug(`${context.server}: unsubscribing from a resource failed`, errorKindOf(error)),
-        );
-      },
-    };
+  watchResource(uri: string, onUpdate: () => void): Promise<Disposable> {
+    return this.subscriptions.watch(uri, onUpdate);
   }
 
   getPrompt(
     name: string,
     args: Record<string, string>,
-    { signal }: RequestOptions,
+    { signal, onProgress, meta }: RequestOptions,
   ): Promise<GetPromptResult> {
-    const options = { signal, timeout: this.context.callTimeout };
-    return this.request(this.client.getPrompt({ name, arguments: args }, options), options);
+    const params = { name, arguments: args, ...(meta && { _meta: meta }) };
+    const options = { signal, onprogress: onProgress, timeout: this.context.callTimeout };
+    return this.request(this.client.getPrompt(params, options), options);
   }
 
-  async complete(request: CompleteRequestParams, { signal }: RequestOptions): Promise<string[]> {
-    if (!this.client.getServerCapabilities()?.completions) return [];
+  async complete(request: CompleteRequestParams, { signal }: RequestOptions): Promise<Completion> {
+    if (!this.client.getServerCapabilities()?.completions) return { values: [] };
     const options = { signal, timeout: this.context.startTimeout };
-    return (await this.request(this.client.complete(request, options), options)).completion.values;
+    return (await this.request(this.client.complete(request, options), options)).completion;
   }
 
   async close(): Promise<void> {
-    this.ended = true;
+    this.ending.abort();
     await this.link.end();
     await this.client.close();
+  }
+
+  /** The time limit of a call is for the whole of its task. */
+  private async asTask(
+    run: (options: TaskOptions) => Promise<CallToolResult>,
+    signal: AbortSignal | undefined,
+    onProgress: RequestOptions['onProgress'],
+  ): Promise<CallToolResult> {
+    const timeout = this.context.callTimeout;
+    const late = new AbortController();
+    const timer = setTimeout(() => late.abort(), timeout).unref();
+    const signals = [late.signal, this.ending.signal, ...(signal ? [signal] : [])];
+    try {
+      return await run({ signal: AbortSignal.any(signals), timeout, onProgress });
+    } catch (error) {
+      if (late.signal.aborted) throw new TaskFailure(tooSlow(timeout));
+      if (error instanceof ProtocolError && !this.ended) throw error;
+      throw new TaskFailure(this.explain(error, { signal, timeout }).message);
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
   private request<T>(sent: Promise<T>, options: { signal?: AbortSignal; timeout: number }): Promise<T> {
@@ -175,12 +227,9 @@ export class ClientSession implements Session {
       this.drop(fault);
       return fault;
     }
-    if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) {
-      return new Failure(
-        `It did not answer within ${timeout / 1000} s. If it needs longer, raise the entry's "timeout".`,
-      );
-    }
     if (this.ended) return new Failure(this.dropCause?.message ?? 'It was stopped before it answered.');
+    if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout)
+      return new Failure(tooSlow(timeout));
     if (isShapeError(error) || (error instanceof SdkError && error.code === SdkErrorCode.InvalidResult))
       return new Failure(malformedReply);
     const message = describeStatus(error) ?? messageOf(error);
@@ -238,7 +287,7 @@ export class ClientSession implements Session {
 
   private drop(failure: Failure): void {
     if (this.ended) return;
-    this.ended = true;
+    this.ending.abort();
     this.dropCause = failure;
     this.context.events.onDrop(failure);
   }

@@ -1,9 +1,20 @@
 import { basename } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { Client, type VersionNegotiationOptions } from '@modelcontextprotocol/client';
+import {
+  Client,
+  isSpecType,
+  type ListRootsResult,
+  type VersionNegotiationOptions,
+} from '@modelcontextprotocol/client';
+import type { TasksClientExtension } from '@modelcontextprotocol/client/ext/tasks';
+import { appMimeType, appsExtension } from '../catalog/apps';
+import { clientName } from '../config/entries/names';
+import { oneLine } from '../text';
+import { Failure } from './failure';
 import type { ServerLog } from './log';
 import type { ServerQuestions } from './server-questions';
 import type { SessionEvents } from './session';
+import type { Answerer } from './tasks/modern';
 
 /** What a session needs to know of its server and its host. */
 export interface ClientContext {
@@ -20,20 +31,44 @@ export interface ClientContext {
 
 const maxPages = 10_000;
 
+function rootsOf({ roots }: ClientContext): ListRootsResult {
+  return { roots: roots.map((folder) => ({ uri: pathToFileURL(folder).href, name: basename(folder) })) };
+}
+
+/** Answers the same questions where they come as part of a task's state. */
+export function answererFor(context: ClientContext): Answerer {
+  const { server, user } = context;
+  return async (request, signal) => {
+    const { method } = request;
+    if (method === 'roots/list') return rootsOf(context);
+    if (user.elicit && isSpecType.ElicitRequest(request)) return user.elicit(server, request.params, signal);
+    if (user.sample && isSpecType.CreateMessageRequest(request))
+      return user.sample(server, request.params, signal);
+    throw new Failure(`Its task needs an answer to "${oneLine(method, 80)}", which cannot be given here.`);
+  };
+}
+
 /** An SDK client that answers what a server may ask: roots, questions for the user, and sampling. */
-export function createClient(context: ClientContext, versionNegotiation: VersionNegotiationOptions): Client {
+export function createClient(
+  context: ClientContext,
+  versionNegotiation: VersionNegotiationOptions,
+  tasks: TasksClientExtension,
+): Client {
   const { server, user, log, events } = context;
   const elicit = user.elicit?.bind(user);
   const sample = user.sample?.bind(user);
   const onListChange = { autoRefresh: false, debounceMs: 50, onChanged: () => events.onListChange() };
   const client = new Client(
-    { name: 'mcp-patchbay', title: 'MCP Patchbay', version: context.version },
+    { name: clientName, title: 'MCP Patchbay', version: context.version },
     {
       capabilities: {
         roots: {},
         ...(elicit && { elicitation: { form: {}, url: {} } }),
         ...(sample && { sampling: {} }),
+        // Some servers list their Apps only to a client that says so.
+        extensions: { [appsExtension]: { mimeTypes: [appMimeType] } },
       },
+      extensions: [tasks],
       versionNegotiation,
       listMaxPages: maxPages,
       listChanged: { tools: onListChange, prompts: onListChange, resources: onListChange },
@@ -41,9 +76,7 @@ export function createClient(context: ClientContext, versionNegotiation: Version
     },
   );
 
-  client.setRequestHandler('roots/list', () => ({
-    roots: context.roots.map((folder) => ({ uri: pathToFileURL(folder).href, name: basename(folder) })),
-  }));
+  client.setRequestHandler('roots/list', () => rootsOf(context));
   if (elicit)
     client.setRequestHandler('elicitation/create', ({ params }, { mcpReq }) =>
       elicit(server, params, mcpReq.signal),

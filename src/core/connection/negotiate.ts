@@ -1,8 +1,9 @@
-import { ProtocolError, SdkError, SdkErrorCode, type Client } from '@modelcontextprotocol/client';
+import { ProtocolError, SdkError, SdkErrorCode } from '@modelcontextprotocol/client';
+import { TasksClientExtension } from '@modelcontextprotocol/client/ext/tasks';
 import type { Era } from '../catalog/catalog';
 import { abortable } from '../scheduling';
 import { createClient, type ClientContext } from './client';
-import { ClientSession } from './client-session';
+import { ClientSession, type Connected } from './client-session';
 import { Failure } from './failure';
 import type { Link, Route } from './link';
 import type { Session } from './session';
@@ -36,13 +37,15 @@ async function handshake(
   approach: Approach,
   era: Era | undefined,
   context: ClientContext,
-): Promise<Client> {
+): Promise<Connected> {
   // A server that was modern last time is probably just slow, so wait longer. Half the time remains for legacy.
   const probeTimeout = era === 'modern' ? context.startTimeout / 2 : probeMilliseconds;
   const timeoutMs = approach === 'probe' && route.kind === 'stdio' ? probeTimeout : context.startTimeout;
+  const tasks = new TasksClientExtension();
   const client = createClient(
     context,
     approach === 'legacy' ? { mode: 'legacy' } : { mode: 'auto', probe: { timeoutMs } },
+    tasks,
   );
   const transport = new WatchedTransport(link.transport, {
     isLegacy: () => client.getProtocolEra() !== 'modern',
@@ -54,7 +57,7 @@ async function handshake(
   // The SDK recognises stdio by these two properties, and only on stdio does it treat a silent server as legacy.
   if (route.kind === 'stdio') Object.assign(transport, { pid: null, stderr: null });
   await client.connect(transport, { timeout: context.startTimeout * 2 });
-  return client;
+  return { client, tasks, transport };
 }
 
 /** Connects in the newest revision that the server speaks, with one spawn in the usual case. */
@@ -73,15 +76,15 @@ export async function negotiate(
     const link = await route.link();
     try {
       stop.throwIfAborted();
-      const client = await abortable(
+      const connected = await abortable(
         abortable(handshake(route, link, approach, era, context), deadline),
         stop,
       );
       context.log.append(
         'patchbay',
-        `Connected over ${route.kind}, protocol ${client.getNegotiatedProtocolVersion() ?? 'unknown'}.`,
+        `Connected over ${route.kind}, protocol ${connected.client.getNegotiatedProtocolVersion() ?? 'unknown'}.`,
       );
-      return new ClientSession(client, link, context);
+      return new ClientSession(connected, link, context);
     } catch (error) {
       const timedOut = deadline.aborted;
       await link.end();

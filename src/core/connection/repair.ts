@@ -65,6 +65,11 @@ function repairItems(method: string, result: JsonObject, legacy: boolean, notify
     return isValid(repaired) ? repaired : undefined;
   };
   switch (method) {
+    case 'tasks/get':
+      return isObject(result.result)
+        ? { ...result, result: repairItems('tools/call', result.result, legacy, notify) }
+        : result;
+    case 'tasks/result':
     case 'tools/call': {
       const repaired = legacy && Object.values(result).includes(null) ? withoutNulls(result) : result;
       return isArray(repaired.content)

@@ -1,6 +1,7 @@
 import type {
   CallToolResult,
   CompleteRequestParams,
+  CompleteResult,
   GetPromptResult,
   Progress,
   ReadResourceResult,
@@ -14,17 +15,22 @@ import { sendToolCall } from './send-tool-call';
 export interface RequestOptions {
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
+  /** Goes to the server as the request's `_meta`. */
+  meta?: JsonObject;
 }
+
+export type Completion = CompleteResult['completion'];
 
 /** One live connection to a server. Its requests reject with a `Failure`. */
 export interface Session {
   list(options?: RequestOptions): Promise<Catalog>;
+  /** Where the tool runs as a task, it resolves when the task has ended. */
   [sendToolCall](name: string, args: JsonObject, options: RequestOptions): Promise<CallToolResult>;
   readResource(uri: string, options: RequestOptions): Promise<ReadResourceResult>;
   /** Does nothing where the server reports no updates. */
   watchResource(uri: string, onUpdate: () => void): Promise<Disposable>;
   getPrompt(name: string, args: Record<string, string>, options: RequestOptions): Promise<GetPromptResult>;
-  complete(request: CompleteRequestParams, options: RequestOptions): Promise<string[]>;
+  complete(request: CompleteRequestParams, options: RequestOptions): Promise<Completion>;
   /** Resolves when the connection is closed and the server's processes have ended. */
   close(): Promise<void>;
 }

@@ -1,10 +1,13 @@
 import {
   isJSONRPCErrorResponse,
+  isSpecType,
   type JSONRPCMessage,
+  type Progress,
   type RequestId,
   type Transport,
   type TransportSendOptions,
 } from '@modelcontextprotocol/client';
+import type { Disposable } from '../events';
 import { isObject } from '../json';
 import { isShapeError, lostReply, malformedReply } from './failure';
 import { repairResult } from './repair';
@@ -27,6 +30,7 @@ export class WatchedTransport implements Transport {
   onerror?: (error: Error) => void;
   readonly hasPerRequestStream: boolean | undefined;
   private readonly methods = new Map<RequestId, string>();
+  private readonly progressListeners = new Map<unknown, (progress: Progress) => void>();
   private unreadMessages = 0;
 
   constructor(
@@ -58,6 +62,12 @@ export class WatchedTransport implements Transport {
     this.inner.setProtocolVersion?.(version);
   }
 
+  /** Takes the progress under a token that the SDK did not make. */
+  onProgress(token: string, listener: (progress: Progress) => void): Disposable {
+    this.progressListeners.set(token, listener);
+    return { dispose: () => this.progressListeners.delete(token) };
+  }
+
   send(message: JSONRPCMessage, options?: TransportSendOptions): Promise<void> {
     this.watcher.onMessage('sent', message);
     if (!('method' in message)) return this.inner.send(message, options);
@@ -87,7 +97,11 @@ export class WatchedTransport implements Transport {
   private receive(message: JSONRPCMessage): void {
     this.watcher.onMessage('received', message);
     if ('method' in message || message.id === undefined) {
-      this.onmessage?.(message);
+      const listener = 'method' in message && this.progressListeners.get(message.params?.progressToken);
+      if (listener && isSpecType.ProgressNotification(message)) {
+        const { progress, total, message: text } = message.params;
+        listener({ progress, total, message: text });
+      } else this.onmessage?.(message);
       return;
     }
     const method = this.methods.get(message.id);

@@ -15,6 +15,12 @@ function isContainer(value: unknown): value is Container {
   return typeof value === 'object' && value !== null;
 }
 
+/** A finished task holds its tool's result. */
+function taskOf(message: unknown): Container | undefined {
+  const result = isContainer(message) ? message.result : undefined;
+  return isContainer(result) && 'taskId' in result && isContainer(result.result) ? result : undefined;
+}
+
 function toolResultOf(message: unknown): Container | undefined {
   const result = isContainer(message) ? message.result : undefined;
   return isContainer(result) && ('content' in result || 'structuredContent' in result) ? result : undefined;
@@ -30,10 +36,12 @@ function isOnlyText({ content, ...rest }: Container): boolean {
 
 /** Takes a JSON-RPC message and the text that it was parsed from. Only a tool's result is ever changed. */
 export function keepLongNumbers<Message>(message: Message, json: string): Message {
-  const rounded = toolResultOf(message);
+  const task = taskOf(message);
+  const rounded = toolResultOf(task ?? message);
   if (!rounded || isOnlyText(rounded)) return message;
   const tagged = tagNumbersIn(json);
-  const result = tagged.length === json.length ? undefined : toolResultOf(JSON.parse(tagged));
+  const exact: unknown = tagged.length === json.length ? undefined : JSON.parse(tagged);
+  const result = toolResultOf(taskOf(exact) ?? exact);
   if (!result) return message;
 
   const pointers: string[] = [];
@@ -55,7 +63,8 @@ export function keepLongNumbers<Message>(message: Message, json: string): Messag
   }
   if (pointers.length === 0) return message;
   const meta = { ...(isContainer(result._meta) && result._meta), [longNumbersKey]: pointers };
-  return { ...message, result: { ...result, _meta: meta } };
+  const kept = { ...result, _meta: meta };
+  return { ...message, result: task ? { ...task, result: kept } : kept };
 }
 
 /** A result as its server sent it, with each long number tagged. Any other value is given back as it is. */

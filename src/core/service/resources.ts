@@ -5,6 +5,7 @@ import type {
 } from '@modelcontextprotocol/client';
 import type { CallOrigin } from '../calls/call';
 import type { Catalog } from '../catalog/catalog';
+import type { Completion } from '../connection/session';
 import type { Disposable } from '../events';
 import type { Core } from './core';
 
@@ -21,9 +22,11 @@ export interface ResourceService {
     origin: CallOrigin,
   ): Promise<GetPromptResult>;
   /** Gives none where the rules would ask. */
-  complete(id: string, request: CompleteRequestParams, origin: CallOrigin): Promise<string[]>;
+  complete(id: string, request: CompleteRequestParams, origin: CallOrigin): Promise<Completion>;
   /** Reports that the resource may have changed: when its server says so, and after a restart. It starts no server. */
   watch(id: string, uri: string, onUpdate: () => void): Disposable;
+  /** The same for a caller who has not read it: it passes the rules as a read does, and starts the server. */
+  subscribe(id: string, uri: string, onUpdate: () => void, origin: CallOrigin): Promise<Disposable>;
   /** Reads a watched resource again. Gives nothing where that would take a question or a start. */
   reread(id: string, uri: string): Promise<ReadResourceResult | undefined>;
 }
@@ -36,6 +39,7 @@ export function resourceService({ reader, servers }: Pick<Core, 'reader' | 'serv
     getPrompt: async (id, name, args, origin) => reader.getPrompt(servers.get(id), name, args, origin),
     complete: async (id, request, { signal }) => reader.complete(servers.get(id), request, signal),
     watch: (id, uri, onUpdate) => reader.watchResource(servers.get(id), uri, onUpdate),
+    subscribe: async (id, uri, onUpdate, origin) => reader.subscribe(servers.get(id), uri, onUpdate, origin),
     async reread(id, uri) {
       const server = servers.find(id);
       return server && reader.rereadResource(server, uri);

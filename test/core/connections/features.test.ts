@@ -96,9 +96,9 @@ describe.each(['legacy stdio', 'modern stdio', 'modern HTTP'])('over %s', (way) 
     expect(messages).toMatchObject([{ content: { text: 'Greet Ada.' } }]);
     const ref = { type: 'ref/resource', uri: 'day://{name}' } as const;
     const argument = { name: 'name', value: 'm' };
-    expect(await reader.complete(server, { ref, argument }, new AbortController().signal)).toEqual([
-      'monday',
-    ]);
+    expect(await reader.complete(server, { ref, argument }, new AbortController().signal)).toMatchObject({
+      values: ['monday'],
+    });
 
     let updates = 0;
     reader.watchResource(server, 'note://today', () => updates++);

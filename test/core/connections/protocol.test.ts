@@ -47,9 +47,6 @@ describe('server-everything', () => {
       onProgress: ({ progress }) => steps.push(progress),
     });
     expect(steps).toEqual([1, 2]);
-    await expect(callText(bay, 'mcp__srv__simulate-research-query', { topic: 'x' })).rejects.toThrow(
-      'can only run as an MCP task, and tasks are not supported',
-    );
   });
 
   it.each([

@@ -16,7 +16,12 @@ export function trustingHost() {
 }
 
 /** An entry for a stdio server of test/servers. Calling it again with the same name changes the script only. */
-export function stdio(host: TestHost, program: 'plain' | 'current', script: object = {}, name = 'srv') {
+export function stdio(
+  host: TestHost,
+  program: 'plain' | 'current' | 'tasks',
+  script: object = {},
+  name = 'srv',
+) {
   const file = host.project.write(`.scripts/${name}.json`, script);
   return { command: process.execPath, args: [join(root, `test/servers/${program}.mjs`), file] };
 }

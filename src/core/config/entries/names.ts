@@ -1,5 +1,7 @@
 /** The label and server name of our gateway. An entry of this name would displace it in VS Code. */
 export const gatewayName = 'patchbay';
+/** What Patchbay calls itself to a server. */
+export const clientName = 'mcp-patchbay';
 
 /** A server's or tool's name as it stands in a full name, by Claude Code's rule. */
 export function normaliseName(name: string): string {

@@ -37,7 +37,8 @@ export async function askArguments(
       },
       async moreFor(text, signal) {
         const request = { ref, argument: { name, value: text }, context: { arguments: values } };
-        const completions = new Set(await resources.complete(server.key, request, { ...byUser, signal }));
+        const completion = await resources.complete(server.key, request, { ...byUser, signal });
+        const completions = new Set(completion.values);
         completions.delete(text);
         return [...completions].map(choiceOf);
       },
