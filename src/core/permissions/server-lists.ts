@@ -74,7 +74,15 @@ export function refusalByLists(
   const limiting = files.find(
     ({ allowedServers }) => allowedServers && !isAllowed(allowedServers, server, expand),
   );
-  if (!limiting) return undefined;
+  if (!limiting) {
+    const unchecked =
+      server.definition &&
+      !server.definition.entry &&
+      files.find(({ deniedServers }) => deniedServers.some(({ kind }) => kind !== 'name'));
+    if (!unchecked) return undefined;
+    const reason = `It has an entry that Patchbay cannot read, and may be listed under "deniedMcpServers" in ${unchecked.source.path}.`;
+    return { reason, isCertain: false };
+  }
   return {
     reason: `It is not listed under "allowedMcpServers" in ${limiting.source.path}.`,
     isCertain: !!server.definition?.entry || !limiting.allowedServers?.some(({ kind }) => kind !== 'name'),

@@ -58,3 +58,11 @@ export function learnAhead(mask: Mask, definitions: readonly Definition[], env: 
       if (isLikely) mask.add(text, hidden, { owner: entryKey(owner) });
   }
 }
+
+/** Tells the mask of each variable that is named like a secret. An agent's servers and its terminal get them all. */
+export function learnEnvironment(mask: Mask, env: Environment): void {
+  for (const [name, value] of Object.entries(env)) {
+    if (value === undefined || !isSecretName(name) || !couldBeSecret(value)) continue;
+    if (!namesPlainFact(name) || looksGenerated(value)) mask.add(value, `\${${name}}`);
+  }
+}

@@ -127,3 +127,10 @@ it('decides although the call cannot be recorded', async () => {
   host.stateOf().write('agent-calls', 'A file is in the way.');
   expect((await answer(host, 'copilot', 'db-drop'))?.verdict).toBe('deny');
 });
+
+it("masks a secret of the agent's environment that no entry names", async () => {
+  const host = hostWithDb();
+  host.env.MY_API_TOKEN = 'qwertyuiopzx9182';
+  await answer(host, 'copilot', 'db-list', { sql: 'login qwertyuiopzx9182' });
+  expect(await callsIn(host)).toMatchObject([{ arguments: { sql: 'login ${MY_API_TOKEN}' } }]);
+});

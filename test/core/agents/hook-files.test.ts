@@ -56,3 +56,15 @@ it("quotes a Windows user's folder for PowerShell and for cmd", () => {
   const script = launcherText({ stateFolder, program: 'cli.cjs', runtimes: ['Code.exe'] }, 'win32');
   expect(script).toContain(String.raw`set "PATCHBAY_HOME=C:\Users\O'Neil 100%%"`);
 });
+
+it('keeps a list that holds only a comment', async () => {
+  const project = new Project();
+  const path = project.write(
+    'settings.json',
+    '{\n  "hooks": {\n    "PreToolUse": [\n      // { "hooks": [] }\n    ]\n  }\n}\n',
+  );
+  await addHook('claude', path, command);
+  await removeHook('claude', path);
+  expect(project.read(path)).toContain('// { "hooks": [] }');
+  expect(await decidingHooksIn(path)).toEqual([]);
+});

@@ -211,3 +211,35 @@ it('denies a denied tool, whatever it and its server are called', async () => {
     { numRuns: 100 },
   );
 });
+
+it("judges the user's entry too where the repository has one of that name", async () => {
+  const host = hostWith({ db: ['drop'] });
+  new Project(host.home).write('.copilot/mcp-config.json', { mcpServers: { db: { command: 'mine' } } });
+  host.claude.write('settings.json', { deniedMcpServers: [{ serverCommand: ['mine'] }] });
+  expect(await verdict(host, 'copilot', 'db-drop')).toBe('deny');
+});
+
+it('asks where an entry that cannot be read may have a denied command', async () => {
+  const host = new TestHost();
+  host.project.servers({ db: { command: 'bad', envFile: ['a'] } });
+  expect(await verdict(host, 'copilot', 'db-drop')).toBe('nothing');
+  host.claude.write('settings.json', { deniedMcpServers: [{ serverCommand: ['bad'] }] });
+  expect(await verdict(host, 'copilot', 'db-drop')).toBe('ask');
+});
+
+it("leaves an extension's tool alone in the Local harness, though Copilot could have named it", async () => {
+  const host = hostWith({ github: ['push'] }, ['mcp__github']);
+  expect(await verdict(host, 'local', 'github-pull-request_issue_fetch')).toBe('nothing');
+});
+
+it('asks in the Local harness about a denied tool of a server that is in no file that we read', async () => {
+  const host = hostWith({}, ['mcp__db__drop', 'mcp__other']);
+  expect(await verdict(host, 'local', 'mcp_postgres_drop')).toBe('ask');
+  expect(await verdict(host, 'local', 'mcp_postgres_list')).toBe('nothing');
+});
+
+it('asks about a server without an entry while the rules cannot be read', async () => {
+  const host = hostWith({});
+  host.project.write('.claude/settings.json', '{ "permissions": { "deny": ["mcp__acme__dr');
+  expect(await verdict(host, 'copilot', 'acme-drop')).toBe('ask');
+});

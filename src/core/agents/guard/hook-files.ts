@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setValue } from '../../config/entries/edits';
+import { dropIfEmpty, setValue } from '../../config/entries/edits';
 import { editOnDisk, type Edit } from '../../config/jsonc/edit-on-disk';
 import { inSteps, replace } from '../../config/jsonc/text';
 import { parseSettingsFile } from '../../config/sources/claude-files';
@@ -71,14 +71,6 @@ export async function decidingHooksIn(path: string): Promise<OurHook[]> {
 /** Takes out our hooks, and the lists that this leaves empty. */
 const withoutOurs: Edit = (text) => {
   const ours = ourHooksIn(dataIn(text));
-  const dropIfEmpty =
-    (path: string[]): Edit =>
-    (current) => {
-      const value = valueAt(dataIn(current), path);
-      return (isArray(value) || isObject(value)) && Object.keys(value).length === 0
-        ? setValue(current, path, undefined)
-        : [];
-    };
   if (ours.length === 0) return [];
   return inSteps(text, [
     ...ours.toReversed().map(
@@ -86,8 +78,12 @@ const withoutOurs: Edit = (text) => {
         (current) =>
           setValue(current, path, undefined),
     ),
-    ...ours.map(({ event }) => dropIfEmpty(['hooks', event])),
-    dropIfEmpty(['hooks']),
+    ...ours.map(
+      ({ event }): Edit =>
+        (current) =>
+          dropIfEmpty(current, ['hooks', event]),
+    ),
+    (current) => dropIfEmpty(current, ['hooks']),
   ]);
 };
 

@@ -77,8 +77,10 @@ export class ProgramCopy {
   async removeIfUnused(isInUseBy: (path: string) => Promise<boolean>): Promise<void> {
     if (!existsSync(this.folder)) return;
     await withLock(this.folder, async () => {
-      const uses = await Promise.all(((await this.readReceipt())?.usedBy ?? []).map(isInUseBy));
-      if (!uses.includes(true)) await rm(this.folder, { recursive: true, force: true });
+      // Without a receipt, nothing says who runs it, or that the folder is ours.
+      const receipt = await this.readReceipt();
+      if (receipt && !(await Promise.all(receipt.usedBy.map(isInUseBy))).includes(true))
+        await rm(this.folder, { recursive: true, force: true });
     });
   }
 

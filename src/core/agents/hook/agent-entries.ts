@@ -48,7 +48,7 @@ function placesFor(folders: readonly string[], machine: Machine): Place[] {
   return [
     ...folders.flatMap(inFolder),
     { source: user, readers: ['claude'] },
-    { source: copilotUser, readers: ['copilot'] },
+    { source: copilotUser, readers: ['copilot', 'local'] },
   ];
 }
 

@@ -14,7 +14,7 @@ import { openWorkspacesFormat, partsOfOpenWorkspaces } from '../open-workspaces'
 import { readEntryFiles, type EntryFile } from './agent-entries';
 import { judge } from './judge';
 import type { KnownServer, Meaning } from './meaning';
-import { meaningsOf } from './meanings';
+import { meaningsOf, type NamedServer } from './meanings';
 import { readHookEvent, type HookEvent, type HookVerdict } from './protocol';
 import { recordEnd, recordStart } from './record';
 
@@ -60,30 +60,37 @@ function serversIn(files: readonly EntryFile[], state: SharedState): KnownServer
   );
 }
 
-function serversNamedIn({ rules, exposures, config }: RuleBook): string[] {
-  const names = [
-    ...rules.flatMap(({ list, names }) =>
-      list === 'allow' ? [] : (/^mcp__([^*]+?)(?:__|$)/.exec(names)?.[1] ?? []),
-    ),
+function serversNamedIn({ rules, exposures, config }: RuleBook): NamedServer[] {
+  const inRules = rules.flatMap(({ list, names }) => {
+    const [, name, tool = ''] = /^mcp__([^*]+?)(?:__(.*)|$)/.exec(names) ?? [];
+    return list === 'allow' || name === undefined ? [] : { name, isWhole: /^\**$/.test(tool) };
+  });
+  const whole = new Set([
+    ...inRules.filter(({ isWhole }) => isWhole).map(({ name }) => name),
     ...exposures.map(({ server }) => server),
     ...config.claude.flatMap(({ deniedServers }) =>
       deniedServers.flatMap((each) => (each.kind === 'name' ? each.name : [])),
     ),
-  ];
-  return [...new Set(names)];
+  ]);
+  const names = new Set([...inRules.map(({ name }) => name), ...whole]);
+  return [...names].map((name) => ({ name, isPartlyRestricted: !whole.has(name) }));
+}
+
+/** A name without a meaning is the gateway's, or else may be Copilot's for a tool whose entry or rule is out of sight. */
+function mayBeOutOfSight({ toolName }: HookEvent, meanings: readonly Meaning[]): boolean {
+  return meanings.length === 0 && !/^(?:mcp_|patchbay-)/.test(toolName);
 }
 
 /** The entry that cannot be read may limit the tools, or be a server that is denied by its command. */
 function unreadableEntries(
-  { toolName }: HookEvent,
+  event: HookEvent,
   meanings: readonly Meaning[],
   files: readonly EntryFile[],
   folders: readonly string[],
 ): string | undefined {
   if (meanings.some(({ server, isUnconfirmed }) => server.definition && !isUnconfirmed)) return undefined;
-  // Without a meaning it is the gateway's, or else Copilot's name for a tool whose entry is out of sight.
   const inUse = meanings.map(({ dialect }) => dialect.id);
-  if (inUse.length === 0 && !/^(?:mcp_|patchbay-)/.test(toolName)) inUse.push('copilot');
+  if (mayBeOutOfSight(event, meanings)) inUse.push('copilot');
   const file = files.find(
     ({ fault, readers }) => fault !== undefined && readers.some((id) => inUse.includes(id)),
   );
@@ -138,7 +145,7 @@ export async function handleHookEvent(
   const { args, hasLongNumbers } = argumentsOf(event, payload);
   const judgement = judge(meanings, { name: event.toolName, args }, book, machine);
   const doubt =
-    (judgement && unreadableRules(config.current)?.reason) ??
+    (judgement || mayBeOutOfSight(event, meanings) ? unreadableRules(config.current)?.reason : undefined) ??
     unreadableEntries(event, meanings, files, workspace.folders) ??
     (judgement && !args ? 'Its arguments are not a JSON object, so Patchbay cannot check them.' : undefined);
   const restriction =

@@ -88,7 +88,7 @@ function worded({ meaning, tool, restriction }: Judgement, name: string, isAmbig
     const cause = meaning.server.listing?.title
       ? `The server "${server}" had another title when Patchbay last listed it`
       : `Patchbay has never listed the server "${server}"`;
-    const reason = `${cause}, so it cannot tell whether ${written} is ${full}. If it is: ${restriction.reason} Start "${server}" once in Patchbay, and it can tell.`;
+    const reason = `${cause}, so it cannot tell whether ${written} is ${full}. If it is: ${restriction.reason} Start "${server}" once in Patchbay, importing it first if need be, and it can tell.`;
     return { meaning, tool, restriction: { verdict: 'ask', reason } };
   }
   const subject = isAmbiguous ? `${written} could be ${full}, which` : full;

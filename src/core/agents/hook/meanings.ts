@@ -17,7 +17,8 @@ function meaningsUnder(label: string, name: string, dialect: Dialect, server: Ag
 
 /**
  * Of several entries of one name, an agent runs the first in the files that it reads, and the Local harness runs
- * all of those. An entry in another file counts last, since the editor may have passed it on.
+ * all of those. An entry in another file counts last, since the editor may have passed it on. A repository's entry
+ * does not hide the user's, which the agent runs where it does not trust the repository.
  */
 function serversRunBy(dialect: Dialect, servers: readonly KnownServer[]): KnownServer[] {
   const isRead = ({ readers }: KnownServer): boolean => readers.includes(dialect.id);
@@ -25,7 +26,10 @@ function serversRunBy(dialect: Dialect, servers: readonly KnownServer[]): KnownS
     { definition: first }: KnownServer,
     { definition: { name, source } }: KnownServer,
   ): boolean =>
-    first.name === name && !!first.entry && [undefined, first.source.folder].includes(source.folder);
+    first.name === name &&
+    !!first.entry &&
+    (source.shared || !first.source.shared) &&
+    [undefined, first.source.folder].includes(source.folder);
   const inOrder = [...servers.filter(isRead), ...servers.filter((server) => !isRead(server))];
   return inOrder.filter(
     (server, index) =>
@@ -70,14 +74,20 @@ function isLocalToolOfGateway(name: string, servers: readonly KnownServer[]): bo
   );
 }
 
+/** A server that a rule or a list spells out, whether or not it has an entry. */
+export interface NamedServer {
+  name: string;
+  /** Whether every rule on it names some of its tools, and not all. */
+  isPartlyRestricted: boolean;
+}
+
 /**
  * Every way to read the name, the likeliest first. None for a tool that is not MCP's, or is only the gateway's.
- * `namedInRules` are the servers that rules and lists spell out, whether or not they have an entry.
  */
 export function meaningsOf(
   event: HookEvent,
   servers: readonly KnownServer[],
-  namedInRules: readonly string[],
+  namedInRules: readonly NamedServer[],
 ): Meaning[] {
   const { toolName: name, isFromLocalHarness } = event;
   const mayBeLocal = isFromLocalHarness || !/^mcp__[^_].*__./s.test(name);
@@ -94,15 +104,25 @@ export function meaningsOf(
   const explained = [...ofGateway, ...found.map(({ prefix }) => prefix)];
   const withoutEntry = isOnSomeList
     ? []
-    : namedInRules.filter((each) => !servers.some((s) => s.name === each));
+    : namedInRules.map((each) => each.name).filter((each) => !servers.some((s) => s.name === each));
   const ofRules = withoutEntry
     .flatMap((each) => spoken.flatMap((dialect) => meaningsUnder(each, name, dialect, { name: each })))
     .filter(({ prefix }) => explained.every(({ length }) => prefix.length > length));
 
   const ofStrangers = explained.length + ofRules.length === 0 ? meaningsOfStrangers(event) : [];
   const isLocal = isFromLocalHarness || (mayBeLocal && found.every(({ dialect }) => dialect === local));
+  // The editor also runs servers from files that we do not read. A rule on all of one would ask about every name.
+  const inEditor = servers.filter(({ readers }) => readers.includes(local.id));
+  const elsewhere = namedInRules.filter(
+    (each) => each.isPartlyRestricted && !inEditor.some((server) => normaliseName(server.name) === each.name),
+  );
   const unconfirmed = isLocal
-    ? meaningsUnderUnknownTitles(name, servers, found, isLocalToolOfGateway(name, servers))
+    ? meaningsUnderUnknownTitles(
+        name,
+        [...inEditor, ...elsewhere],
+        found,
+        isLocalToolOfGateway(name, servers),
+      )
     : [];
   return [...found, ...ofRules, ...ofStrangers, ...unconfirmed];
 }

@@ -66,13 +66,16 @@ export function readHookEvent(payload: unknown): HookEvent | undefined {
   };
   const [kind, toolName] = [kindOf(payload), textOf('tool_name', 'toolName')];
   if (kind === undefined || !mayBeMcp(toolName)) return undefined;
+  const callId = textOf('tool_use_id');
+  // The Local harness marks its calls so. There a name with a dash is an extension's tool.
+  if (callId?.includes('__vscode-') && !toolName.startsWith('mcp_')) return undefined;
   return {
     kind,
     toolName,
     input: fieldOf(payload, 'tool_input', 'toolArgs'),
     cwd: textOf('cwd'),
     sessionId: textOf('session_id', 'sessionId'),
-    callId: textOf('tool_use_id'),
+    callId,
     isFromLocalHarness: isFromLocalHarness(payload),
   };
 }

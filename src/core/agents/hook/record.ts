@@ -5,7 +5,7 @@ import type { Definition } from '../../config/entries/definition';
 import type { Environment } from '../../config/entries/variables';
 import { fingerprint, type JsonObject } from '../../json';
 import { log } from '../../log';
-import { learnAhead } from '../../secrets/learn';
+import { learnAhead, learnEnvironment } from '../../secrets/learn';
 import { Mask } from '../../secrets/mask';
 import type { Placement } from '../../storage/placement';
 import { appendToLog, callLogIn, type CallEvent } from '../call-log';
@@ -52,6 +52,7 @@ export function recordStart(event: HookEvent, placement: Placement, start: Start
     const { meaning, tool, restriction } = start.judgement;
     const mask = new Mask();
     learnAhead(mask, start.definitions, start.env);
+    learnEnvironment(mask, start.env);
     // A rule is written from these names, so they are given only where the server is known.
     const isKnown =
       !meaning.isUnconfirmed && (meaning.server.definition !== undefined || meaning.dialect.id !== 'local');

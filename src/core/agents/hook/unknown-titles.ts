@@ -2,7 +2,7 @@
 import type { Entry } from '../../config/entries/entry';
 import { distinct } from '../../json';
 import { dialects, localPrefixesIn, localTitleOf } from './dialects';
-import { isListed, meaningOf, type KnownServer, type Meaning } from './meaning';
+import { isListed, meaningOf, type AgentServer, type Meaning } from './meaning';
 
 /** A command with its script or package, or a site. Two entries of one program probably have one title. */
 function programOf(entry: Entry | undefined): string | undefined {
@@ -30,7 +30,7 @@ function areAllWithTheirTitle(listed: readonly Meaning[]): boolean {
  */
 export function meaningsUnderUnknownTitles(
   name: string,
-  servers: readonly KnownServer[],
+  servers: readonly AgentServer[],
   found: readonly Meaning[],
   isToolOfGateway: boolean,
 ): Meaning[] {
@@ -44,12 +44,11 @@ export function meaningsUnderUnknownTitles(
   const isAccountedFor = isToolOfGateway || areAllWithTheirTitle(listed);
   const programs = listed.map(({ server }) => programOf(server.definition?.entry));
   return servers
-    .filter(({ readers }) => readers.includes(local.id))
     .flatMap((server) => {
       const meanings = localPrefixesIn(name).map((prefix) => meaningOf(name, local, server, prefix));
       // A server that was listed may have changed its title since.
       if (server.listing?.title) return isAccountedFor ? [] : meanings.filter(isListed);
-      return !isAccountedFor || programs.includes(programOf(server.definition.entry)) ? meanings : [];
+      return !isAccountedFor || programs.includes(programOf(server.definition?.entry)) ? meanings : [];
     })
     .map((meaning) => ({ ...meaning, isUnconfirmed: true }));
 }

@@ -157,3 +157,11 @@ export function removeFromList(text: string, path: readonly string[], item: stri
     list.members.filter((member) => valueOf(member) === item),
   );
 }
+
+/** Removes a list or a map that holds nothing, not even a comment. */
+export function dropIfEmpty(text: string, path: Path): TextEdit[] {
+  const node = nodeAt(rootOf(text, path), path);
+  const isEmpty =
+    node !== undefined && /^[[{]\s*[\]}]$/.test(text.slice(node.offset, node.offset + node.length));
+  return isEmpty ? setValue(text, path, undefined) : [];
+}
