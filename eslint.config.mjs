@@ -27,6 +27,7 @@ export default defineConfig(
             'CreateMessageRequestParams',
             'CreateMessageResult',
             'getClientCapabilities',
+            'getClientVersion',
           ],
         },
       ],

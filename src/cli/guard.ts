@@ -10,12 +10,16 @@ export interface GuardOptions {
 
 const byCommandLine = { caller: 'cli' } as const;
 
-function describe({ id, state, hookFiles }: AgentStatus, lastCall: number | undefined): string {
+function describe({ id, state, hookFiles, connection }: AgentStatus, lastCall: number | undefined): string {
   const lines = [
     `${agentLabels[id]}: ${state.kind}`,
     state.kind === 'guarded' ? `The hook is in ${hookFiles.join(' and ')}.` : state.reason,
     ...(state.kind === 'unguarded' && state.cause !== 'switched-off'
       ? [`To guard it, run: mcp-patchbay guard install --agent ${id}`]
+      : []),
+    ...(connection.kind === 'connected' ? ['It is connected to the gateway in this project.'] : []),
+    ...(connection.kind === 'broken'
+      ? [`${connection.reason} To mend that, run: mcp-patchbay connect ${id}`]
       : []),
     ...(lastCall === undefined ? [] : [`Its last MCP call was at ${new Date(lastCall).toLocaleString()}.`]),
   ];
@@ -58,13 +62,14 @@ export function guard(
       }
       if (!options.json) for (const status of statuses) print(describe(status, agents.lastCallOf(status.id)));
       else {
-        const records = statuses.map(({ id, state, hookFiles }) => {
+        const records = statuses.map(({ id, state, hookFiles, connection }) => {
           const lastCall = agents.lastCallOf(id);
           const reason = state.kind === 'guarded' ? undefined : state.reason;
           return {
             agent: id,
             state: state.kind,
             reason,
+            connected: connection.kind === 'connected',
             hookFiles,
             lastCall: lastCall && new Date(lastCall).toISOString(),
           };

@@ -1,11 +1,13 @@
 import { constants } from 'node:os';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
-import { agentIds, codes, messageOf, nearest, onLogLine } from '../core';
+import { agentIds, codes, messageOf, nearest, onLogLine, toolSearchModes } from '../core';
 import { call, type CallOptions } from './call';
 import { check, type CheckOptions } from './check';
+import { connect } from './connect';
 import { guard, type GuardOptions } from './guard';
 import { hook } from './hook';
+import { serve, type ServeOptions } from './serve/serve';
 import { tell, tellLogLine } from './terminal';
 import { test } from './test';
 import { tools, type ToolsOptions } from './tools';
@@ -74,6 +76,29 @@ serverCommand('call <name> [json]', 'call mcp__<server>__<tool>; "-" reads the a
 serverCommand('test [files...]', 'run the saved calls in *.mcp-calls.json files').action(
   (files: string[], options: WorkspaceOptions) => finish(test(files, options, signal)),
 );
+
+serverCommand('serve', 'be one MCP server on stdio that stands for all, under the rules; agents run this')
+  .option('--workspace <folder>', 'serve this folder, and not the current one')
+  .addOption(
+    new Option('--tool-search <mode>', 'whether tools are searched for, and not listed').choices(
+      toolSearchModes,
+    ),
+  )
+  .addOption(new Option('--agent <agent>').choices(agentIds).hideHelp())
+  .action((options: ServeOptions) => finish(serve(options, signal)));
+
+for (const [action, description] of [
+  ['connect', 'give copilot or claude the gateway in place of its own copies, in this project'],
+  ['disconnect', 'undo that'],
+] as const) {
+  program
+    .command(`${action} <agent>`)
+    .description(description)
+    .option('--verbose', "print Patchbay's log on stderr")
+    .action((agent: string, options: { verbose?: boolean }) =>
+      finish(connect(action, agent, options, signal)),
+    );
+}
 
 program
   .command('hook')

@@ -56,12 +56,12 @@ export async function inWorkspace<T>(
   }
 }
 
-function tellServerLogs({ servers }: Needs): void {
+export function tellServerLogs({ servers }: Needs): void {
   for (const { id, key } of servers.all)
     servers.logOf(key).onDidAppend((line) => tell(`${id} ${line.trimEnd()}`));
 }
 
-function hostFor(folder: string, options: WorkspaceOptions, signal: AbortSignal): Host {
+export function hostFor(folder: string, options: WorkspaceOptions, signal: AbortSignal): Host {
   const values = {
     configFiles: options.config?.map(existingFile),
     strictConfig: options.strictConfig,
@@ -75,6 +75,7 @@ function hostFor(folder: string, options: WorkspaceOptions, signal: AbortSignal)
     env: process.env,
     warn: tell,
     storesNoTools: true,
+    cachesNoCatalogs: true,
     secrets: {
       get: (key) => Promise.resolve(secrets.get(key)),
       store: (key, value) => Promise.resolve(void secrets.set(key, value)),

@@ -26,6 +26,10 @@ export interface Host extends Machine {
    * twice under one home folder would fail as soon as a description changed.
    */
   storesNoTools?: boolean;
+  /** For a host that serves models without the editor: what to do where a server needs the user. */
+  advice?: string;
+  /** Set by a host that lists every server afresh, as a job of the command line must. */
+  cachesNoCatalogs?: boolean;
   /** The first wait before a dropped server or a failed write is tried again, in milliseconds. Each later one doubles. */
   retryDelay?: number;
 }

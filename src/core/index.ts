@@ -4,8 +4,14 @@
 // The service, and what it needs from a host.
 export type { DestinationChange, Host, User } from './host';
 export { log, logged, onLogLine, type LogLine } from './log';
-export { loadGateway, loadGatewayListing, loadModelTools } from './on-demand';
-export type { OpenQuestion, QuestionButton, QuestionContext, QuestionPlace } from './questions';
+export { loadGateway, loadGatewayListing, loadModelTools, loadWindowChannel } from './on-demand';
+export {
+  allowOnceLabel,
+  type OpenQuestion,
+  type QuestionButton,
+  type QuestionContext,
+  type QuestionPlace,
+} from './questions';
 export { openPatchbay, type Patchbay } from './service/patchbay';
 export type { SignIn } from './service/servers';
 
@@ -32,8 +38,10 @@ export {
 export type { ServerSnapshot, Status } from './servers/snapshot';
 
 // Agents, and their hook.
-export { agentIds, agentLabels, type AgentId } from './agents/agent';
-export type { AgentStatus } from './agents/guard/guard';
+export { agentIds, agentLabels, isAgentId, type AgentId } from './agents/agent';
+export { noteCall } from './agents/last-call';
+export { isConnectedIn } from './agents/connect/records';
+export type { AgentStatus } from './service/agents';
 export { handleHookEvent } from './agents/hook/handle';
 export { formatVerdict, readHookEvent, seemsToAskForMcpCall, type HookVerdict } from './agents/hook/protocol';
 
@@ -90,10 +98,11 @@ export {
 } from './config/jsonc/text';
 export { readTree, SyntaxFault } from './config/jsonc/tree';
 export { configPartsOf } from './config/file-parts';
-export type { SettingsLevel } from './config/settings';
+export { toolSearchModes, type SettingsLevel } from './config/settings';
 export { grantsIn, parseSettingsFile } from './config/sources/claude-files';
 export { isInside, isSamePath } from './config/sources/file-paths';
 export { isPrivateToUser } from './config/sources/git';
+export { keepFromGit } from './config/sources/keep-from-git';
 export { projectOf } from './config/sources/project';
 export type { Source } from './config/sources/source';
 export {
@@ -125,6 +134,7 @@ export { findSecrets } from './lint/find-secrets';
 export { MachineProbe } from './lint/machine';
 export { problemOf, type Fix, type Problem, type Severity } from './lint/problem';
 export { ruleListAt } from './lint/rule-lists';
+export { callQuestionOf } from './review/call-question';
 export { reviewServer } from './review/check-server';
 export { describeEntries } from './review/describe-entry';
 export { scopeOf, summaryOf, tokensLabel, troubleOf } from './review/server-summary';
@@ -150,13 +160,22 @@ export {
   type ToolDefinition,
 } from './chat/messages';
 export { readPromptArguments } from './chat/prompt-line';
-export type { Gateway } from './gateway/gateway';
 export { activityOf } from './llm/activity';
 export { briefingOf } from './llm/briefing';
 export { offerOf } from './llm/offer';
 export { partsOf, plainBlocksOf, textBlock, type Part } from './llm/result-parts';
 export { toolNames } from './llm/tool-names';
 export type { ModelTools } from './llm/tools';
+
+// The gateway, and the ways to it.
+export type { WindowChannel } from './gateway/channel/window-channel';
+export { Windows } from './gateway/channel/windows';
+export type { Gateway, SessionOptions } from './gateway/gateway';
+export type { Destination } from './gateway/relay/backend';
+export { emptyGateway } from './gateway/relay/empty';
+export { Relay } from './gateway/relay/relay';
+export { servedFoldersOf } from './gateway/working-folder';
+export { locateState } from './storage/location';
 
 // Text, JSON, numbers and events.
 export { messageOf, systemCodeOf } from './errors';

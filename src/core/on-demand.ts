@@ -4,3 +4,5 @@ export const loadModelTools = (): Promise<typeof import('./llm/tools')> => impor
 export const loadGateway = (): Promise<typeof import('./gateway/gateway')> => import('./gateway/gateway');
 export const loadGatewayListing = (): Promise<typeof import('./gateway/listing')> =>
   import('./gateway/listing');
+export const loadWindowChannel = (): Promise<typeof import('./gateway/channel/window-channel')> =>
+  import('./gateway/channel/window-channel');

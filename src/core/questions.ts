@@ -1,3 +1,12 @@
+import type {
+  CreateMessageRequestParams,
+  CreateMessageResult,
+  ElicitRequestParams,
+  ElicitResult,
+} from '@modelcontextprotocol/client';
+
+export const allowOnceLabel = 'Allow Once';
+
 /** An unanswered question, in a form that a chat or a client can show. Its texts are plain text, not Markdown. */
 export interface OpenQuestion {
   title: string;
@@ -26,12 +35,34 @@ export interface QuestionButton {
  */
 export type QuestionPlace = (question: OpenQuestion) => Promise<void>;
 
+/**
+ * A client of the gateway. A model may be playing it, so it is trusted with less than the host. Each method
+ * gives undefined for a question that the client cannot show.
+ */
+export interface AskableClient {
+  /** It is given only a question that it may answer. */
+  readonly consent: QuestionPlace | undefined;
+  elicit(
+    server: string,
+    request: ElicitRequestParams,
+    signal: AbortSignal,
+  ): Promise<ElicitResult> | undefined;
+  sample(
+    server: string,
+    request: CreateMessageRequestParams,
+    signal: AbortSignal,
+  ): Promise<CreateMessageResult> | undefined;
+}
+
 /** The origin of a request to a server. Questions that the request causes are directed to it. */
 export interface Requester {
   signal?: AbortSignal;
   /** Whether the request comes from the user's own click or key press in Patchbay's interface. */
   isByHand?: boolean;
   place?: QuestionPlace;
+  client?: AskableClient;
+  /** Called when the request begins to wait for consent that only the host can get. */
+  onWaitForHost?: () => void;
 }
 
 /** How and where to ask a question. */

@@ -27,6 +27,7 @@ const behaviours = {
     note({ cancelled: true });
     return text('cancelled');
   },
+  meta: (_args, { _meta }) => text(_meta),
   crash: () => process.exit(3),
   env: ({ name }) => text(process.env[name] ?? null),
   repeat: ({ text, times }) => ({ content: [{ type: 'text', text: text.repeat(times) }] }),
@@ -53,7 +54,7 @@ handle('CallTool', ({ params }, extra) => {
 handle('ListResources', () => ({ resources: resources.map((item) => without(item, 'text', 'blob')) }));
 handle('ReadResource', ({ params }) => ({ contents: resources.filter(({ uri }) => uri === params.uri) }));
 handle('Subscribe', ({ params }) => (note({ subscribed: params.uri }), {}));
-handle('Unsubscribe', () => ({}));
+handle('Unsubscribe', ({ params }) => (note({ unsubscribed: params.uri }), {}));
 handle('ListPrompts', () => ({ prompts }));
 handle('GetPrompt', ({ params }) => ({
   messages: [{ role: 'user', content: text(params).content[0] }],

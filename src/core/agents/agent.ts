@@ -3,3 +3,7 @@ export const agentIds = ['copilot', 'claude'] as const;
 export type AgentId = (typeof agentIds)[number];
 
 export const agentLabels: Record<AgentId, string> = { copilot: 'Copilot', claude: 'Claude Code' };
+
+export function isAgentId(name: string): name is AgentId {
+  return agentIds.some((id) => id === name);
+}

@@ -10,7 +10,7 @@ export function programFolderIn(stateFolder: string): string {
   return join(stateFolder, 'program');
 }
 
-/** An empty file. Its time is that of the agent's last MCP call, in any project. */
-export function lastCallFileIn(stateFolder: string, agent: string): string {
-  return join(stateFolder, 'agents', `${agent}.called`);
+/** Copilot's own list of servers, for every project. */
+export function copilotConfigPath(machine: Machine): string {
+  return join(copilotHome(machine), 'mcp-config.json');
 }

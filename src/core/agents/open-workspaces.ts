@@ -2,8 +2,8 @@
 import { ruleSettingsIn } from '../config/rule-settings';
 import type { SettingsLevel } from '../config/settings';
 import type { Workspace } from '../config/workspace';
-import { systemCodeOf } from '../errors';
 import { isArray, isObject, stringsOf, type JsonObject } from '../json';
+import { isRunning } from '../processes';
 import type { SharedFormat, SharedMap } from '../storage/shared-map';
 
 interface OpenWorkspace {
@@ -51,14 +51,6 @@ export class WorkspaceAnnouncer {
     this.files = open ? this.stored.all : [];
     for (const file of this.files) file.put(String(process.pid), open && { ...open, time: Date.now() });
     await this.stored.flush();
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return pid > 0 && process.kill(pid, 0);
-  } catch (error) {
-    return systemCodeOf(error) === 'EPERM';
   }
 }
 

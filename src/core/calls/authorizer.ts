@@ -3,6 +3,7 @@ import type { Session } from '../connection/session';
 import type { User } from '../host';
 import { fingerprint } from '../json';
 import { log } from '../log';
+import { isForClients } from '../permissions/decision';
 import type { Policy } from '../permissions/policy';
 import type { Requester } from '../questions';
 import type { ServerManager } from '../servers/manager';
@@ -134,11 +135,13 @@ export class Authorizer {
     };
     const listeners = [servers.onDidChange(check), policy.onDidChange(check)];
     const signal = AbortSignal.any([outdated.signal, ...(requester.signal ? [requester.signal] : [])]);
+    const place = requester.place ?? (isForClients(prompt.decision) ? requester.client?.consent : undefined);
+    if (!place) requester.onWaitForHost?.();
     try {
       const answer = await obtainConsent(user, subject, prompt, {
         signal,
         mayTakeFocus: this.mayTakeFocus,
-        place: requester.place,
+        place,
       });
       if (answer === 'window' && prompt.tool) policy.allowForWindow(server, prompt.tool);
       this.agreed = terms;

@@ -6,7 +6,8 @@ import type { QuestionPlace, Requester } from '../questions';
 import type { ServerSnapshot } from '../servers/snapshot';
 
 /** Who makes a call. `user` is a gesture in our own interface, and a command that other code runs is `api`. */
-export type Caller = 'user' | 'cli' | 'model' | 'chat' | 'gateway' | 'api' | 'saved' | 'watch' | 'agent';
+export type Caller =
+  'user' | 'cli' | 'model' | 'chat' | 'gateway' | 'app' | 'api' | 'saved' | 'watch' | 'agent';
 
 export const callerLabels: Record<Caller, string> = {
   user: 'You',
@@ -14,6 +15,7 @@ export const callerLabels: Record<Caller, string> = {
   model: 'A model',
   chat: '@mcp',
   gateway: 'A model, through the gateway',
+  app: 'An MCP App',
   api: 'An extension',
   saved: 'A saved call',
   watch: 'Watch mode',
@@ -21,14 +23,16 @@ export const callerLabels: Record<Caller, string> = {
 };
 
 /** Who makes a request, and how they follow it. */
-export interface CallOrigin extends RequestOptions {
+export interface CallOrigin extends RequestOptions, Pick<Requester, 'client' | 'onWaitForHost'> {
   caller: Caller;
   /** Where its questions are shown, besides the host's own list of them. */
   place?: QuestionPlace;
+  /** Why it may come from another server's App. Such a request asks, even where a rule allows it. */
+  doubt?: string;
 }
 
-export function requesterOf({ caller, signal, place }: CallOrigin): Requester {
-  return { signal, place, isByHand: caller === 'user' };
+export function requesterOf({ caller, signal, place, client, onWaitForHost }: CallOrigin): Requester {
+  return { signal, place, client, onWaitForHost, isByHand: caller === 'user' };
 }
 
 export interface CallRequest extends CallOrigin {

@@ -1,4 +1,5 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
+import { isVisibleTo } from '../catalog/apps';
 import { fullName } from '../catalog/names';
 import type { CatalogTool } from '../catalog/tool';
 import type { ConfigStore } from '../config/store';
@@ -14,7 +15,14 @@ import type { Server } from '../servers/server';
 import { shorten } from '../text';
 import { copyArguments } from './arguments';
 import { Authorizer } from './authorizer';
-import { CallError, requesterOf, type Caller, type CallPrompt, type CallRequest } from './call';
+import {
+  CallError,
+  requesterOf,
+  type Caller,
+  type CallOrigin,
+  type CallPrompt,
+  type CallRequest,
+} from './call';
 import { refusal } from './consent';
 import type { History } from './history';
 import type { Toolbox } from './toolbox';
@@ -42,6 +50,12 @@ interface CallProgress {
 type SchemaCheck = typeof import('../schema/check');
 
 const userActions: Partial<Record<Caller, UserAction>> = { user: 'gesture', cli: 'typed' };
+const audiences: Partial<Record<Caller, 'model' | 'app'>> = {
+  model: 'model',
+  chat: 'model',
+  gateway: 'model',
+  app: 'app',
+};
 
 /** The one path of every tool call: resolve the name, decide, check the arguments, ask, send, record. */
 export class Gate {
@@ -86,7 +100,7 @@ export class Gate {
     const schemas = await this.loadSchemaCheck();
     const { server, tool } = await this.resolve(request);
     if (server.block) throw new CallError('refused', `${server.id}: ${server.block.reason}`);
-    const prompt = this.assess(server, tool, schemas.withoutSkipped(tool.inputSchema, given), request.caller);
+    const prompt = this.assess(server, tool, schemas.withoutSkipped(tool.inputSchema, given), request);
     if (prompt.decision.verdict === 'deny') throw refusal(tool.fullName, prompt.decision);
     checkArguments(tool, prompt.arguments, schemas);
     return { ...prompt, server: server.snapshot };
@@ -110,7 +124,7 @@ export class Gate {
         ? tool
         : server.tools.find(({ name }) => name === tool.name);
       if (!current) throw new CallError('unknown', `${server.id} no longer has the tool "${tool.name}".`);
-      const prompt = this.assess(server, current, args, request.caller);
+      const prompt = this.assess(server, current, args, request);
       progress.decision = prompt.decision;
       if (prompt.decision.verdict !== 'deny') checkArguments(current, args, schemas);
       return prompt;
@@ -159,8 +173,25 @@ export class Gate {
     throw new CallError('unknown', `There is no tool "${shorten(name, 200)}". ${step}`);
   }
 
-  private assess(server: Server, tool: CatalogTool, args: JsonObject, caller: Caller): CallPrompt {
-    const decision = this.parts.policy.decide(server, tool, args, userActions[caller]);
+  private assess(
+    server: Server,
+    tool: CatalogTool,
+    args: JsonObject,
+    { caller, doubt }: CallOrigin,
+  ): CallPrompt {
+    const { policy } = this.parts;
+    const audience = audiences[caller];
+    if (audience && !isVisibleTo(audience, tool))
+      throw new CallError(
+        'refused',
+        `Its server does not offer ${tool.fullName} to ${audience === 'app' ? 'an App' : 'a model'}.`,
+      );
+    const decision = policy.inDoubt(
+      policy.decide(server, tool, args, userActions[caller]),
+      doubt,
+      server,
+      tool,
+    );
     return { server, tool, arguments: args, caller, decision };
   }
 }

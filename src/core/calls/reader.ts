@@ -129,7 +129,7 @@ export class ResourceReader {
       history.record({ caller, server: server.id, name: method, args, decision, milliseconds, outcome });
     };
     const assess = (): CallPrompt => {
-      decision = policy.decideServer(server, args);
+      decision = policy.inDoubt(policy.decideServer(server, args), origin.doubt, server);
       return { server, tool: undefined, arguments: args, caller, decision };
     };
     const guarded = { server, subject: `Reading from ${server.id}`, requester: requesterOf(origin), assess };

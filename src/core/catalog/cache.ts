@@ -1,10 +1,11 @@
-import { mkdir, readFile, rm } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isMissingFile } from '../errors';
 import { isObject, parseJson } from '../json';
 import { log } from '../log';
 import type { Mask } from '../secrets/mask';
 import { hidden } from '../secrets/redact';
+import { makeFolderFor } from '../storage/private-files';
 import { replaceFile } from '../storage/replace-file';
 import { isCatalog, type Catalog } from './catalog';
 import { maskProse } from './mask-prose';
@@ -19,14 +20,23 @@ function hasMaskedNames(catalog: Catalog): boolean {
 
 /** Each server's catalogue on disk. A server can always be listed again, so failures are only logged. */
 export class CatalogCache {
+  /** Earlier releases kept the catalogues in `formerFolder`, where `serve` cannot find them. */
   constructor(
-    private readonly folder: string | undefined,
+    private readonly folder: () => string | undefined,
+    private readonly formerFolder: string | undefined,
     private readonly mask: Mask,
   ) {}
 
   async read(key: string): Promise<Catalog | undefined> {
-    if (this.folder === undefined) return undefined;
-    const text = await readFile(join(this.folder, `${key}.json`), 'utf8').catch((error: unknown) => {
+    const current = await this.readFrom(this.folder(), key);
+    const former = current ? undefined : await this.readFrom(this.formerFolder, key);
+    if (former) await this.write(key, former);
+    return current ?? former;
+  }
+
+  private async readFrom(folder: string | undefined, key: string): Promise<Catalog | undefined> {
+    if (folder === undefined) return undefined;
+    const text = await readFile(join(folder, `${key}.json`), 'utf8').catch((error: unknown) => {
       if (!isMissingFile(error)) log.warn('A cached list of tools cannot be read', error);
       return '';
     });
@@ -39,12 +49,14 @@ export class CatalogCache {
 
   /** A catalogue that holds a secret is not saved, since masking a name or an enum would break calls to the tool. */
   async write(key: string, catalog: Catalog): Promise<void> {
-    if (this.folder === undefined) return;
-    const path = join(this.folder, `${key}.json`);
+    const folder = this.folder();
+    if (folder === undefined) return;
+    const path = join(folder, `${key}.json`);
     try {
-      await mkdir(this.folder, { recursive: true });
+      await makeFolderFor(path);
+      if (this.formerFolder !== undefined) await rm(join(this.formerFolder, `${key}.json`), { force: true });
       if (this.mask.findsSecretIn(catalog)) await rm(path, { force: true });
-      else await replaceFile(path, JSON.stringify({ version, catalog }), { fsync: false });
+      else await replaceFile(path, JSON.stringify({ version, catalog }), { fsync: false, mode: 0o600 });
     } catch (error) {
       log.warn('A list of tools was not cached, so its server will be asked again at the next start', error);
     }

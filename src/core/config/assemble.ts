@@ -1,5 +1,6 @@
 import { fingerprint, valueAt, type JsonObject } from '../json';
 import { resolvePrecedence, type Definition } from './entries/definition';
+import { startsGateway } from './entries/gateway-entry';
 import { mergeSettings, type Settings } from './settings';
 import { claudeSettingsOf, restrictionsIn, type ClaudeSettings } from './sources/claude-files';
 import { editorRulesOf, isEditorRuleSource, type EditorRules } from './sources/editor-rules';
@@ -44,7 +45,9 @@ export function assembleConfig(
   const settings = mergeSettings(workspace.settings);
   const loaded = sources.filter((source) => givesServers(source, settings));
   const entries = loaded.flatMap((source) =>
-    entriesOf(source, workspace, files).map(({ name, entry, fault }) => ({ name, source, entry, fault })),
+    entriesOf(source, workspace, files)
+      .filter(({ entry }) => !startsGateway(entry))
+      .map(({ name, entry, fault }) => ({ name, source, entry, fault })),
   );
   const claude = sources
     .filter(

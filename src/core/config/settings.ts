@@ -24,12 +24,14 @@ export interface SettingsLevel {
 export const permissionModes = ['bypassPermissions', 'default', 'dontAsk'] as const;
 export type PermissionMode = (typeof permissionModes)[number];
 
+export const toolSearchModes = ['auto', 'on', 'off'] as const;
+
 export interface Settings {
   permissionMode: PermissionMode;
   strictConfig: boolean;
   confirmChangedTools: boolean;
   /** Undefined while the user has not chosen. */
-  toolSearch: 'auto' | 'on' | 'off' | undefined;
+  toolSearch: (typeof toolSearchModes)[number] | undefined;
   pinnedTools: string[];
   maxResultTokens: number | undefined;
   idleStopMinutes: number;
@@ -57,7 +59,7 @@ export function mergeSettings(levels: readonly SettingsLevel[]): Settings {
     strictConfig:
       valuesOf('strictConfig', own).at(-1) === true || valuesOf('strictConfig', shared).includes(true),
     confirmChangedTools: valuesOf('confirmChangedTools', own).at(-1) !== false,
-    toolSearch: (['auto', 'on', 'off'] as const).find((choice) => choice === toolSearch),
+    toolSearch: toolSearchModes.find((choice) => choice === toolSearch),
     pinnedTools: valuesOf('pinnedTools').flatMap(stringsOf),
     maxResultTokens: positive('maxResultTokens'),
     idleStopMinutes: positive('idleStopMinutes') ?? 0,

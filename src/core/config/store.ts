@@ -1,5 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { withoutOwnSwitches } from '../agents/connect/records';
 import { Emitter } from '../events';
 import type { Host } from '../host';
 import { fingerprint } from '../json';
@@ -181,6 +182,7 @@ export class ConfigStore {
     const sources = await Promise.all(listed.map((source) => this.withOwner(source, workspace, mayRunGit)));
 
     const next = assembleConfig(workspace, sources, this.files, this.host.home);
+    next.claude = withoutOwnSwitches(next.claude, this.stateFolder());
     next.faults.push(...this.privateRules.faults);
     if (JSON.stringify(next) === JSON.stringify(this.current)) return;
     this.current = next;

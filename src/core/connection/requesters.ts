@@ -1,7 +1,12 @@
 import { Emitter } from '../events';
 import type { User } from '../host';
-import type { QuestionContext, Requester } from '../questions';
+import type { AskableClient, QuestionContext, Requester } from '../questions';
 import type { ServerQuestions } from './server-questions';
+
+/** The value that all have, if they agree. */
+function common<T>(values: readonly T[]): T | undefined {
+  return new Set(values).size === 1 ? values[0] : undefined;
+}
 
 /**
  * Tracks the requests that are waiting for one server. The protocol does not say which request a server's question
@@ -50,11 +55,19 @@ export class Requesters {
       elicit:
         elicit &&
         ((server, request, signal) =>
-          this.ask('while running', signal, (how) => elicit(server, request, how))),
+          this.ask(
+            'while running',
+            signal,
+            (how, client) => client?.elicit(server, request, how.signal) ?? elicit(server, request, how),
+          )),
       sample:
         sample &&
         ((server, request, signal) =>
-          this.ask('while running', signal, (how) => sample(server, request, how))),
+          this.ask(
+            'while running',
+            signal,
+            (how, client) => client?.sample(server, request, how.signal) ?? sample(server, request, how),
+          )),
     };
   }
 
@@ -65,12 +78,11 @@ export class Requesters {
   private async ask<T>(
     when: 'before the start' | 'while running',
     signal: AbortSignal | undefined,
-    show: (asking: QuestionContext) => Promise<T>,
+    show: (asking: QuestionContext, client: AskableClient | undefined) => Promise<T>,
   ): Promise<T> {
     // Requests that arrive while the start is waiting need the same answer, so they share the question too.
     const owners = when === 'before the start' ? this.active : new Set(this.active);
     const requesters = [...owners].map(({ requester }) => requester);
-    const [place, ...otherPlaces] = new Set(requesters.map((requester) => requester.place));
     const mayTakeFocus = when === 'before the start' && requesters.some(({ isByHand }) => isByHand);
     const orphaned = new AbortController();
     let hasAnyFailed = false;
@@ -84,11 +96,14 @@ export class Requesters {
       this.asked.fire();
     }
     try {
-      return await show({
-        signal: signal ? AbortSignal.any([signal, orphaned.signal]) : orphaned.signal,
-        mayTakeFocus,
-        place: otherPlaces.length === 0 ? place : undefined,
-      });
+      return await show(
+        {
+          signal: signal ? AbortSignal.any([signal, orphaned.signal]) : orphaned.signal,
+          mayTakeFocus,
+          place: common(requesters.map(({ place }) => place)),
+        },
+        common(requesters.map(({ client }) => client)),
+      );
     } finally {
       if (!mayTakeFocus) this.waiting--;
       listener.dispose();

@@ -1,26 +1,46 @@
 import type { Tool } from '@modelcontextprotocol/server';
+import { appUriOf, flatAppKey } from '../catalog/apps';
 import { gatewayNames } from '../catalog/names';
 import type { CatalogTool } from '../catalog/tool';
-import { fingerprint } from '../json';
-import { briefingOf } from '../llm/briefing';
-import { offerOf } from '../llm/offer';
+import type { Settings } from '../config/settings';
+import { distinct, fingerprint, isObject } from '../json';
+import { briefingOf, instructionsOf } from '../llm/briefing';
+import { obstacleLines } from '../llm/findings';
+import { offerOf, type ToolOffer } from '../llm/offer';
 import { modelSchemaOf } from '../llm/schema';
-import type { Patchbay } from '../service/patchbay';
+import { gatewayToolNames } from '../llm/tool-names';
+import type { Needs } from './needs';
+import { callTool, readTool, searchTool } from './own-tools';
 
-type Needs = Pick<Patchbay, 'config' | 'host' | 'permissions' | 'resources' | 'servers' | 'toolbox'>;
+/** What differs from one client to the next. */
+export interface ListingOptions {
+  toolSearch?: Settings['toolSearch'];
+  /** Whether a result was cut, so that the model needs a tool to read on. */
+  hasCut?: boolean;
+  /** For a client that draws Apps: the tools that they may call. */
+  appTools?: readonly CatalogTool[];
+  /** The URI under which the client knows a tool's App. */
+  uriOf?: (tool: CatalogTool, uri: string) => string;
+}
 
-const definitions = new WeakMap<CatalogTool, { listed: Omit<Tool, 'name'>; version: string }>();
+export interface Listing {
+  tools: Tool[];
+  /** A hash of the list. */
+  version: string;
+}
+
+const definitions = new WeakMap<CatalogTool, { listed: Omit<Tool, 'name' | '_meta'>; version: string }>();
 
 /**
  * The definition omits the output schema, which would make a client refuse a result that was cut to the token
- * budget.
+ * budget. It omits `execution` too, since the gateway waits for a task itself.
  */
-function definitionOf(tool: CatalogTool): { listed: Omit<Tool, 'name'>; version: string } {
+function definitionOf(tool: CatalogTool): { listed: Omit<Tool, 'name' | '_meta'>; version: string } {
   const known = definitions.get(tool);
   if (known) return known;
   const { title, description, annotations } = tool;
   const inputSchema = { ...modelSchemaOf(tool.inputSchema), type: 'object' as const };
-  const listed = { title, description, inputSchema, annotations };
+  const listed = { title, description, inputSchema, annotations, icons: tool.definition.icons };
   const definition = { listed, version: fingerprint(listed) };
   definitions.set(tool, definition);
   return definition;
@@ -28,7 +48,7 @@ function definitionOf(tool: CatalogTool): { listed: Omit<Tool, 'name'>; version:
 
 /** Denied and deferred tools are named too, so that a change of rules or settings renames nothing. */
 export function namedTools(
-  { servers }: Needs,
+  { servers }: Pick<Needs, 'servers'>,
   isTaken?: (name: string, tool: CatalogTool) => boolean,
 ): Map<string, CatalogTool> {
   return gatewayNames(
@@ -37,22 +57,78 @@ export function namedTools(
   );
 }
 
-/** The direct tools as the gateway lists them, with a hash of that list. */
+/** A client draws an App only for a tool that it lists, so those are never deferred. */
+function gatewayOfferOf(patchbay: Needs, { toolSearch }: ListingOptions): ToolOffer {
+  const { direct, deferred } = offerOf(patchbay, toolSearch);
+  const hasApp = (tool: CatalogTool): boolean => appUriOf(tool) !== undefined;
+  return {
+    direct: [...direct, ...deferred.filter(hasApp)],
+    deferred: deferred.filter((tool) => !hasApp(tool)),
+  };
+}
+
+function withVisibility(meta: Tool['_meta'], only: 'model' | 'app'): Tool['_meta'] {
+  return { ...meta, ui: { ...(isObject(meta?.ui) && meta.ui), visibility: [only] } };
+}
+
+function metaOf(tool: CatalogTool, { uriOf }: ListingOptions): Tool['_meta'] {
+  const { _meta } = tool.definition;
+  const own = appUriOf(tool);
+  const resourceUri = own === undefined ? undefined : uriOf?.(tool, own);
+  if (resourceUri === undefined || resourceUri === own) return _meta;
+  return { ..._meta, ui: { ...(isObject(_meta?.ui) && _meta.ui), resourceUri }, [flatAppKey]: resourceUri };
+}
+
 export function listingOf(
   patchbay: Needs,
   named: Map<string, CatalogTool>,
-): { tools: Tool[]; version: string } {
-  const direct = new Set(offerOf(patchbay).direct);
-  const found = [...named].flatMap(([name, tool]) =>
-    direct.has(tool) ? { name, ...definitionOf(tool) } : [],
-  );
+  options: ListingOptions,
+): Listing {
+  const { appTools = [], hasCut } = options;
+  const offer = gatewayOfferOf(patchbay, options);
+  const direct = new Set(offer.direct);
+  const own =
+    offer.deferred.length > 0
+      ? [searchTool(briefingOf(patchbay, gatewayToolNames, offer)), callTool, readTool]
+      : hasCut
+        ? [readTool]
+        : [];
+  // To a client all of these are one server's, and an App may call each that does not say otherwise.
+  const forModels = (meta?: Tool['_meta']): Tool['_meta'] =>
+    appTools.length > 0 ? withVisibility(meta, 'model') : meta;
+  const isFree = (name: string): boolean =>
+    !named.has(name) && !Object.values(gatewayToolNames).includes(name);
+  const found = [
+    ...[...named].flatMap(([name, tool]) =>
+      direct.has(tool) ? { name, _meta: forModels(metaOf(tool, options)), ...definitionOf(tool) } : [],
+    ),
+    ...distinct(appTools, ({ name }) => name)
+      .filter(({ name }) => isFree(name))
+      .map((tool) => ({ name: tool.name, _meta: withVisibility(undefined, 'app'), ...definitionOf(tool) })),
+  ];
   return {
-    tools: found.map(({ name, listed }) => ({ name, ...listed })),
-    version: fingerprint(found.map(({ name, version }) => [name, version])),
+    tools: [
+      ...own.map((tool) => ({ ...tool, _meta: forModels() })),
+      ...found.map(({ name, _meta, listed }) => ({ name, ...listed, _meta })),
+    ],
+    version: fingerprint([own, found.map(({ name, _meta, version }) => [name, _meta, version])]),
   };
+}
+
+/** What a client gets as the gateway's instructions, once in its session. */
+export function gatewayInstructionsOf(patchbay: Needs, options: ListingOptions): string | undefined {
+  const isSearching = gatewayOfferOf(patchbay, options).deferred.length > 0;
+  const paragraphs = [
+    isSearching &&
+      `Most tools are not listed. Find them with ${gatewayToolNames.search}, whose description names them.`,
+    ...instructionsOf(patchbay),
+    obstacleLines(patchbay).join('\n').trim(),
+  ];
+  return paragraphs.filter(Boolean).join('\n\n') || undefined;
 }
 
 /** A hash of the gateway's tools and instructions. Windows that offer the same get the same hash. */
 export function listingVersion(patchbay: Needs): string {
-  return fingerprint([listingOf(patchbay, namedTools(patchbay)).version, briefingOf(patchbay)]).slice(0, 12);
+  const { version } = listingOf(patchbay, namedTools(patchbay), {});
+  return fingerprint([version, instructionsOf(patchbay)]).slice(0, 12);
 }

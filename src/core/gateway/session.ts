@@ -1,132 +1,173 @@
-import { randomUUID } from 'node:crypto';
-import type { IncomingMessage, ServerResponse } from 'node:http';
-import { NodeStreamableHTTPServerTransport } from '@modelcontextprotocol/node';
 import {
   McpServer,
-  type CallToolRequest,
-  type CallToolResult,
-  type Progress,
+  ProtocolError,
+  ProtocolErrorCode,
+  type CompleteRequestParams,
+  type CompleteResult,
   type ServerContext,
+  type Transport,
 } from '@modelcontextprotocol/server';
+import { CallError, type CallOrigin } from '../calls/call';
+import { appsExtension } from '../catalog/apps';
 import { gatewayName } from '../config/entries/names';
-import { errorKindOf } from '../errors';
-import { briefingOf } from '../llm/briefing';
-import { errorResult, type ModelTools } from '../llm/tools';
-import { log, logged } from '../log';
-import type { Patchbay } from '../service/patchbay';
-import { oneLine } from '../text';
+import type { Settings } from '../config/settings';
+import { fingerprint } from '../json';
+import type { ModelTools } from '../llm/tools';
+import { logged } from '../log';
+import { gatewayCapabilities, type ListName } from './capabilities';
+import { ClientQuestions, type FormCheck } from './client-questions';
+import { gatewayInstructionsOf } from './listing';
+import type { Needs } from './needs';
+import { OpenApps } from './open-apps';
+import { originOf } from './origin';
+import { getPrompt, listPrompts, promptNamed } from './prompts';
+import { GatewayResources } from './resources';
 import type { Directory } from './tool-table';
-import { elicitationPlace } from './elicitation';
-
-type Needs = Pick<Patchbay, 'config' | 'host' | 'permissions' | 'resources' | 'servers' | 'toolbox'>;
+import { GatewayTools } from './tools';
+import { Uris } from './uris';
 
 export interface SessionContext {
   patchbay: Needs;
   tools: ModelTools;
   directory: Directory;
-  /** Whether questions may be asked in the client's own chat, if the client supports elicitation. */
-  mayElicit: boolean;
-  onOpen(id: string): void;
-  onClose(id: string): void;
+  showsForm: FormCheck;
+  toolSearch: Settings['toolSearch'];
 }
-
-const maxRequestBodySize = 4 * 1024 * 1024;
 
 /** One client's connection to the gateway. */
 export class GatewaySession {
-  private readonly transport: NodeStreamableHTTPServerTransport;
   private readonly server: McpServer['server'];
-  /** The versions of the list that the client last fetched, and that it was last told to fetch. */
-  private fetched: string | undefined;
-  private announced: string | undefined;
-  private streams: number | undefined;
+  private readonly questions: ClientQuestions;
+  private readonly uris: Uris;
+  private readonly tools: GatewayTools;
+  private readonly resources: GatewayResources;
+  /** For each list that the client has fetched, the version that it has or was last told to fetch. */
+  private readonly known = new Map<ListName, string>();
 
   constructor(private readonly context: SessionContext) {
-    const { patchbay, directory } = context;
-    this.transport = new NodeStreamableHTTPServerTransport({
-      sessionIdGenerator: randomUUID,
-      onsessioninitialized: (id) => context.onOpen(id),
-      maxRequestBodySize,
-    });
+    const { patchbay, toolSearch } = context;
     // VS Code takes the prefix of its tool names from the label, the title or the name, depending on its version.
     const info = { name: gatewayName, title: gatewayName, version: patchbay.host.version };
-    this.server = new McpServer(info, { instructions: briefingOf(patchbay) }).server;
-    this.server.registerCapabilities({ tools: { listChanged: true } });
-    this.server.setRequestHandler('tools/list', async () => {
-      await directory.catchUp();
-      const { tools, version } = directory.listing;
-      this.fetched = this.announced = version;
-      return { tools };
+    const { server } = new McpServer(info, { instructions: gatewayInstructionsOf(patchbay, { toolSearch }) });
+    this.server = server;
+    server.registerCapabilities(gatewayCapabilities);
+    this.questions = new ClientQuestions(server, context.showsForm);
+    const uris = (this.uris = new Uris(patchbay));
+    const apps = new OpenApps(patchbay);
+    this.resources = new GatewayResources(patchbay, uris, apps);
+    this.tools = new GatewayTools({
+      ...{ ...context, uris, apps },
+      drawsApps: () => server.getClientCapabilities()?.extensions?.[appsExtension] !== undefined,
+      onListChange: () => this.announce(),
     });
-    this.server.setRequestHandler('tools/call', (request, call) => this.call(request, call));
-    this.server.onclose = () => context.onClose(this.transport.sessionId ?? '');
+    server.onclose = () => this.resources.dispose();
+    this.handleLists();
+    this.handleRequests();
   }
 
-  /** A client can leave without ending its session. The only sign is that its event stream has closed. */
-  get hasClient(): boolean {
-    return this.streams !== 0;
+  get clientName(): string | undefined {
+    return this.server.getClientVersion()?.name;
   }
 
-  /** Serves the first request, and closes again unless that was an `initialize`. */
-  async open(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    await this.server.connect(this.transport);
-    await this.transport.handleRequest(request, response);
-    if (this.transport.sessionId === undefined) await this.close();
+  connect(transport: Transport): Promise<void> {
+    return this.server.connect(transport);
   }
 
-  serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (request.method === 'GET') {
-      this.streams = (this.streams ?? 0) + 1;
-      response.once('close', () => (this.streams = (this.streams ?? 1) - 1));
-      // What was announced while no stream was open never arrived.
-      this.announced = this.fetched;
+  /** Tells the client of each list that differs from the one it has. */
+  announce(): void {
+    for (const [list, earlier] of this.known) {
+      const version = this.versionOf(list);
+      if (version === earlier) continue;
+      this.known.set(list, version);
+      this.server
+        .notification({ method: `notifications/${list}/list_changed` })
+        .catch(logged(`The gateway's client was not told that the ${list} changed`, 'debug'));
     }
-    return this.transport.handleRequest(request, response);
   }
 
-  announce(version: string): void {
-    if (this.announced === undefined || this.announced === version) return;
-    this.announced = version;
-    this.server
-      .sendToolListChanged()
-      .catch(logged("The gateway's client was not told that the tools changed", 'debug'));
+  private versionOf(list: ListName): string {
+    if (list === 'tools') return this.tools.listing.version;
+    const { resources, context } = this;
+    return fingerprint(
+      list === 'prompts' ? listPrompts(context.patchbay) : [resources.resources, resources.templates],
+    );
   }
 
-  close(): Promise<void> {
-    return this.server.close();
+  private handleLists(): void {
+    const { server, resources, context } = this;
+    const listing =
+      <T>(list: ListName, give: () => T) =>
+      async (): Promise<T> => {
+        await context.directory.catchUp();
+        this.known.set(list, this.versionOf(list));
+        return give();
+      };
+    server.setRequestHandler(
+      'tools/list',
+      listing('tools', () => ({ tools: this.tools.listing.tools })),
+    );
+    server.setRequestHandler(
+      'prompts/list',
+      listing('prompts', () => ({ prompts: listPrompts(context.patchbay) })),
+    );
+    server.setRequestHandler(
+      'resources/list',
+      listing('resources', () => ({ resources: resources.resources })),
+    );
+    server.setRequestHandler(
+      'resources/templates/list',
+      listing('resources', () => ({ resourceTemplates: resources.templates })),
+    );
   }
 
-  private async call({ params }: CallToolRequest, { mcpReq }: ServerContext): Promise<CallToolResult> {
-    const { patchbay, directory, tools, mayElicit } = this.context;
-    const { id, signal, notify } = mcpReq;
-    // A cancelled request gets no reply, so nothing else would end its stream.
-    signal.addEventListener('abort', () => this.transport.closeSSEStream(id), { once: true });
-    await patchbay.config.settle();
-    const name = directory.resolve(params.name);
-    if (name === undefined) {
-      return errorResult(
-        `There is no tool "${oneLine(params.name, 200)}" now. Find the present ones with patchbay_searchTools.`,
-      );
+  private handleRequests(): void {
+    const { server, resources } = this;
+    server.setRequestHandler('tools/call', ({ params }, request) =>
+      this.tools.call(params, originOf(request, this.questions)),
+    );
+    server.setRequestHandler('prompts/get', ({ params }, request) =>
+      this.answer(request, (origin) => getPrompt(this.context.patchbay, this.uris, params, origin)),
+    );
+    server.setRequestHandler('completion/complete', ({ params }, request) =>
+      this.answer(request, (origin) => this.complete(params, origin)),
+    );
+    server.setRequestHandler('resources/read', ({ params }, request) =>
+      this.answer(request, (origin) => resources.read(params.uri, origin)),
+    );
+    server.setRequestHandler('resources/subscribe', async ({ params: { uri } }, request) => {
+      const onUpdate = (): void =>
+        void server.sendResourceUpdated({ uri }).catch(logged('An update did not reach the client', 'debug'));
+      await this.answer(request, (origin) => resources.subscribe(uri, onUpdate, origin));
+      return {};
+    });
+    server.setRequestHandler('resources/unsubscribe', ({ params }) => {
+      resources.unsubscribe(params.uri);
+      return {};
+    });
+  }
+
+  private async complete(params: CompleteRequestParams, origin: CallOrigin): Promise<CompleteResult> {
+    const { patchbay } = this.context;
+    const { ref, argument, context } = params;
+    const ask = async (key: string, own: CompleteRequestParams['ref']): Promise<CompleteResult> => ({
+      completion: await patchbay.resources.complete(key, { ref: own, argument, context }, origin),
+    });
+    if (ref.type === 'ref/prompt') {
+      const { server, prompt } = promptNamed(patchbay, ref.name);
+      return ask(server.key, { ...ref, name: prompt.name });
     }
-    const progressToken = mcpReq._meta?.progressToken;
-    let hasLoggedFailure = false;
-    // Once a call, since the server decides how many updates there are.
-    const logFailure = (error: unknown): void => {
-      if (!hasLoggedFailure) log.debug("Progress did not reach the gateway's client", errorKindOf(error));
-      hasLoggedFailure = true;
-    };
-    const onProgress =
-      progressToken === undefined
-        ? undefined
-        : ({ progress, total, message }: Progress): void => {
-            const update = { progressToken, progress, total, message };
-            notify({ method: 'notifications/progress', params: update }).catch(logFailure);
-          };
-    const canElicit = mayElicit && this.server.getClientCapabilities()?.elicitation?.form !== undefined;
-    const ended = new AbortController();
-    const place = canElicit ? elicitationPlace(mcpReq, ended.signal) : undefined;
-    return tools
-      .call(name, params.arguments, { caller: 'gateway', signal, onProgress, place })
-      .finally(() => ended.abort());
+    const { server, uri } = this.resources.targetOf(ref.uri);
+    return ask(server.key, { ...ref, uri });
+  }
+
+  /** For a request whose failure is a protocol error, and not a result as a tool's is. */
+  private async answer<T>(request: ServerContext, work: (origin: CallOrigin) => Promise<T>): Promise<T> {
+    await this.context.directory.catchUp();
+    try {
+      return await work(originOf(request, this.questions));
+    } catch (error) {
+      const isUnknown = error instanceof CallError && error.kind === 'unknown';
+      throw isUnknown ? new ProtocolError(ProtocolErrorCode.InvalidParams, error.message) : error;
+    }
   }
 }

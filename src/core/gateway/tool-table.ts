@@ -1,10 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { CatalogTool } from '../catalog/tool';
 import type { ServerSnapshot } from '../servers/snapshot';
-import type { Patchbay } from '../service/patchbay';
-import { listingOf, namedTools } from './listing';
-
-type Needs = Pick<Patchbay, 'config' | 'host' | 'permissions' | 'resources' | 'servers' | 'toolbox'>;
+import { namedTools } from './listing';
+import type { Needs } from './needs';
 
 /**
  * How long `tools/list` waits for servers that have no catalogue yet. Slower ones are announced later by
@@ -34,10 +32,6 @@ export class Directory {
     ]));
   }
 
-  get listing(): ReturnType<typeof listingOf> {
-    return listingOf(this.patchbay, this.assignNames());
-  }
-
   /** The current full name of the tool that has or had this gateway name, whether or not it may be called. */
   resolve(name: string): string | undefined {
     this.assignNames();
@@ -49,7 +43,8 @@ export class Directory {
     return server.tools.find((tool) => tool.name === owner.tool.name)?.fullName;
   }
 
-  private assignNames(): Map<string, CatalogTool> {
+  /** Each tool under its name. */
+  assignNames(): Map<string, CatalogTool> {
     const { all } = this.patchbay.servers;
     const { current } = this;
     if (

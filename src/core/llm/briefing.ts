@@ -3,6 +3,7 @@ import type { Patchbay } from '../service/patchbay';
 import { shorten } from '../text';
 import { offerOf } from './offer';
 import { knownServers, serverLabelOf, rosterLegend, rosterOf } from './roster';
+import { toolNames } from './tool-names';
 
 type Needs = Pick<Patchbay, 'config' | 'host' | 'permissions' | 'resources' | 'servers' | 'toolbox'>;
 
@@ -14,27 +15,31 @@ const maxInstructionsLength = 8192;
  * What a model needs to know before its first call. It says nothing of connections, so it stays the same
  * while servers start and stop, and a provider's prompt cache stays warm.
  */
-export function briefingOf(patchbay: Needs): string {
-  const servers = knownServers(patchbay).filter(({ block }) => !block);
+export function briefingOf(patchbay: Needs, names = toolNames, { deferred } = offerOf(patchbay)): string {
+  const servers = readyServers(patchbay);
   if (servers.length === 0) {
-    return 'No MCP server is ready. patchbay_searchTools with an empty query says whether any is waiting for the user.';
+    return `No MCP server is ready. ${names.search} with an empty query says whether any is waiting for the user.`;
   }
-  const { deferred } = offerOf(patchbay);
   const roster = rosterOf(servers, deferred, namesBudget);
   return [
-    'To use an MCP tool that is not in your tool list, find it with patchbay_searchTools (keywords, or ' +
-      '"select:name"), then run it with patchbay_callTool. Search before you say that something cannot be ' +
-      "done. patchbay_readResource lists and reads a server's resources.",
+    `To use an MCP tool that is not in your tool list, find it with ${names.search} (keywords, or ` +
+      `"select:name"), then run it with ${names.call}. Search before you say that something cannot be ` +
+      `done. ${names.read} lists and reads a server's resources.`,
     deferred.length > 0
       ? `The servers, and the tools to search for. ${rosterLegend}\n${roster.join('\n')}`
       : `The servers: ${roster.join(', ')}.`,
-    ...instructionsOf(patchbay, servers),
+    ...instructionsOf(patchbay),
   ].join('\n\n');
 }
 
-function instructionsOf({ resources }: Needs, servers: readonly ServerSnapshot[]): string[] {
-  const given = servers.flatMap((server) => {
-    const text = resources.instructionsOf(server.key)?.trim();
+function readyServers(patchbay: Needs): ServerSnapshot[] {
+  return knownServers(patchbay).filter(({ block }) => !block);
+}
+
+/** The servers' own instructions, as paragraphs. */
+export function instructionsOf(patchbay: Needs): string[] {
+  const given = readyServers(patchbay).flatMap((server) => {
+    const text = patchbay.resources.instructionsOf(server.key)?.trim();
     return text ? [{ server, text }] : [];
   });
   if (given.length === 0) return [];

@@ -3,6 +3,7 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import { CallError } from '../calls/call';
 import { estimateTokens } from '../catalog/tokens';
 import { gatewayName } from '../config/entries/names';
+import { longNumbersKey } from '../numbers/results';
 import type { Patchbay } from '../service/patchbay';
 import { count } from '../text';
 import { plainBlocksOf, textBlock } from './result-parts';
@@ -43,7 +44,7 @@ export class ResultBudget {
   }
 
   /** A result within budget comes back as the same object. Images do not count, and are never cut. */
-  fit(result: CallToolResult, guard: Guard): CallToolResult {
+  fit(result: CallToolResult, guard: Guard, readName: string): CallToolResult {
     const { tokens } = this;
     if (plainLength(result) <= tokens) return result;
     const blocks = plainBlocksOf(result);
@@ -56,11 +57,18 @@ export class ResultBudget {
     const kept = { text: start, length: text.length, guard };
     this.keep(id, kept);
     const images = blocks.filter((block) => block.type === 'image');
-    return { ...(result.isError && { isError: true }), content: [...images, ...this.page(id, kept, 0)] };
+    const content = [...images, ...this.page(id, kept, 0, readName)];
+    // The long numbers' places are in the content that is gone.
+    const meta = Object.entries(result._meta ?? {}).filter(([key]) => key !== longNumbersKey);
+    return {
+      ...(result.isError && { isError: true }),
+      ...(meta.length > 0 && { _meta: Object.fromEntries(meta) }),
+      content,
+    };
   }
 
   /** The next page of a cut result, by the URI in its "Cut here" notice. Throws a `CallError`. */
-  readOn(uri: string): CallToolResult {
+  readOn(uri: string, readName: string): CallToolResult {
     const [, id = '', offset] = /^rest\/(\w+)\/(\d+)$/.exec(uri.slice(restScheme.length)) ?? [];
     const kept = this.kept.get(id);
     if (!kept || Number(offset) >= kept.text.length) {
@@ -71,7 +79,7 @@ export class ResultBudget {
     }
     kept.guard();
     this.keep(id, kept);
-    return { content: this.page(id, kept, Number(offset)) };
+    return { content: this.page(id, kept, Number(offset), readName) };
   }
 
   private keep(id: string, kept: KeptResult): void {
@@ -85,14 +93,19 @@ export class ResultBudget {
     }
   }
 
-  private page(id: string, { text, length }: KeptResult, start: number): CallToolResult['content'] {
+  private page(
+    id: string,
+    { text, length }: KeptResult,
+    start: number,
+    readName: string,
+  ): CallToolResult['content'] {
     const end = pageEnd(text, start, Math.max(this.tokens - noticeTokens, minPageTokens));
     const page = textBlock(text.slice(start, end));
     if (end === length) return [page];
     const input = JSON.stringify({ server: gatewayName, uri: `${restScheme}rest/${id}/${end}` });
     const step =
       end < text.length
-        ? `To read on, call patchbay_readResource with ${input}.`
+        ? `To read on, call ${readName} with ${input}.`
         : 'They were too many to keep. Repeat the request with narrower arguments.';
     return [page, textBlock(`[Cut here, with ${count(length - end, 'character')} left. ${step}]`)];
   }

@@ -1,10 +1,11 @@
 import type { CallOrigin } from '../calls/call';
+import { isVisibleTo } from '../catalog/apps';
 import type { CatalogTool } from '../catalog/tool';
 import type { Patchbay } from '../service/patchbay';
 import { count, oneLine } from '../text';
 import { knownServers, obstaclesOf, rosterLegend, rosterOf } from './roster';
 
-type Needs = Pick<Patchbay, 'permissions' | 'servers' | 'toolbox'>;
+type Needs = Pick<Patchbay, 'host' | 'permissions' | 'servers' | 'toolbox'>;
 
 const overviewBudget = 4000;
 const maxMissesExplained = 5;
@@ -16,7 +17,7 @@ export function schemaText({ inputSchema }: CatalogTool): string {
 
 /** The answer to an empty query. */
 export function overviewOf(patchbay: Needs): string {
-  const { offered } = patchbay.toolbox;
+  const offered = patchbay.toolbox.offered.filter((tool) => isVisibleTo('model', tool));
   const offering = new Set(offered.map(({ serverId }) => serverId));
   const servers = knownServers(patchbay).filter(
     ({ id, block, failure }) => offering.has(id) || (!block && !failure),
@@ -34,13 +35,14 @@ export async function findingsOf(
   tools: CatalogTool[],
   misses: string[],
   origin: CallOrigin,
+  callName: string,
 ): Promise<string> {
   const lines = tools.flatMap((tool) => [
     `## ${tool.fullName}`,
     ...(tool.description?.trim() ? [tool.description.trim()] : []),
     `Arguments: ${schemaText(tool)}`,
   ]);
-  if (tools.length > 0) lines.unshift('Run one with patchbay_callTool, under its full name.');
+  if (tools.length > 0) lines.unshift(`Run one with ${callName}, under its full name.`);
   for (const name of misses.slice(0, maxMissesExplained)) {
     const near = await patchbay.toolbox.suggest(name, origin);
     const step = near.length > 0 ? ` Did you mean ${near.join(', ')}?` : '';
@@ -57,7 +59,9 @@ export async function findingsOf(
  * A search nearly always finds something, so every answer also lists the unavailable servers, which may have the
  * right tool.
  */
-function obstacleLines(patchbay: Needs): string[] {
+export function obstacleLines(patchbay: Needs): string[] {
   const obstacles = obstaclesOf(patchbay);
-  return obstacles.length > 0 ? ['', 'These servers need the user, in the MCP view:', ...obstacles] : [];
+  if (obstacles.length === 0) return [];
+  const { advice } = patchbay.host;
+  return ['', 'These servers need the user, in the MCP view:', ...obstacles, ...(advice ? [advice] : [])];
 }

@@ -1,3 +1,4 @@
+import { isVisibleTo } from '../catalog/apps';
 import { tokensOf, type CatalogTool } from '../catalog/tool';
 import type { Settings } from '../config/settings';
 import { matchesWildcard } from '../permissions/wildcard';
@@ -14,12 +15,16 @@ export interface ToolOffer {
 const maxDirectTools = 40;
 const maxDirectTokens = 10_000;
 
-export function offerOf({ toolbox, config, host, servers }: Needs): ToolOffer {
-  const { offered } = toolbox;
+/** A tool that is only for its server's App is in neither list. `chosen` is a client's own choice of the mode. */
+export function offerOf(
+  { toolbox, config, host, servers }: Needs,
+  chosen?: Settings['toolSearch'],
+): ToolOffer {
+  const offered = toolbox.offered.filter((tool) => isVisibleTo('model', tool));
   const { toolSearch, pinnedTools } = config.current.settings;
-  const mode = toolSearch ?? modeOf(host.env.ENABLE_TOOL_SEARCH);
+  const mode = chosen ?? toolSearch ?? modeOf(host.env.ENABLE_TOOL_SEARCH);
   const isSmall = (): boolean => offered.length <= maxDirectTools && tokensOf(offered) <= maxDirectTokens;
-  if (mode === 'off' || (mode === 'auto' && isSmall())) return { direct: [...offered], deferred: [] };
+  if (mode === 'off' || (mode === 'auto' && isSmall())) return { direct: offered, deferred: [] };
 
   const loaded = new Set(
     servers.all.filter(({ definition }) => definition?.entry?.alwaysLoad).map(({ id }) => id),

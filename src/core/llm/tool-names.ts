@@ -4,3 +4,8 @@ export const toolNames = {
   call: 'patchbay_callTool',
   read: 'patchbay_readResource',
 };
+
+export type ToolNames = typeof toolNames;
+
+/** The same three as the gateway lists them. Its clients put its own name before them. */
+export const gatewayToolNames: ToolNames = { search: 'searchTools', call: 'callTool', read: 'readResource' };

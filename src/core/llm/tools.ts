@@ -1,6 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { CallError, type CallOrigin } from '../calls/call';
 import { refusal } from '../calls/consent';
+import { isVisibleTo } from '../catalog/apps';
 import type { CatalogTool } from '../catalog/tool';
 import { gatewayName } from '../config/entries/names';
 import { messageOf } from '../errors';
@@ -13,6 +14,7 @@ import { restScheme, ResultBudget, type Guard } from './budget';
 import { findingsOf, overviewOf, schemaText } from './findings';
 import { textBlock } from './result-parts';
 import { knownServers, serverLabelOf } from './roster';
+import { toolNames, type ToolNames } from './tool-names';
 
 type Needs = Pick<Patchbay, 'config' | 'host' | 'mask' | 'permissions' | 'resources' | 'servers' | 'toolbox'>;
 
@@ -20,17 +22,25 @@ const defaultLimit = 5;
 const maxLimit = 20;
 const maxQueryLength = 10_000;
 
+/** The last change to a tool's result. `fitted` is `whole` itself unless that was cut. */
+type Finish = (fitted: CallToolResult, whole: CallToolResult, tool: CatalogTool) => CallToolResult;
+
 const unguarded: Guard = () => undefined;
 
 /**
- * Runs the three `patchbay_*` tools. They reject only when cancelled. Any other failure becomes a result with
+ * Runs the three tools that search, call and read. They reject only when cancelled. Any other failure becomes a result with
  * `isError` that says what to do next.
  */
 export class ModelTools {
-  private readonly budget: ResultBudget;
+  constructor(
+    private readonly patchbay: Needs,
+    private readonly names = toolNames,
+    private readonly budget = new ResultBudget(patchbay),
+  ) {}
 
-  constructor(private readonly patchbay: Needs) {
-    this.budget = new ResultBudget(patchbay);
+  /** The same tools for a model that knows them by other names. They share the long results that are kept. */
+  named(names: ToolNames): ModelTools {
+    return new ModelTools(this.patchbay, names, this.budget);
   }
 
   /** `tools` are those whose schemas the result gives. */
@@ -46,19 +56,20 @@ export class ModelTools {
         if (tools.some((tool) => !offered.has(tool)))
           throw new CallError('unknown', 'The tools have changed since that search. Search again.');
       };
-      return { result: this.budget.fit({ content: [textBlock(text)] }, guard), tools };
+      return { result: this.fit({ content: [textBlock(text)] }, guard), tools };
     } catch (error) {
       return { result: this.failure(error, origin.signal), tools: [] };
     }
   }
 
-  async call(name: unknown, args: unknown, origin: CallOrigin): Promise<CallToolResult> {
+  async call(name: unknown, args: unknown, origin: CallOrigin, finish?: Finish): Promise<CallToolResult> {
     if (typeof name !== 'string' || name === '')
-      return errorResult('"name" must be a tool\'s full name, as patchbay_searchTools gives it.');
+      return errorResult(`"name" must be a tool's full name, as ${this.names.search} gives it.`);
     try {
       const result = await this.patchbay.toolbox.call({ ...origin, name, arguments: args });
       const source = this.sourceOf(name);
-      return this.budget.fit(result, () => this.guardCall(source, args));
+      const fitted = this.fit(result, () => this.guardCall(source, args));
+      return finish && source ? finish(fitted, result, source.tool) : fitted;
     } catch (error) {
       const source = error instanceof CallError && error.kind === 'arguments' && this.sourceOf(name);
       const step = source ? `\nCall it again with arguments that fit: ${schemaText(source.tool)}` : '';
@@ -73,14 +84,19 @@ export class ModelTools {
       if (uri !== null && typeof uri !== 'string')
         return errorResult('"uri" must be a string. Leave it out to list the resources.');
       await this.patchbay.config.settle();
-      if (name === gatewayName && uri?.startsWith(restScheme)) return this.budget.readOn(uri);
+      if (name === gatewayName && uri?.startsWith(restScheme))
+        return this.budget.readOn(uri, this.names.read);
 
       const server = this.serverNamed(name);
       const content = uri ? await this.read(server, uri, origin) : await this.list(server, origin);
-      return this.budget.fit({ content }, () => this.guardRead(server));
+      return this.fit({ content }, () => this.guardRead(server));
     } catch (error) {
       return this.failure(error, origin.signal);
     }
+  }
+
+  private fit(result: CallToolResult, guard: Guard): CallToolResult {
+    return this.budget.fit(result, guard, this.names.read);
   }
 
   private async find(
@@ -92,9 +108,9 @@ export class ModelTools {
       await toolbox.listAll(origin);
       return { text: overviewOf(this.patchbay), tools: [] };
     }
-    const tools = await toolbox.search(query, limit, origin);
+    const tools = (await toolbox.search(query, limit, origin)).filter((tool) => isVisibleTo('model', tool));
     const misses = selectedNames(query)?.filter((name) => toolbox.named(name).length === 0) ?? [];
-    return { text: await findingsOf(this.patchbay, tools, misses, origin), tools };
+    return { text: await findingsOf(this.patchbay, tools, misses, origin, this.names.call), tools };
   }
 
   private async read(
@@ -170,7 +186,7 @@ export class ModelTools {
 
   private failure(error: unknown, signal: AbortSignal | undefined, step = ''): CallToolResult {
     if (signal?.aborted) throw new CallError('cancelled', 'The call was cancelled.');
-    return this.budget.fit(errorResult(messageOf(error) + step), unguarded);
+    return this.fit(errorResult(messageOf(error) + step), unguarded);
   }
 }
 

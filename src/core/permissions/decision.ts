@@ -12,6 +12,7 @@ export interface Decision {
     | 'changed'
     | 'needs-interaction'
     | 'destructive'
+    | 'unknown-app'
     | 'window'
     | 'by-hand'
     | 'bypass';
@@ -30,4 +31,9 @@ export function decidedBy(rule: Rule): Decision {
 /** Whether an allow rule would settle this question for good. */
 export function canBeAllowed({ cause }: Decision): boolean {
   return cause === 'no-rule' || cause === 'destructive';
+}
+
+/** Whether a client of the gateway may answer this question. None of the user's restrictions is behind it. */
+export function isForClients({ cause }: Decision): boolean {
+  return cause === 'no-rule' || cause === 'unknown-app';
 }

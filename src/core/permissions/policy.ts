@@ -74,6 +74,18 @@ export class Policy {
     return this.inMode(unreadableRules(this.config.current) ?? open);
   }
 
+  /** Turns an allow into a question, for a request that may come from another server's App. */
+  inDoubt(
+    decision: Decision,
+    doubt: string | undefined,
+    server: ServerSnapshot,
+    tool?: CatalogTool,
+  ): Decision {
+    if (doubt === undefined || decision.verdict !== 'allow') return decision;
+    if (tool && this.windowGrants.get(server.key)?.has(tool.name)) return decision;
+    return this.inMode({ verdict: 'ask', cause: 'unknown-app', reason: doubt });
+  }
+
   deniesServer(server: ServerSnapshot): boolean {
     return this.decideServer(server).rule?.list === 'deny';
   }

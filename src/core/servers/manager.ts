@@ -62,6 +62,7 @@ export class ServerManager {
   constructor(private readonly parts: ManagerParts) {
     this.context = {
       mask: parts.mask,
+      advice: parts.host.advice,
       retryDelay: parts.host.retryDelay ?? 1000,
       idleStopMilliseconds: () => parts.config.current.settings.idleStopMinutes * 60_000,
       open: async (server, attempt, events) => {

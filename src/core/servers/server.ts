@@ -17,6 +17,8 @@ import type { BlockReason, ServerSnapshot, Status } from './snapshot';
 export interface ServerContext {
   mask: Mask;
   retryDelay: number;
+  /** The host's, for a failure that needs the user. */
+  advice: string | undefined;
   idleStopMilliseconds(): number;
   open(server: Server, attempt: Attempt, events: SessionEvents): Promise<Session>;
   onChange(server: Server): void;
@@ -190,6 +192,9 @@ export class Server implements ServerSnapshot {
   }
 
   private masked(error: unknown): Failure {
-    return new Failure(this.context.mask.apply(messageOf(error)), error instanceof Failure ? error : {});
+    const { mask, advice } = this.context;
+    const details = error instanceof Failure ? error : undefined;
+    const step = details?.needs && advice !== undefined ? ` ${advice}` : '';
+    return new Failure(mask.apply(messageOf(error)) + step, details);
   }
 }

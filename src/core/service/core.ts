@@ -58,7 +58,11 @@ export async function openCore(host: Host, mask = new Mask()): Promise<Core> {
   const listings = new ListingWriter(stores.listings, mask);
   const announcer = new WorkspaceAnnouncer(stores.openWorkspaces);
   const ledger = new ProcessLedger(storage && join(storage.global, 'processes'));
-  const cache = new CatalogCache(storage && join(storage.global, 'catalogs'), mask);
+  const cacheFolder = (): string | undefined => {
+    const folder = host.cachesNoCatalogs ? undefined : stateFolder();
+    return folder && join(folder, 'catalogs');
+  };
+  const cache = new CatalogCache(cacheFolder, storage && join(storage.global, 'catalogs'), mask);
   const connector = new Connector(host, config, values, ledger, mask);
   const servers = new ServerManager({
     host,

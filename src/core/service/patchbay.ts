@@ -18,7 +18,9 @@ import { toolService, type ToolService } from './tools';
  * on a server takes its id or entry and a `CallOrigin`, and does all that follows from it.
  */
 export interface Patchbay {
-  readonly host: Readonly<Pick<Host, 'version' | 'home' | 'env'>>;
+  readonly host: Readonly<Pick<Host, 'version' | 'home' | 'env' | 'advice' | 'programFolder'>>;
+  /** The folder of the shared state. Undefined where nothing can be stored. */
+  readonly stateFolder: () => string | undefined;
   readonly config: Readonly<Pick<ConfigStore, 'current' | 'paths' | 'settle' | 'reload' | 'waitForRemovals'>>;
   readonly servers: ServerService;
   readonly approvals: ApprovalService;
@@ -43,9 +45,10 @@ export async function openPatchbay(host: Host, writeLog?: (line: LogLine) => voi
 }
 
 export function serviceOver(core: Core): Patchbay {
-  const { version, home, env } = core.host;
+  const { version, home, env, advice, programFolder } = core.host;
   return {
-    host: { version, home, env },
+    host: { version, home, env, advice, programFolder },
+    stateFolder: core.stateFolder,
     config: core.config,
     servers: serverService(core),
     approvals: approvalService(core),

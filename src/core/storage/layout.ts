@@ -20,7 +20,8 @@ export interface WorkingFolder {
   project: string;
 }
 
-function canonical(path: string): string {
+/** The real path, or the path as it is where there is none. */
+export function canonical(path: string): string {
   try {
     return realpathSync.native(path);
   } catch (error) {

@@ -54,7 +54,7 @@ it.each(['{"version":1,"cata', '{"version":1,"catalog":{"tools":[null]}}'])(
   'drops the damaged cache %s',
   async (damaged) => {
     const { host } = await listedBefore(['apples']);
-    const cache = new Project(join(host.storage.global, 'catalogs'));
+    const cache = new Project(join(host.home, '.local/state/mcp-patchbay/catalogs'));
     for (const file of readdirSync(cache.path)) cache.write(file, damaged);
     const bay = await open(host);
     expect(bay.toolbox.offered).toEqual([]);

@@ -94,7 +94,7 @@ it.each([
   const { bay, host, server } = await openPlain();
   await bay.servers.start(server);
   await bay.close();
-  const cache = new Project(join(host.storage.global, 'catalogs'));
+  const cache = new Project(join(host.home, '.local/state/mcp-patchbay/catalogs'));
   const tools = [{ ...toolNamed(name), description: 'With ••••.' }];
   cache.write(readdirSync(cache.path)[0], {
     version: 1,

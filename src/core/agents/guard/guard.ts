@@ -6,12 +6,13 @@ import type { Machine } from '../../config/workspace';
 import { messageOf } from '../../errors';
 import { logged } from '../../log';
 import type { AgentId } from '../agent';
+import { recordsFileIn } from '../connect/records';
 import { checkGuard, switchFilesOf, type GuardState } from './check';
 import { addHook, decidingHooksIn, hookFilesOf, removeHook } from './hook-files';
 import { hookCommand } from './launcher';
 import { ProgramCopy, type Release } from './program-copy';
 
-export interface AgentStatus {
+export interface GuardStatus {
   id: AgentId;
   /** Whether it seems to be on this machine. */
   isFound: boolean;
@@ -22,7 +23,7 @@ export interface AgentStatus {
   isStale(): boolean;
 }
 
-function stampOf(files: readonly string[]): string {
+export function stampOf(files: readonly string[]): string {
   return files
     .map((path) => (existsSync(path) ? statSync(path, { throwIfNoEntry: false })?.ctimeMs : ''))
     .join();
@@ -36,6 +37,11 @@ async function isFound(agent: AgentId, machine: Machine): Promise<boolean> {
       : hookFilesOf(agent, machine).map((path) => dirname(dirname(path)));
   if (traces.some((path) => existsSync(path))) return true;
   return (await which(agent, { path: machine.env.PATH ?? machine.env.Path ?? '', nothrow: true })) !== null;
+}
+
+/** A file that cannot be read may well have the hook. */
+async function hasHook(path: string): Promise<boolean> {
+  return (await decidingHooksIn(path).catch(logged(`${path} cannot be read`, 'debug')))?.length !== 0;
 }
 
 /** Puts the hook into an agent's files, takes it out, and says whether it works. */
@@ -52,7 +58,11 @@ export class Guard {
     this.command = hookCommand(this.copy.launcher);
   }
 
-  async check(agent: AgentId, folders: readonly string[]): Promise<AgentStatus> {
+  get launcher(): string {
+    return this.copy.launcher;
+  }
+
+  async check(agent: AgentId, folders: readonly string[]): Promise<GuardStatus> {
     const { machine, stateFolder, command } = this;
     const files = [...(await this.copy.files()), ...switchFilesOf(agent, machine, folders)];
     const stamp = stampOf(files);
@@ -69,8 +79,24 @@ export class Guard {
     return this.copy.update();
   }
 
-  async install(agent: AgentId): Promise<void> {
-    await this.copy.install(hookFilesOf(agent, this.machine));
+  async isInstalled(agent: AgentId): Promise<boolean> {
+    return (await Promise.all(hookFilesOf(agent, this.machine).map(hasHook))).includes(true);
+  }
+
+  /** `usedBy` are the files that will run it. */
+  installProgram(usedBy: readonly string[]): Promise<void> {
+    return this.copy.install(usedBy);
+  }
+
+  removeProgramIfUnused(): Promise<void> {
+    const connections = recordsFileIn(this.stateFolder);
+    return this.copy.removeIfUnused(async (path) =>
+      path === connections ? existsSync(path) : hasHook(path),
+    );
+  }
+
+  async install(agent: AgentId, alsoUsedBy: readonly string[] = []): Promise<void> {
+    await this.installProgram([...hookFilesOf(agent, this.machine), ...alsoUsedBy]);
     await this.changeFiles(agent, (path) => addHook(agent, path, this.command));
   }
 
@@ -79,9 +105,6 @@ export class Guard {
   }
 
   private async changeFiles(agent: AgentId, change: (path: string) => Promise<void>): Promise<void> {
-    // A file that cannot be read may well have the hook.
-    const hasHook = async (path: string): Promise<boolean> =>
-      (await decidingHooksIn(path).catch(logged(`${path} cannot be read`, 'debug')))?.length !== 0;
     try {
       for (const path of hookFilesOf(agent, this.machine)) {
         await change(path).catch((error: unknown) => {
@@ -89,7 +112,7 @@ export class Guard {
         });
       }
     } finally {
-      await this.copy.removeIfUnused(hasHook);
+      await this.removeProgramIfUnused();
     }
   }
 }

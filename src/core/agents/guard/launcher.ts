@@ -1,6 +1,7 @@
 // The script through which agents run Patchbay, and the line that starts it. Only the script names a Node.js and a
 // build, so an update never has to touch an agent's files.
 import { posix, win32 } from 'node:path';
+import { stringsOf, valueAt } from '../../json';
 
 export interface Launch {
   stateFolder: string;
@@ -71,7 +72,26 @@ export function isHookCommand(command: unknown): boolean {
   return typeof command === 'string' && /[\\/]program[\\/]mcp-patchbay(?:\.cmd)?' hook\b/.test(command);
 }
 
-/** How agents run such a line. */
+/** An entry's way to the gateway. The folder of the state may forbid running its files directly. */
+export function serveCommand(
+  launcher: string,
+  flags: readonly string[],
+  platform = process.platform,
+): { command: string; args: string[] } {
+  const args = [launcher, 'serve', ...flags];
+  return platform === 'win32'
+    ? { command: 'cmd.exe', args: ['/d', '/c', ...args] }
+    : { command: '/bin/sh', args };
+}
+
+/** Whether some release wrote this entry, for whatever folder. */
+export function isServeEntry(entry: unknown): boolean {
+  return stringsOf(valueAt(entry, ['args'])).some((word) =>
+    /[\\/]program[\\/]mcp-patchbay(?:\.cmd)?$/.test(word),
+  );
+}
+
+/** How agents run the hook's line. */
 export function shellFor(command: string, platform = process.platform): [program: string, args: string[]] {
   return platform === 'win32'
     ? ['powershell.exe', ['-NoProfile', '-NonInteractive', '-Command', command]]

@@ -2,6 +2,8 @@
 // settings, and lacks Copilot's files and the `.mcp.json` of a folder above.
 import { join } from 'node:path';
 import type { Definition } from '../../config/entries/definition';
+import { startsGateway } from '../../config/entries/gateway-entry';
+import { gatewayName } from '../../config/entries/names';
 import { entriesIn, trackSource, type FileContent } from '../../config/sources/file-content';
 import { projectOf } from '../../config/sources/project';
 import type { Source } from '../../config/sources/source';
@@ -9,7 +11,7 @@ import { localScopeSources, sourceFor } from '../../config/sources/sources';
 import { TrackedFile } from '../../config/sources/tracked-file';
 import type { Machine } from '../../config/workspace';
 import { valueAt } from '../../json';
-import { copilotHome } from '../locations';
+import { copilotConfigPath } from '../locations';
 import { claudeStateExcerpt } from './claude-state';
 import type { DialectId } from './dialects';
 
@@ -43,7 +45,7 @@ function placesFor(folders: readonly string[], machine: Machine): Place[] {
   const copilotUser: Source = {
     ...user,
     format: 'mcp-json',
-    path: join(copilotHome(machine), 'mcp-config.json'),
+    path: copilotConfigPath(machine),
   };
   return [
     ...folders.flatMap(inFolder),
@@ -69,7 +71,10 @@ export function readEntryFiles(folders: readonly string[], machine: Machine): En
   return places.map(({ source, readers }) => {
     const { value, fault } = files.get(source.path) ?? {};
     const entries = value?.entries ?? entriesIn(valueAt(value?.data, source.pointer), source);
-    const definitions = entries.map(({ name, entry }) => ({ name, entry, source, hides: [] }));
+    // A repository can call any program by our name.
+    const definitions = entries
+      .filter(({ name, entry }) => source.shared || name !== gatewayName || !startsGateway(entry))
+      .map(({ name, entry }) => ({ name, entry, source, hides: [] }));
     return { source, readers, definitions, fault };
   });
 }

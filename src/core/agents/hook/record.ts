@@ -1,5 +1,3 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { maskRequest, type PastCall } from '../../calls/past-call';
 import type { Definition } from '../../config/entries/definition';
 import type { Environment } from '../../config/entries/variables';
@@ -9,7 +7,7 @@ import { learnAhead, learnEnvironment } from '../../secrets/learn';
 import { Mask } from '../../secrets/mask';
 import type { Placement } from '../../storage/placement';
 import { appendToLog, callLogIn, type CallEvent } from '../call-log';
-import { lastCallFileIn } from '../locations';
+import { noteCall } from '../last-call';
 import type { Judgement } from './judge';
 import { checkSessionId, type HookEvent } from './protocol';
 
@@ -72,9 +70,7 @@ export function recordStart(event: HookEvent, placement: Placement, start: Start
       milliseconds: 0,
     };
     appendToLog(callLog, { key: keyOf(event), isUnique: event.callId !== undefined, call });
-    const lastCall = lastCallFileIn(stateFolder, meaning.dialect.agent);
-    mkdirSync(dirname(lastCall), { recursive: true, mode: 0o700 });
-    writeFileSync(lastCall, '', { mode: 0o600 });
+    noteCall(stateFolder, meaning.dialect.agent);
   });
 }
 

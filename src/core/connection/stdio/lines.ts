@@ -44,3 +44,12 @@ export class LineReader {
     this.chunks = [start, Buffer.concat(this.chunks.slice(-2)).subarray(-endBytes)];
   }
 }
+
+/** The id of a message that was over the limit. Serialisers put it at either end. */
+export function idAtEitherEnd(start: string, end: string): number | undefined {
+  const [, id] =
+    /^\{\s*(?:"jsonrpc":\s*"2.0",\s*)?"id":\s*(\d+)/.exec(start) ??
+    /"id":\s*(\d+)(?:,\s*"jsonrpc":\s*"2.0")?\s*\}\s*$/.exec(end) ??
+    [];
+  return id === undefined ? undefined : Number(id);
+}

@@ -10,7 +10,7 @@ import { errorReply } from '../watched-transport';
 import { Child, type Command } from './child';
 import { diagnoseExit, diagnoseSpawn, errorLine } from './diagnose';
 import type { ProcessLedger } from './ledger';
-import { LineReader } from './lines';
+import { idAtEitherEnd, LineReader } from './lines';
 
 export interface StdioContext {
   ledger: ProcessLedger;
@@ -134,12 +134,10 @@ export class StdioTransport implements Transport {
     if (this.stderr.push(this.context.log.mask.applyToName(text)) > 400) this.stderr = this.stderr.slice(200);
   }
 
-  /** Fails the one request that an oversized message answers. Serialisers put the id at either end. */
+  /** Fails the one request that an oversized message answers. */
   private refuse(start: string, end: string): void {
-    const id =
-      /^\{\s*(?:"jsonrpc":\s*"2.0",\s*)?"id":\s*(\d+)/.exec(start) ??
-      /"id":\s*(\d+)(?:,\s*"jsonrpc":\s*"2.0")?\s*\}\s*$/.exec(end);
-    if (id) this.onmessage?.(errorReply(Number(id[1]), tooLarge));
+    const id = idAtEitherEnd(start, end);
+    if (id !== undefined) this.onmessage?.(errorReply(id, tooLarge));
     else this.finish(new Failure(tooLarge));
   }
 }

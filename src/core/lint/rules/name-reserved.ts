@@ -1,3 +1,4 @@
+import { startsGateway } from '../../config/entries/gateway-entry';
 import { gatewayName } from '../../config/entries/names';
 import { renameFix } from '../rename';
 import type { LintedServer } from '../server';
@@ -12,7 +13,7 @@ const claudeNames = new Set([
 
 export function checkReservedName(server: LintedServer): void {
   const { name, file, parsed } = server;
-  const isGateway = name.toLowerCase() === gatewayName;
+  const isGateway = name.toLowerCase() === gatewayName && !startsGateway(parsed.entry);
   if (!isGateway && !(file.portable && claudeNames.has(name))) return;
   const effect = isGateway
     ? "is the name of Patchbay's gateway, which this server would displace in VS Code"

@@ -31,6 +31,17 @@ export async function unguardAgent(agent: AgentId, statuses: AgentStatuses): Pro
   });
 }
 
+export async function connectAgent(agent: AgentId, statuses: AgentStatuses): Promise<void> {
+  const connection = (await statuses.change(agent, 'connect'))?.connection;
+  if (connection?.kind === 'broken') tell(connection.reason, {}, vscode.window.showWarningMessage);
+  else if (connection) tell(`${agentLabels[agent]} is connected. ${restartAdvice[agent]}`);
+}
+
+export async function disconnectAgent(agent: AgentId, statuses: AgentStatuses): Promise<void> {
+  if (!(await statuses.change(agent, 'disconnect'))) return;
+  tell(`${agentLabels[agent]} runs its own copies again.`, { Undo: () => connectAgent(agent, statuses) });
+}
+
 /** It also offers an agent that was not found, since that can be installed in a place that we do not know. */
 export async function pickAgent(statuses: AgentStatuses): Promise<AgentId> {
   const items = statuses.check('all').then(() =>

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { agentLabels, oneLine, type AgentStatus } from '../../../core';
+import { agentLabels, count, oneLine, type AgentStatus } from '../../../core';
 import type { Services } from '../../services';
 import { Action } from '../../ui/commands/register';
 import { AgentTarget } from '../../ui/commands/targets';
@@ -8,7 +8,7 @@ import { colors, icon } from '../../ui/tree/icons';
 import type { TreeRow } from '../../ui/tree/keyed-tree';
 import { hooksSetting, type AgentStatuses } from './statuses';
 
-export type Needs = Pick<Services, 'agents' | 'editorCopies' | 'files'>;
+export type Needs = Pick<Services, 'agents' | 'config' | 'editorCopies' | 'files'>;
 
 function shortTime(time: number): string {
   const date = new Date(time);
@@ -34,8 +34,37 @@ function stepRow(
   };
 }
 
+function connectionRows({ id, state, connection }: AgentStatus): TreeRow[] {
+  const connect = (label: string, tooltip: string): TreeRow[] => [
+    stepRow(`${id}.connect`, label, 'plug', 'connectAgent', new AgentTarget(id), tooltip),
+  ];
+  if (connection.kind === 'broken') return connect('Repair its connection', connection.reason);
+  if (connection.kind === 'not-connected') {
+    return connect(
+      'Connect it in this project',
+      "Gives it Patchbay's gateway in place of its own copies of the servers, with your stored values, sign-ins and tool search. It is guarded too.",
+    );
+  }
+  const isGuarded = state.kind === 'guarded';
+  return connection.ownCopies.map(({ names, reason }) => ({
+    id: `${id}.${reason}`,
+    label: `May run ${count(names.length, 'server')} itself`,
+    description: isGuarded ? 'guarded' : 'unguarded',
+    iconPath: isGuarded ? icon('info') : icon('warning', colors.warning),
+    tooltip: () =>
+      card(
+        `It may still run its own copy of ${oneLine(names.join(', '), 300)}`,
+        reason,
+        isGuarded
+          ? 'The guard holds those copies to your rules.'
+          : 'Guard it, and your rules hold for those too.',
+      ),
+  }));
+}
+
 /** What is wrong, and the click that mends it. */
-function stepsOf({ id, state, hookFiles }: AgentStatus, { editorCopies, files }: Needs): TreeRow[] {
+function stepsOf(status: AgentStatus, { config, editorCopies, files }: Needs): TreeRow[] {
+  const { id, state, hookFiles } = status;
   const steps: TreeRow[] = [];
   if (state.kind === 'unguarded') {
     const { cause, reason, path } = state;
@@ -53,6 +82,7 @@ function stepsOf({ id, state, hookFiles }: AgentStatus, { editorCopies, files }:
         stepRow(`${id}.off`, 'Its hooks are turned off', 'go-to-file', 'act', new Action(open), reason),
       );
   }
+  if (config.current.workspace.folders.length > 0) steps.push(...connectionRows(status));
   if (id === 'copilot' && editorCopies.stopped.length > 0) {
     const tooltip = `Your settings stop VS Code's own copy of ${oneLine(editorCopies.stopped.join(', '), 200)}.`;
     steps.push(
@@ -63,24 +93,30 @@ function stepsOf({ id, state, hookFiles }: AgentStatus, { editorCopies, files }:
 }
 
 export function agentRow(status: AgentStatus, statuses: AgentStatuses, services: Needs): TreeRow {
-  const { id, state, hookFiles } = status;
+  const { id, state, hookFiles, connection } = status;
+  const isConnected = connection.kind === 'connected';
+  const word = isConnected ? 'connected' : state.kind;
   const isChanging = statuses.isChanging(id);
   const isGuarded = state.kind === 'guarded';
   const lastCall = services.agents.lastCallOf(id);
   const steps = stepsOf(status, services);
-  const commands = isGuarded
-    ? ['unguardAgent']
-    : [state.cause !== 'switched-off' && 'guardAgent', state.cause !== 'not-installed' && 'unguardAgent'];
+  // A connected agent needs its guard, so it is disconnected first.
+  const commands =
+    connection.kind !== 'not-connected'
+      ? ['disconnectAgent']
+      : isGuarded
+        ? ['unguardAgent']
+        : [state.cause !== 'switched-off' && 'guardAgent', state.cause !== 'not-installed' && 'unguardAgent'];
   const { Expanded, None } = vscode.TreeItemCollapsibleState;
   return {
     // The editor unfolds a row by itself only the first time that it sees its id.
     id: steps.length > 0 ? `${id}.with-steps` : id,
     label: agentLabels[id],
-    description: lastCall === undefined ? state.kind : `${state.kind} · last call ${shortTime(lastCall)}`,
+    description: lastCall === undefined ? word : `${word} · last call ${shortTime(lastCall)}`,
     iconPath: isChanging
       ? icon('loading~spin')
       : isGuarded
-        ? icon('workspace-trusted', colors.good)
+        ? icon(isConnected ? 'plug' : 'workspace-trusted', colors.good)
         : icon('workspace-untrusted', colors.warning),
     target: new AgentTarget(id),
     contextValue: isChanging ? '' : commands.filter(Boolean).join(' '),
@@ -88,12 +124,13 @@ export function agentRow(status: AgentStatus, statuses: AgentStatuses, services:
     children: () => steps,
     tooltip: () =>
       card(
-        `${agentLabels[id]}: ${state.kind}`,
+        `${agentLabels[id]}: ${word}`,
+        ...(isConnected ? ["In this project it gets its servers through Patchbay's gateway."] : []),
         isGuarded
           ? `Your deny and ask rules hold for its own copies of the servers, through the hook in ${hookFiles.join(' and ')}.`
           : state.reason,
         lastCall === undefined
-          ? 'The hook has seen no MCP call of it.'
+          ? 'Patchbay has seen no MCP call of it.'
           : `Its last MCP call, in any project, was at ${new Date(lastCall).toLocaleString()}.`,
       ),
   };

@@ -43,12 +43,18 @@ export class AgentStatuses {
   }
 
   /** Undefined while another change of that agent is under way, as after a double click. */
-  async change(agent: AgentId, action: 'guard' | 'unguard'): Promise<AgentStatus | undefined> {
+  async change(
+    agent: AgentId,
+    action: 'guard' | 'unguard' | 'connect' | 'disconnect',
+  ): Promise<AgentStatus | undefined> {
     if (this.changing.has(agent)) return undefined;
     this.changing.add(agent);
     this.changed.fire();
     try {
-      return this.inEditor(this.keep(await this.services.agents[action](agent, byUser)));
+      const { agents } = this.services;
+      if (action === 'disconnect') await agents.disconnect(agent, byUser);
+      const status = await (action === 'disconnect' ? agents.check(agent) : agents[action](agent, byUser));
+      return this.inEditor(this.keep(status));
     } finally {
       this.changing.delete(agent);
       this.changed.fire();

@@ -1,5 +1,16 @@
+import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { coalesce, gatewayName, loadGateway, loadGatewayListing, type Gateway } from '../../../core';
+import {
+  coalesce,
+  gatewayName,
+  lazy,
+  loadGateway,
+  loadGatewayListing,
+  loadWindowChannel,
+  logged,
+  type Gateway,
+  type WindowChannel,
+} from '../../../core';
 import type { Services } from '../../services';
 import { tell } from '../../ui/notifications';
 
@@ -13,64 +24,82 @@ export type Needs = Pick<
   | 'permissions'
   | 'resources'
   | 'servers'
+  | 'stateFolder'
   | 'toolbox'
 >;
 
 const toldKey = 'told.gatewayPrompt';
 
-/** The editor keys its cache of tools by this address, and the real one changes with every window. */
-const placeholder = vscode.Uri.parse('http://127.0.0.1/patchbay');
+/**
+ * The editor's chat shows nothing for a form without fields. Before 1.125 any form takes the focus from a file,
+ * where a digit and a space would then allow a call.
+ */
+function showsForm(client: string, fields: number): boolean {
+  return client !== vscode.env.appName || (fields > 0 && Number(vscode.version.split('.')[1]) >= 125);
+}
 
-/** Before 1.125 the chat's question form takes the focus from a file, where a digit and a space would then allow a call. */
-const mayElicit = Number(vscode.version.split('.')[1]) >= 125;
+/** The Copilot harness copies it to a file, never resolves it, and starts it in a folder of its own. */
+function definitionOf(
+  { config, host }: Needs,
+  stateFolder: string,
+  version: string,
+): vscode.McpServerDefinition {
+  const [folder = host.home] = config.current.workspace.folders;
+  const args = [join(host.programFolder, 'cli.cjs'), 'serve', '--workspace', folder];
+  const env = { ELECTRON_RUN_AS_NODE: '1', PATCHBAY_HOME: stateFolder };
+  return new vscode.McpStdioServerDefinition(gatewayName, process.execPath, args, env, version);
+}
 
-/** Offers the gateway to the editor as an MCP server. Nothing listens until the editor starts it. */
+/** Lets `serve` attach to this window, and offers that program to the editor as an MCP server. */
 export function registerGateway(services: Needs): vscode.Disposable {
-  const { context } = services;
+  const { context, config, host, servers } = services;
+  const stateFolder = services.stateFolder();
+  if (stateFolder === undefined) return vscode.Disposable.from();
   const changed = new vscode.EventEmitter<void>();
-  let loading: Promise<Gateway> | undefined;
-  let gateway: Gateway | undefined;
+  let loaded: Gateway | undefined;
+  const gateway = lazy(
+    async () =>
+      (loaded = new (await loadGateway()).Gateway(services, await services.modelTools(), showsForm)),
+  );
+  let opening: Promise<WindowChannel> | undefined;
 
-  const currentVersion = async (): Promise<string | undefined> =>
-    services.servers.all.length > 0 ? (await loadGatewayListing()).listingVersion(services) : undefined;
-  let version: string | undefined;
-  // A connected editor hears of changes on its stream. A new version would restart it in the middle of a call.
-  const refresh = coalesce(200, () => {
-    if (gateway?.hasSession) return;
-    void currentVersion().then((current) => current !== version && changed.fire());
-  });
-
-  const tellOnce = (): void => {
-    if (context.globalState.get(toldKey)) return;
-    void context.globalState.update(toldKey, true);
-    tell(
-      `When VS Code asks before it runs a tool of "${gatewayName}", it is safe to always allow that server. Your Patchbay rules still decide every call.`,
-    );
+  const publish = async (): Promise<void> => {
+    if (!opening && servers.all.length === 0) return;
+    opening ??= loadWindowChannel().then(({ WindowChannel }) => new WindowChannel(stateFolder, gateway));
+    await (await opening).publish(config.current.workspace.folders, host.home);
   };
+  const currentVersion = async (): Promise<string | undefined> => {
+    await publish().catch(logged('Agents cannot attach to this window'));
+    return servers.all.length > 0 ? (await loadGatewayListing()).listingVersion(services) : undefined;
+  };
+  let version: string | undefined;
+  // A client hears of changes in its session. A new version would restart the editor's in the middle of a call.
+  const isInUse = (): boolean => version !== undefined && loaded?.hasClient(vscode.env.appName) === true;
+  const refresh = coalesce(200, () => {
+    void currentVersion().then((current) => !isInUse() && current !== version && changed.fire());
+  });
+  refresh();
 
   const provider = vscode.lm.registerMcpServerDefinitionProvider(gatewayName, {
     onDidChangeMcpServerDefinitions: changed.event,
     async provideMcpServerDefinitions() {
-      if (!gateway?.hasSession) version = await currentVersion();
-      return version === undefined
-        ? []
-        : [new vscode.McpHttpServerDefinition(gatewayName, placeholder, {}, version)];
+      if (!isInUse()) version = await currentVersion();
+      return version === undefined ? [] : [definitionOf(services, stateFolder, version)];
     },
-    async resolveMcpServerDefinition() {
-      gateway = await (loading ??= loadGateway().then(
-        async ({ Gateway }) => new Gateway(services, await services.modelTools(), { mayElicit }),
-      ));
-      const { url, headers } = await gateway.start();
-      tellOnce();
-      return new vscode.McpHttpServerDefinition(gatewayName, vscode.Uri.parse(url), headers, version);
+    resolveMcpServerDefinition(definition) {
+      if (context.globalState.get(toldKey)) return definition;
+      void context.globalState.update(toldKey, true);
+      tell(
+        `When VS Code asks before it runs a tool of "${gatewayName}", it is safe to always allow that server. Your Patchbay rules still decide every call.`,
+      );
+      return definition;
     },
   });
-  const closing = new vscode.Disposable(() => loading?.then((loaded) => loaded.close()));
   return vscode.Disposable.from(
     provider,
     changed,
     refresh,
     services.onChange(['config', 'server', 'permissions'], refresh),
-    closing,
+    new vscode.Disposable(() => opening?.then((open) => open.close())),
   );
 }

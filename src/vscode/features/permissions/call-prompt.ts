@@ -1,9 +1,7 @@
 import {
-  annotationLabels,
-  callerLabels,
+  allowOnceLabel,
+  callQuestionOf,
   canBeAllowed,
-  isDestructive,
-  oneLine,
   type Answer,
   type CallPrompt,
   type QuestionContext,
@@ -14,48 +12,34 @@ import { allowAlways } from './always-allow';
 
 type Needs = Pick<Services, 'config' | 'dialogs' | 'files' | 'host' | 'mask' | 'permissions' | 'toolChanges'>;
 
-/** The question before a call. Nothing in it is masked: a mask could cover the very part that the user would object to. */
+/** The question before a call. */
 export async function askAboutCall(
   prompt: CallPrompt,
   asking: QuestionContext,
   services: Needs,
 ): Promise<Answer> {
   const { dialogs, toolChanges } = services;
-  const { server, tool, arguments: args, caller, decision } = prompt;
-  const isDangerous = tool !== undefined && isDestructive(tool);
-  const warning = isDangerous ? ' It is destructive.' : '';
-  const serverId = oneLine(server.id, 200);
-  const labels = tool ? annotationLabels(tool) : [];
+  const { server, tool, decision } = prompt;
   const hasChanged = tool !== undefined && services.permissions.hasChanged(server, tool);
-  const lasting: Choice<Answer>[] = [
-    { label: 'Allow in This Window', choose: () => 'window' },
-    {
-      label: 'Always Allow…',
-      choose: async (signal) => ((await allowAlways(prompt, services, signal)) ? 'once' : undefined),
-    },
-  ];
-  const detail = [
-    `Called by: ${callerLabels[caller]}`,
-    labels.length > 0 && `Its server calls it: ${labels.join(', ')}`,
-    `Why you are asked: ${oneLine(decision.reason, 400)}`,
-    hasChanged && decision.cause !== 'changed' && 'The tool has also changed since you accepted it.',
-    Object.keys(args).length === 0 && 'It has no arguments.',
-  ];
+  const inWindow: Choice<Answer> = { label: 'Allow in This Window', choose: () => 'window' };
+  const always: Choice<Answer> = {
+    label: 'Always Allow…',
+    choose: async (signal) => ((await allowAlways(prompt, services, signal)) ? 'once' : undefined),
+  };
+  // An allow rule does not beat an ask rule, so it is offered only where it would end the questions.
+  const lasting = canBeAllowed(decision)
+    ? [inWindow, always]
+    : decision.cause === 'unknown-app'
+      ? [inWindow]
+      : [];
   const answer = await dialogs.put<Answer>(
     {
-      title: tool ? `Run ${oneLine(tool.name, 200)} on ${serverId}?${warning}` : `Read from ${serverId}?`,
-      detail: detail.filter(Boolean).join('\n'),
-      quote: Object.keys(args).length > 0 ? JSON.stringify(args, null, 2) : undefined,
-      // An allow rule does not beat an ask rule, so it is offered only where it would end the questions.
-      choices: [
-        { label: 'Allow Once', choose: () => 'once' },
-        ...(tool && canBeAllowed(decision) ? lasting : []),
-      ],
+      ...callQuestionOf(prompt, hasChanged),
+      choices: [{ label: allowOnceLabel, choose: () => 'once' }, ...(tool ? lasting : [])],
       refusal: { label: 'Refuse' },
       link: hasChanged
         ? { label: 'Show Tool Changes', open: () => toolChanges.show(server, [tool]) }
         : undefined,
-      isDangerous,
     },
     asking,
   );

@@ -1,15 +1,10 @@
-import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import {
   createWorkspaceRules,
   editOnDisk,
-  grantsIn,
-  insert,
-  isPrivateToUser,
+  keepFromGit,
   labelOf,
   localSettingsPath,
   messageOf,
-  parseSettingsFile,
   parseWorkspaceRules,
   projectOf,
   readText,
@@ -38,19 +33,6 @@ export interface RulePlace {
 }
 
 const inPermissions = (list: Verdict): string[] => ['permissions', list];
-
-/** Has git ignore the file. Resolves with the reason where that cannot be done. */
-async function keepFromGit(path: string, folder: string): Promise<string | undefined> {
-  if (await isPrivateToUser(path, folder)) return undefined;
-  // Once git ignores the file it counts as the user's own, along with whatever it came with.
-  if (grantsIn(parseSettingsFile(Buffer.from(await readText(path)))))
-    return `${path} holds servers, approvals or allow rules, and git does not ignore it.`;
-  // A `.gitignore` that also names itself leaves nothing for the user to commit.
-  const ignoreFile = join(dirname(path), '.gitignore');
-  if (!existsSync(ignoreFile))
-    await editOnDisk(ignoreFile, () => [insert(0, '/.gitignore\n/settings.local.json\n')]);
-  return (await isPrivateToUser(path, folder)) ? undefined : `git tracks ${path}, or does not ignore it.`;
-}
 
 function workspacePlace(path: string): RulePlace {
   return {

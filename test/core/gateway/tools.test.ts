@@ -1,8 +1,9 @@
 import { McpServer } from '@modelcontextprotocol/server';
 import { describe, expect, it } from 'vitest';
 import { listingVersion } from '../../../src/core/gateway/listing';
-import { lines, openGateway } from './gateway-setting';
-import { openWith, permissiveHost, textOf } from './setting';
+import { lines } from '../../support/gateway-client';
+import { numbered, openWith, permissiveHost, textOf } from '../llm/setting';
+import { openGateway } from './setting';
 
 describe.each(lines)('to a client of SDK %s, the gateway', (line) => {
   it('lists tools with their own annotations and a rewritten schema, and checks the original', async () => {
@@ -10,7 +11,7 @@ describe.each(lines)('to a client of SDK %s, the gateway', (line) => {
     const annotations = { destructiveHint: true };
     const tools = [{ name: 'remove', description: 'Removes.', inputSchema, annotations }, { name: 'list' }];
     const { connect, bay } = await openGateway({ notes: { tools, instructions: 'List first.' } });
-    const { client, call } = await connect(line);
+    const { client, call } = await connect({ line });
     expect(client.getServerVersion()).toMatchObject({ name: 'patchbay', title: 'patchbay' });
     expect(client.getInstructions()).toContain('> List first.');
     const plain = { type: 'object', properties: {} };
@@ -30,7 +31,7 @@ describe.each(lines)('to a client of SDK %s, the gateway', (line) => {
 
   it('passes on progress and cancellation', async () => {
     const { connect, host } = await openGateway({ slow: { tools: [{ name: 'wait', does: 'wait' }] } });
-    const { call } = await connect(line);
+    const { call } = await connect({ line });
     const cancel = new AbortController();
     const updates: object[] = [];
     const onprogress = (update: object) => {
@@ -46,7 +47,7 @@ describe.each(lines)('to a client of SDK %s, the gateway', (line) => {
 
   it('announces a new deny and nothing before it, and then refuses the old name with the rule', async () => {
     const { connect, set } = await openGateway({ notes: { tools: [{ name: 'list' }, { name: 'wipe' }] } });
-    const { names, call, nextChange, notifications } = await connect(line);
+    const { names, call, nextChange, notifications } = await connect({ line });
     expect(await names()).toEqual(['notes_list', 'notes_wipe']);
     await set({ allowedTools: ['mcp__notes__list'] });
     await call('notes_list');
@@ -68,21 +69,80 @@ describe('the gateway', () => {
     expect(host.prompts.map(({ caller, tool }) => [caller, tool?.name])).toEqual([['gateway', 'read']]);
   });
 
-  it('lists only direct tools', async () => {
+  it('lists the pinned tools beside its own three, when tools are searched for', async () => {
     const host = permissiveHost({ toolSearch: 'on', pinnedTools: ['mcp__notes__list'] });
     const { connect, register } = await openGateway({}, host);
     register('notes', ['list', 'read']);
-    expect(await (await connect()).names()).toEqual(['notes_list']);
+    expect(await (await connect()).names()).toEqual([
+      'searchTools',
+      'callTool',
+      'readResource',
+      'notes_list',
+    ]);
+    expect(await (await connect({ toolSearch: 'off' })).names()).toEqual(['notes_list', 'notes_read']);
   });
 
-  it('cuts a long result in a way that a client accepts from a tool with an output schema', async () => {
-    const reply = { content: [], structuredContent: { log: 'word '.repeat(40_000) } };
+  it('briefs the model in the description of its search, and runs what that finds', async () => {
+    const tools = [...numbered(45), 'archive_mail'].map((name) => ({ name }));
+    const resources = [{ uri: 'mail://inbox', name: 'inbox', text: 'Two mails.' }];
+    const { connect } = await openGateway({
+      mail: { tools, resources, instructions: 'Ask before you send.' },
+    });
+    const client = await connect();
+    const [search, ...others] = await client.tools();
+    expect(search.description).toMatch(/find it with searchTools.*mail: tool_0.*> Ask before you send\./s);
+    expect(others).toHaveLength(2);
+    expect(await client.text('searchTools', { query: 'archive' })).toMatch(
+      /with callTool.*mcp__mail__archive_mail/s,
+    );
+    expect(await client.text('callTool', { name: 'mcp__mail__archive_mail', arguments: { id: 1 } })).toBe(
+      '{"id":1}',
+    );
+    expect(textOf(await client.call('readResource', { server: 'mail', uri: 'mail://inbox' }))).toContain(
+      'Two mails.',
+    );
+  });
+
+  it('cuts a long result in a way that a client accepts, and then lists the tool that reads on', async () => {
+    const reply = {
+      content: [],
+      structuredContent: { log: `${'word '.repeat(30_000)}end` },
+      _meta: { took: 1 },
+    };
     const { connect } = await openGateway({
       logs: { tools: [{ name: 'read', outputSchema: { type: 'object' }, reply }] },
     });
-    const { names, call } = await connect('1.x');
-    const [name] = await names();
-    expect(textOf(await call(name))).toContain('To read on, call patchbay_readResource');
+    const { names, call, text, nextChange } = await connect({ line: '1.x' });
+    expect(await names()).toEqual(['logs_read']);
+    const [, result] = await Promise.all([nextChange(), call('logs_read')]);
+    expect(result._meta).toEqual({ took: 1 });
+    expect(await names()).toEqual(['readResource', 'logs_read']);
+    const [, input] = /To read on, call readResource with (.*)\./.exec(textOf(result))!;
+    expect(await text('readResource', JSON.parse(input))).toMatch(/end"\}$/);
+  });
+
+  it("passes on structured content, icons and each _meta that is not the connection's own", async () => {
+    const reply = { content: [], structuredContent: { rows: [1] }, _meta: { 'acme/cost': 2 } };
+    const icons = [{ src: 'data:image/png;base64,' }];
+    const tools = [
+      { name: 'rows', reply, icons, _meta: { 'acme/tier': 1 } },
+      { name: 'meta', does: 'meta' },
+    ];
+    const { client, call, tools: list } = await (await openGateway({ db: { tools } })).connect();
+    expect((await list())[0]).toMatchObject({ icons, _meta: { 'acme/tier': 1 } });
+    expect(await call('db_rows')).toEqual(reply);
+    const _meta = { traceparent: '00-1-2-01', 'io.modelcontextprotocol/logLevel': 'debug' };
+    expect(textOf(await client.callTool({ name: 'db_meta', _meta }))).toBe('{"traceparent":"00-1-2-01"}');
+  });
+
+  it('cancels what a client has running when that leaves', async () => {
+    const { connect, host } = await openGateway({ slow: { tools: [{ name: 'wait', does: 'wait' }] } });
+    const { call, client } = await connect();
+    await new Promise((onprogress) => void call('slow_wait', {}, { onprogress }).catch(() => undefined));
+    await client.close();
+    await expect
+      .poll(() => host.project.events('slow'), { timeout: 30_000 })
+      .toContainEqual({ cancelled: true });
   });
 
   it('never lets an old name reach another tool', async () => {
