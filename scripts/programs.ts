@@ -35,6 +35,12 @@ const programs = {
     conda: ['nodejs=24'],
     npm: '@github/copilot@1.0.102',
   },
+  inspector: {
+    command: 'mcp-inspector',
+    variable: 'PATCHBAY_INSPECTOR',
+    conda: ['nodejs=24'],
+    npm: '@modelcontextprotocol/inspector@2.19.0',
+  },
   node: { command: 'node', variable: 'PATCHBAY_NODE24', conda: ['nodejs=24'] },
   python: { command: 'python', variable: 'PATCHBAY_PYTHON', conda: ['python=3.12', 'mcp=1.28.1'] },
 } satisfies Record<string, Program>;

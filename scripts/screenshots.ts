@@ -121,6 +121,12 @@ try {
   await editor.choice('Claude Code').waitFor();
   await shoot('guard-agent');
   await editor.tidy();
+  await editor.row('Connect it in this project', 'Agents').first().click();
+  await editor.tooltipOf(editor.row(/^May run/, 'Agents'));
+  await shoot('connected');
+  await editor.inline(editor.row('Copilot', 'Agents'), 'Disconnect');
+  await editor.notification('its own copies again').waitFor();
+  await editor.tidy();
 
   await editor.open(project.file('smoke.mcp-calls.json'));
   await editor.newChat();

@@ -169,6 +169,7 @@ export type { ModelTools } from './llm/tools';
 
 // The gateway, and the ways to it.
 export type { WindowChannel } from './gateway/channel/window-channel';
+export type { Peer, PeerEvents } from './gateway/channel/peer';
 export { Windows } from './gateway/channel/windows';
 export type { Gateway, SessionOptions } from './gateway/gateway';
 export type { Destination } from './gateway/relay/backend';

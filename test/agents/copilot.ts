@@ -10,7 +10,7 @@ export type ToolCall = [name: string, args?: object];
 
 export interface ModelRequest {
   messages: { role: string; content: string }[];
-  tools: { function: { name: string } }[];
+  tools: { function: { name: string; description: string } }[];
 }
 
 /** A model in OpenAI's streaming form, which makes one of the calls in each turn and then stops. */

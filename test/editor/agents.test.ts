@@ -139,3 +139,45 @@ it('guards from the palette by keys, and does nothing after Escape', async () =>
   await editor.search('The agent to hold', 'cop', 'Copilot');
   await isGuarded('Copilot');
 });
+
+const copilotSwitches = '.github/copilot/settings.local.json';
+const switchedOff = () => JSON.parse(project.read(copilotSwitches)).disabledMcpServers;
+
+it('connects on a double click, once, and says which copies may still run', async () => {
+  await editor.execute('patchbay.connectAgent', { agent: 'copilot' });
+  expect(project.has(copilotSwitches)).toBe(false);
+  await editor.row('Connect it in this project', 'Agents').first().dblclick();
+  await shown(agent('Copilot')).toContain('connected');
+  expect(await editor.notifications.filter({ hasText: 'is connected' }).count()).toBe(1);
+  expect(switchedOff()).toEqual(['db']);
+  await shown(await editor.tooltipOf(editor.row('May run 1 server itself', 'Agents'))).toMatch(
+    /copy of db.*trusts.*The guard holds/,
+  );
+  await editor.page.mouse.move(600, 400);
+});
+
+it('switches off a server that is added later, which stays in use here', async () => {
+  await editor.row('Connect it in this project', 'Agents').click();
+  await shown(agent('Claude Code')).toContain('connected');
+  project.servers({ db: project.scripted('db', { tools }), mail: project.scripted('mail', {}) });
+  await editor.row('May run 2 servers itself', 'Agents').waitFor();
+  await expect.poll(switchedOff).toEqual(['db', 'mail']);
+  await expect
+    .poll(() => JSON.parse(project.read('.claude/settings.local.json')).disabledMcpjsonServers)
+    .toEqual(['db', 'mail']);
+  await editor.execute('patchbay.startServer', 'mail');
+  expect(await editor.statuses()).toEqual({ db: 'disconnected', mail: 'connected' });
+});
+
+it('repairs a connection whose entry is gone, and disconnects with a way back', async () => {
+  editor.home.write('.copilot/mcp-config.json', {});
+  await editor.row('Repair its connection', 'Agents').click();
+  await shown(agent('Copilot')).toContain('connected');
+  await editor.inline(agent('Copilot'), 'Disconnect');
+  await isGuarded('Copilot');
+  expect([project.has('.github'), editor.home.read('.copilot/mcp-config.json').includes('patchbay')]).toEqual(
+    [false, false],
+  );
+  await editor.notification('runs its own copies again').getByRole('button', { name: 'Undo' }).click();
+  await shown(agent('Copilot')).toContain('connected');
+});

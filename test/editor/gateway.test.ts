@@ -1,4 +1,7 @@
+import { readFileSync } from 'node:fs';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, it } from 'vitest';
+import { connectClient } from '../support/gateway-client';
 import { Project } from '../support/project';
 import { approveAll, type Editor } from './support/editor';
 import { shown, useEditor } from './support/suite';
@@ -128,6 +131,16 @@ it('runs an allowed tool with no prompt at all, once the editor always allows th
   await shown(editor.answers.last()).toContain('Relayed {"text":"second"}');
 });
 
+it('asks in the window alone under an ask rule', async () => {
+  await editor.set('patchbay.askTools', ['mcp__db__peek']);
+  await relay('mcp_patchbay_db_peek', 'ruled');
+  await editor.notification('Waiting: Run peek').waitFor();
+  expect(await elicitation().count()).toBe(0);
+  await editor.review('Run peek', 'Allow Once');
+  await shown(editor.answers.last()).toContain('Relayed {"text":"ruled"}');
+  await editor.set('patchbay.askTools', undefined);
+});
+
 it('gives a model images and resources in its own part types', async () => {
   expect(await editor.callAsModel('mcp__db__draw')).toBe('[image/png]');
   expect(await editor.invokeTool('patchbay_readResource', { server: 'db' })).toContain('db://schema');
@@ -141,7 +154,9 @@ it('follows rules and settings', async () => {
   await expect.poll(offered).toEqual(['draw', 'echo']);
   await editor.set('patchbay.pinnedTools', ['mcp__db__echo']);
   await editor.set('patchbay.toolSearch', 'on');
-  await expect.poll(offered).toEqual(['echo']);
+  await expect
+    .poll(() => namesUnder('mcp_patchbay_'))
+    .toEqual(['callTool', 'db_echo', 'readResource', 'searchTools']);
   await shown(await editor.tooltipOf(editor.page.locator('[id="patchbay.mcp-patchbay.patchbay"]'))).toMatch(
     /In all 2 tools, ~\d+ tokens \(estimate\).*Models get 1 directly/,
   );
@@ -154,4 +169,32 @@ it("restores them, and the editor's copy then has the denied tool", async ({ ski
   await ended;
   await editor.startEditorServers('db');
   await expect.poll(() => namesUnder('mcp_scripted_')).toContain('erase');
+});
+
+it('has a command that works from any folder, and whose session outlasts a reload', async ({ skip }) => {
+  skip(process.platform !== 'linux', 'The command is read from /proc.');
+  await editor.startEditorServers('patchbay');
+  const host = await editor.evaluate(() => process.pid);
+  const [command, ...args] = readFileSync(`/proc/${host}/task/${host}/children`, 'utf8')
+    .trim()
+    .split(' ')
+    .map((child) => readFileSync(`/proc/${child}/cmdline`, 'utf8').split('\0').slice(0, -1))
+    .find((words) => words.includes('serve'))!;
+  const env = { HOME: editor.home.path, CLAUDE_CONFIG_DIR: editor.home.file('.claude') };
+  const { text } = await connectClient(
+    new StdioClientTransport({ command, args, env, cwd: editor.home.path }),
+  );
+  const register = () =>
+    editor.evaluate(
+      ({ api }) => void api.registerServer({ name: 'here', tools: { run: { handler: () => 'ran' } } }),
+    );
+  const found = () => text('searchTools', { query: '' });
+  await register();
+  expect(await found()).toContain('here: run');
+  await editor.reload();
+  await expect.poll(found).toMatch(/on 1 server/);
+  expect(await text('db_echo', { text: 'still' })).toBe('{"text":"still"}');
+  await expect.poll(() => editor.evaluate(({ extension }) => extension.isActive)).toBe(true);
+  await register();
+  await expect.poll(found).toContain('here: run');
 });

@@ -9,7 +9,8 @@ const packaged = (name: string, ...args: string[]) => ({
   args: [join(root, 'node_modules/@modelcontextprotocol', name, 'dist/index.js'), ...args],
 });
 
-/** Entries for the two reference servers. */
+/** Entries for the reference servers. */
+export const budgetAllocator = packaged('server-budget-allocator', '--stdio');
 export const everything = packaged('server-everything');
 export const filesystem = (folder: string) => packaged('server-filesystem', folder);
 

@@ -10,7 +10,8 @@ import {
   revealHidden,
   type Answer,
   type CallPrompt,
-  type Destination,
+  type Peer,
+  type PeerEvents,
   type Host,
   type QuestionContext,
   type SessionOptions,
@@ -67,38 +68,34 @@ function hostOf(
   };
 }
 
-export function gatewayAlone(
+export async function openAlone(
   folders: readonly [string, ...string[]],
   options: WorkspaceOptions & SessionOptions,
   signal: AbortSignal,
-): Destination {
+  events: PeerEvents,
+): Promise<Peer> {
   const host = hostOf(folders, options, signal);
+  const opening = openPatchbay(host, options.verbose ? tellLogLine : undefined);
+  const [patchbay, { Gateway }, { ModelTools }] = await Promise.all([
+    opening,
+    loadGateway(),
+    loadModelTools(),
+  ]);
+  if (options.verbose) tellServerLogs(patchbay);
+  const gateway = new Gateway(patchbay, new ModelTools(patchbay));
+  const session = await gateway.open(options, events);
+  const timer = setInterval(() => void patchbay.config.settle(), pollMilliseconds).unref();
+  const follow = (): void => void patchbay.agents.followServers().catch(logged('No switch was added'));
+  const listener = patchbay.onChange(['config'], follow);
+  follow();
   return {
-    id: 'the gateway of this process',
-    async open(events) {
-      const opening = openPatchbay(host, options.verbose ? tellLogLine : undefined);
-      const [patchbay, { Gateway }, { ModelTools }] = await Promise.all([
-        opening,
-        loadGateway(),
-        loadModelTools(),
-      ]);
-      if (options.verbose) tellServerLogs(patchbay);
-      const gateway = new Gateway(patchbay, new ModelTools(patchbay));
-      const session = await gateway.open(options, events);
-      const timer = setInterval(() => void patchbay.config.settle(), pollMilliseconds).unref();
-      const follow = (): void => void patchbay.agents.followServers().catch(logged('No switch was added'));
-      const listener = patchbay.onChange(['config'], follow);
-      follow();
-      return {
-        send: (line) => session.send(line),
-        async close() {
-          clearInterval(timer);
-          listener.dispose();
-          gateway.dispose();
-          await session.close();
-          await patchbay.close();
-        },
-      };
+    send: (line) => session.send(line),
+    async close() {
+      clearInterval(timer);
+      listener.dispose();
+      gateway.dispose();
+      await session.close();
+      await patchbay.close();
     },
   };
 }

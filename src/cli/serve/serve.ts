@@ -20,8 +20,7 @@ import {
   type SessionOptions,
 } from '../../core';
 import { tell } from '../terminal';
-import { UsageError, type WorkspaceOptions } from '../workspace';
-import { gatewayAlone } from './alone';
+import { existingFile, UsageError, type WorkspaceOptions } from '../workspace';
 
 export interface ServeOptions extends WorkspaceOptions, SessionOptions {
   workspace?: string;
@@ -45,7 +44,10 @@ function destinationsFor(
   const { workspace, attachable } = servedFoldersOf(folder, home);
   const stateFolder = locateState({ home, env: process.env }, workspace).folder;
   const windows = new Windows(stateFolder, attachable);
-  const alone = gatewayAlone(workspace, options, signal);
+  const alone: Destination = {
+    id: 'the gateway of this process',
+    open: async (events) => (await import('./alone')).openAlone(workspace, options, signal, events),
+  };
   // Copilot's entry is in force in every project.
   const isOffered = agent === 'copilot' ? isConnectedIn(stateFolder, agent, folder, home) : () => true;
   const empty = emptyGateway(
@@ -77,6 +79,7 @@ export async function serve(options: ServeOptions, signal: AbortSignal): Promise
   const folder = resolve(options.workspace ?? '.');
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
     throw new UsageError(`There is no folder ${options.workspace ?? folder}.`);
+  options.config?.forEach((file) => existingFile(file));
   if (process.stdin.isTTY)
     tell('This is an MCP server on stdio, for an agent to start. Press Ctrl+C to end it.');
   const { agent } = options;

@@ -211,6 +211,12 @@ export class Editor extends Workbench {
     await started;
   }
 
+  async closeFolder() {
+    const started = this.driver.nextHost();
+    await this.page.goto(`${new URL(this.page.url()).origin}/?ew=true`);
+    await started;
+  }
+
   /** Closes what a test left open. */
   async tidy() {
     await this.page.keyboard.press('Escape');
