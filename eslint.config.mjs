@@ -28,6 +28,7 @@ export default defineConfig(
             'CreateMessageResult',
             'getClientCapabilities',
             'getClientVersion',
+            'ListRootsResult',
           ],
         },
       ],

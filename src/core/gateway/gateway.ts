@@ -53,7 +53,10 @@ export class Gateway {
     const session = new GatewaySession({ patchbay, tools, directory, showsForm, toolSearch });
     const transport: Transport = {
       start: () => Promise.resolve(),
-      send: (message) => Promise.resolve(client.onLine(JSON.stringify(message))),
+      send(message) {
+        client.onLine(JSON.stringify(message));
+        return Promise.resolve();
+      },
       close: () => Promise.resolve(this.sessions.delete(session) ? transport.onclose?.() : undefined),
     };
     await session.connect(transport);

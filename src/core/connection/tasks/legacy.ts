@@ -61,7 +61,7 @@ export async function runLegacyTask(
     const created = await abortable(creating, signal);
     if (hasStrings(created.task, 'taskId')) return await follow(created.task);
     // A server may answer at once all the same.
-    const plain = await specTypeSchemas.CallToolResult['~standard'].validate(created);
+    const plain = specTypeSchemas.CallToolResult['~standard'].validate(created);
     if (plain.issues) throw new Failure('Its reply is neither a task nor a result.');
     return plain.value;
   } catch (error) {

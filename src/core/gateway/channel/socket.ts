@@ -16,7 +16,12 @@ export function peerOn(socket: Socket, events: PeerEvents): Peer {
   socket.on('error', logged('The channel between a window and serve failed', 'debug'));
   socket.once('close', () => events.onClose());
   return {
-    send: (line) => void (socket.writable && socket.write(`${line}\n`)),
-    close: () => Promise.resolve(socket.destroySoon()),
+    send(line) {
+      if (socket.writable) socket.write(`${line}\n`);
+    },
+    close() {
+      socket.destroySoon();
+      return Promise.resolve();
+    },
   };
 }

@@ -6,7 +6,7 @@ import { hostname, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { toolSearchModes } from '../../config/settings';
 import { isObject, parseJson } from '../../json';
-import { logged } from '../../log';
+import { log, logged } from '../../log';
 import { isRunning } from '../../processes';
 import { Queue } from '../../scheduling';
 import { workingFoldersOf } from '../../storage/layout';
@@ -119,7 +119,8 @@ export class WindowChannel {
     };
     const refuse = (error: unknown): undefined => {
       socket.destroy();
-      return logged('A client of the gateway was turned away')(error);
+      log.warn('A client of the gateway was turned away', error);
+      return undefined;
     };
     this.sockets.add(socket);
     const client = peerOn(socket, {
