@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { build } from 'rolldown';
 import { bundleCli } from '../scripts/bundles.mjs';
 import { TestHost } from '../test/support/host';
 import { everything, root } from '../test/support/project';
@@ -32,11 +33,15 @@ async function connect(entry: { command: string; args: string[] }) {
 }
 
 async function openWindow() {
-  const window = fork(join(root, 'bench/window.ts'), {
-    cwd: host.project.path,
-    env,
-    execArgv: ['--import', import.meta.resolve('tsx')],
+  // Bundled as the extension is. Run from source, each function would carry a wrapper for its name.
+  const file = join(host.programFolder, 'window.mjs');
+  await build({
+    input: join(root, 'bench/window.ts'),
+    platform: 'node',
+    resolve: { mainFields: ['module', 'main'] },
+    output: { file, codeSplitting: false },
   });
+  const window = fork(file, { cwd: host.project.path, env, execArgv: [] });
   await once(window, 'message');
   return async () => {
     window.disconnect();

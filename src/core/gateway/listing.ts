@@ -25,23 +25,24 @@ export interface ListingOptions {
 
 export interface Listing {
   tools: Tool[];
-  /** A hash of the list. */
+  /** Differs when the list may. It means nothing to another process. */
   version: string;
 }
 
-const definitions = new WeakMap<CatalogTool, { listed: Omit<Tool, 'name' | '_meta'>; version: string }>();
+let definitionCount = 0;
+const definitions = new WeakMap<CatalogTool, { listed: Omit<Tool, 'name' | '_meta'>; serial: number }>();
 
 /**
  * The definition omits the output schema, which would make a client refuse a result that was cut to the token
  * budget. It omits `execution` too, since the gateway waits for a task itself.
  */
-function definitionOf(tool: CatalogTool): { listed: Omit<Tool, 'name' | '_meta'>; version: string } {
+function definitionOf(tool: CatalogTool): { listed: Omit<Tool, 'name' | '_meta'>; serial: number } {
   const known = definitions.get(tool);
   if (known) return known;
   const { title, description, annotations } = tool;
   const inputSchema = { ...modelSchemaOf(tool.inputSchema), type: 'object' as const };
   const listed = { title, description, inputSchema, annotations, icons: tool.definition.icons };
-  const definition = { listed, version: fingerprint(listed) };
+  const definition = { listed, serial: ++definitionCount };
   definitions.set(tool, definition);
   return definition;
 }
@@ -111,7 +112,7 @@ export function listingOf(
       ...own.map((tool) => ({ ...tool, _meta: forModels() })),
       ...found.map(({ name, _meta, listed }) => ({ name, ...listed, _meta })),
     ],
-    version: fingerprint([own, found.map(({ name, _meta, version }) => [name, _meta, version])]),
+    version: JSON.stringify([own, found.map(({ name, _meta, serial }) => [name, _meta, serial])]),
   };
 }
 
@@ -129,6 +130,6 @@ export function gatewayInstructionsOf(patchbay: Needs, options: ListingOptions):
 
 /** A hash of the gateway's tools and instructions. Windows that offer the same get the same hash. */
 export function listingVersion(patchbay: Needs): string {
-  const { version } = listingOf(patchbay, namedTools(patchbay), {});
-  return fingerprint([version, instructionsOf(patchbay)]).slice(0, 12);
+  const { tools } = listingOf(patchbay, namedTools(patchbay), {});
+  return fingerprint([tools, instructionsOf(patchbay)]).slice(0, 12);
 }

@@ -2,7 +2,7 @@ import { messageOf } from '../../errors';
 import { valueAt, type JsonObject } from '../../json';
 import { log, logged } from '../../log';
 import type { Peer, PeerEvents } from '../channel/peer';
-import { isId, lineOf, readMessage, type Id, type Message } from './messages';
+import { isId, lineOf, readFromGateway, type Id, type Message } from './messages';
 
 /** Where a gateway runs: in a window, or in this process. */
 export interface Destination {
@@ -110,7 +110,7 @@ export class Backend {
   }
 
   private receive(line: string): void {
-    const message = this.state === 'ended' ? undefined : readMessage(line);
+    const message = this.state === 'ended' ? undefined : readFromGateway(line);
     if (!message) return;
     const { id, method } = message;
     if (id === `${ownId}initialize`) this.begin(message);

@@ -30,6 +30,12 @@ export function readMessage(line: string): Message | undefined {
   return isMessage(value) ? value : undefined;
 }
 
+/** The same for a gateway's line. A result, which can be large, is not parsed where its id can be read at the end. */
+export function readFromGateway(line: string): Message | undefined {
+  const [, id] = (line.startsWith('{"result":') && /,"id":(\d{1,15})\}$/.exec(line.slice(-30))) || [];
+  return id === undefined ? readMessage(line) : { id: Number(id) };
+}
+
 export function lineOf(message: JsonObject): string {
   return JSON.stringify({ jsonrpc: '2.0', ...message });
 }
