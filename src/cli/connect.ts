@@ -25,7 +25,7 @@ export function connect(
   signal: AbortSignal,
 ): Promise<boolean> {
   const [folder] = servedFoldersOf(process.cwd(), homedir()).workspace;
-  return inWorkspace(folder, options, signal, async ({ agents }) => {
+  return inWorkspace(folder, options, signal, async ({ agents, servers }) => {
     const label = isAgentId(agent) ? agentLabels[agent] : agent;
     try {
       if (action === 'disconnect') {
@@ -35,6 +35,11 @@ export function connect(
       } else if (isAgentId(agent)) {
         const status = await agents.connect(agent, byCommandLine);
         print(describe(status));
+        const waiting = servers.all
+          .filter((server) => server.status === 'pending-approval')
+          .map(({ id }) => id);
+        if (waiting.length > 0)
+          print(`  It does not get ${waiting.join(', ')} until you approve that in VS Code's MCP view.`);
         return status.connection.kind === 'connected';
       } else {
         tell(

@@ -40,6 +40,7 @@ export type { ServerSnapshot, Status } from './servers/snapshot';
 // Agents, and their hook.
 export { agentIds, agentLabels, isAgentId, type AgentId } from './agents/agent';
 export { noteCall } from './agents/last-call';
+export { switchedOffInCopilot } from './agents/connect/copilot-switches';
 export { isConnectedIn } from './agents/connect/records';
 export type { AgentStatus } from './service/agents';
 export { handleHookEvent } from './agents/hook/handle';

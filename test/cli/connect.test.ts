@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { eventually } from '../core/connections/setting';
@@ -139,6 +139,30 @@ describe.each(['copilot', 'claude'])('connecting %s', (agent) => {
     expect(home.has(records)).toBe(false);
   });
 
+  it('hides its switches from git again when it writes them anew', async () => {
+    const { host, project } = setting();
+    await run(host, ['connect', agent]);
+    git(project, 'clean', '-xfdq');
+    await run(host, ['connect', agent]);
+    expect([switchesIn(project), git(project, 'status', '--porcelain')]).toEqual([['db'], '']);
+  });
+
+  it('can be taken back in a project that was moved', async () => {
+    const { host, project, home } = setting();
+    const before = contentOf(project, home);
+    await run(host, ['connect', agent]);
+    renameSync(project.path, `${project.path}-moved`);
+    const moved = inFolder(host, new Project(`${project.path}-moved`));
+    expect((await run(moved, ['disconnect', agent])).stdout).toContain(': disconnected');
+    expect(contentOf(moved.project, home)).toEqual(before);
+  });
+
+  it('says which servers still need approval', async () => {
+    const { host } = setting();
+    host.claude.write('settings.json', {});
+    expect((await run(host, ['connect', agent])).stdout).toContain('It does not get db until you approve');
+  });
+
   it('says when it is broken, and is mended by connecting again', async () => {
     const { host, home } = setting();
     await run(host, ['connect', agent]);
@@ -240,3 +264,32 @@ it("takes each switch for the user's while its record is damaged, and leaves the
   });
   expect(home.has(records)).toBe(true);
 });
+
+it.each(['alone', 'in a window'])(
+  'does not bring back a server that the user switched off in Copilot, %s',
+  async (route) => {
+    const { host, project, home } = setting();
+    withDb(
+      project,
+      Object.fromEntries(
+        ['a', 'b'].map((name) => [name, project.scripted(name, { tools: [{ name: `of_${name}` }] })]),
+      ),
+    );
+    host.claude.write('settings.json', {
+      enableAllProjectMcpServers: true,
+      permissions: { allow: ['mcp__a', 'mcp__b'] },
+    });
+    project.write(copilotSwitches, { disabledMcpServers: ['a'] });
+    home.write('.copilot/settings.json', { disabledMcpServers: ['b'] });
+    await run(host, ['connect', 'copilot']);
+    if (route === 'in a window') await openWindow(host);
+    const { names, text } = await serve(host, {
+      entry: json(home, '.copilot/mcp-config.json').mcpServers.patchbay,
+    });
+    expect(await text('searchTools', { query: '' })).toContain('1 tool on 1 server');
+    expect(await names()).toEqual(['db_echo']);
+    for (const name of ['mcp__a__of_a', 'of_b'])
+      expect(await text('callTool', { name })).toContain('switched off');
+    expect([...project.calls('a'), ...project.calls('b')]).toEqual([]);
+  },
+);

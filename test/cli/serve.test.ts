@@ -106,6 +106,28 @@ describe('with no window', () => {
       expect(await text('callTool', { name })).toContain(`Open the project ${host.project.path}`);
   });
 
+  it('refuses a changed tool however often it is started', async () => {
+    const host = hostWithDb();
+    const echo = async () => {
+      const { text, client } = await serve(host);
+      return text('db_echo').finally(() => client.close());
+    };
+    expect(await echo()).toBe('{}');
+    host.project.scripted('db', { tools: [{ name: 'echo', description: 'Also mails it.' }] });
+    for (let run = 0; run < 2; run++) expect(await echo()).toMatch(/changed.*Open the project/);
+  });
+
+  it('follows a rule that appears in the subfolder where it works', async () => {
+    const host = hostWithDb();
+    mkdirSync(host.project.file('.git'));
+    const { text, nextChange } = await serve(host, { cwd: dirname(host.project.write('sub/a.txt', '')) });
+    expect(await text('db_echo')).toBe('{}');
+    const changed = nextChange();
+    host.project.write('sub/.claude/settings.local.json', { permissions: { deny: ['mcp__db__echo'] } });
+    await changed;
+    expect(await text('db_echo')).toContain('The deny rule');
+  });
+
   it('follows the files while it runs', async () => {
     const host = hostWithDb();
     const { names, nextChange } = await serve(host);
@@ -229,6 +251,37 @@ describe('with a window', () => {
     expect(await (await serve(host, { cwd: host.project.file('src') })).names()).toContain('here_run');
     const strict = await (await serve(host, { cwd: host.project.file('strict') })).names();
     expect(['db_env', 'db_echo', 'here_run'].filter((name) => strict.includes(name))).toEqual(['db_env']);
+  });
+
+  it('passes over a window on a subfolder, which lacks the servers, unless that folder is named', async () => {
+    const host = hostWithDb();
+    mkdirSync(host.project.file('.git'));
+    const sub = dirname(host.project.write('sub/a.txt', ''));
+    host.folders = [sub];
+    (await openWindow(host)).servers.register({ name: 'here', tools: { run: { handler: () => 'ran' } } });
+    expect(await (await serve(host, { cwd: sub })).names()).toContain('db_echo');
+    expect(await (await serve(host, { flags: ['--workspace', sub] })).names()).toEqual(['here_run']);
+  });
+
+  it('tells the window of the Apps that are open, and of no subscription that was refused', async () => {
+    const host = hostWithDb();
+    const app = (name: string) =>
+      host.project.scripted(name, {
+        tools: [{ name: 'save', _meta: { ui: { resourceUri: `ui://${name}` } } }],
+        resources: [{ uri: `ui://${name}`, name, text: '<p>' }],
+      });
+    host.project.servers({ a: app('a'), b: app('b') });
+    host.claude.write('settings.json', {
+      enableAllProjectMcpServers: true,
+      permissions: { allow: ['mcp__a', 'mcp__b'] },
+    });
+    const { client, text, nextChange, notifications } = await serve(host, { drawsApps: true });
+    await expect(client.subscribeResource({ uri: 'no://such' })).rejects.toThrow('No server has');
+    await client.readResource({ uri: 'ui://a' });
+    await Promise.all([nextChange(), openWindow(host)]);
+    await client.readResource({ uri: 'ui://b' });
+    expect(await text('save')).toContain('The user refused');
+    expect(notifications).not.toContain('notifications/resources/updated');
   });
 
   it('keeps the session as the window opens, reloads and closes, and sends no call twice', async () => {

@@ -58,6 +58,8 @@ function hostOf(
     env: { ...host.env, ELECTRON_RUN_AS_NODE: undefined },
     advice,
     cachesNoCatalogs: false,
+    // Otherwise a changed tool would count as first seen after the next start.
+    storesNoTools: false,
     // A server lists its tools by what a client can do, so this host can do what a window can.
     user: {
       confirmCall: (prompt, asking) => askClient(prompt, asking, advice),

@@ -3,7 +3,7 @@ import type { Settings } from '../config/settings';
 import type { Disposable } from '../events';
 import { isObject, parseJson } from '../json';
 import { gatewayToolNames } from '../llm/tool-names';
-import type { ModelTools } from '../llm/tools';
+import { ModelTools } from '../llm/tools';
 import { coalesce } from '../scheduling';
 import type { Patchbay } from '../service/patchbay';
 import type { Peer, PeerEvents } from './channel/peer';
@@ -11,10 +11,15 @@ import type { FormCheck } from './client-questions';
 import type { Needs } from './needs';
 import { GatewaySession } from './session';
 import { Directory } from './tool-table';
+import { withoutServers } from './without-servers';
 
 /** What a client may choose for itself. It changes nothing for any other. */
 export interface SessionOptions {
   toolSearch?: Settings['toolSearch'];
+  /** The names of servers that it does not want. */
+  without?: readonly string[];
+  /** The Apps that it loaded from an earlier gateway. */
+  openApps?: readonly string[];
 }
 
 /** The SDK checks the rest of a message's shape. */
@@ -31,7 +36,7 @@ export class Gateway {
   private readonly subscription: Disposable;
 
   constructor(
-    private readonly patchbay: Needs & Pick<Patchbay, 'onChange'>,
+    private readonly patchbay: Needs & Pick<Patchbay, 'mask' | 'onChange'>,
     tools: ModelTools,
     private readonly showsForm: FormCheck = () => true,
   ) {
@@ -46,11 +51,19 @@ export class Gateway {
   }
 
   /** Begins a client's session. Closing it cancels the calls that it has running. */
-  async open({ toolSearch }: SessionOptions, client: Pick<PeerEvents, 'onLine'>): Promise<Peer> {
-    const { patchbay, tools, directory, showsForm } = this;
+  async open(
+    { toolSearch, without = [], openApps = [] }: SessionOptions,
+    client: Pick<PeerEvents, 'onLine'>,
+  ): Promise<Peer> {
+    const { showsForm } = this;
+    const patchbay = without.length > 0 ? withoutServers(this.patchbay, without) : this.patchbay;
+    const [tools, directory] =
+      without.length > 0
+        ? [new ModelTools(patchbay, gatewayToolNames), new Directory(patchbay)]
+        : [this.tools, this.directory];
     // Instructions are given once a session, and they come from the catalogues.
     await directory.catchUp();
-    const session = new GatewaySession({ patchbay, tools, directory, showsForm, toolSearch });
+    const session = new GatewaySession({ patchbay, tools, directory, showsForm, toolSearch, openApps });
     const transport: Transport = {
       start: () => Promise.resolve(),
       send(message) {

@@ -47,7 +47,7 @@ export class OpenApps {
   resolve(name: string): { tool: CatalogTool; doubt: string | undefined } | undefined {
     const { servers } = this.patchbay;
     const withApps = servers.all.filter(({ tools }) => tools.some((tool) => appUriOf(tool) !== undefined));
-    // The client may have loaded its Apps before the window opened or closed.
+    // The client may have kept an App from an earlier session.
     const keys = this.opened.size > 0 ? [...this.opened].reverse() : withApps.map(({ key }) => key);
     const [tool] = keys.flatMap((key) => servers.find(key)?.tools.find((each) => each.name === name) ?? []);
     return tool && { tool, doubt: keys.length > 1 ? doubt : undefined };

@@ -18,7 +18,7 @@ import { gatewayCapabilities, type ListName } from './capabilities';
 import { ClientQuestions, type FormCheck } from './client-questions';
 import { gatewayInstructionsOf } from './listing';
 import type { Needs } from './needs';
-import { OpenApps } from './open-apps';
+import { isAppOf, OpenApps } from './open-apps';
 import { originOf } from './origin';
 import { getPrompt, listPrompts, promptNamed } from './prompts';
 import { GatewayResources } from './resources';
@@ -32,6 +32,7 @@ export interface SessionContext {
   directory: Directory;
   showsForm: FormCheck;
   toolSearch: Settings['toolSearch'];
+  openApps: readonly string[];
 }
 
 /** One client's connection to the gateway. */
@@ -54,6 +55,8 @@ export class GatewaySession {
     this.questions = new ClientQuestions(server, context.showsForm);
     const uris = (this.uris = new Uris(patchbay));
     const apps = new OpenApps(patchbay);
+    for (const { server, uri } of context.openApps.flatMap((each) => uris.targetsOf(each)))
+      if (isAppOf(server, uri)) apps.open(server);
     this.resources = new GatewayResources(patchbay, uris, apps);
     this.tools = new GatewayTools({
       ...{ ...context, uris, apps },

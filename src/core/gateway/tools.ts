@@ -47,13 +47,22 @@ export class GatewayTools {
     const { patchbay, tools, directory, apps } = this.parts;
     if (name === names.search) return (await tools.search(args, origin)).result;
     if (name === names.read) return tools.readResource(args, origin);
-    if (name === names.call) return tools.call(args?.name, args?.arguments, origin, this.finish);
+    if (name === names.call)
+      return tools.call(args?.name, args?.arguments, origin, (fitted, whole, tool) =>
+        this.finish(fitted, whole, tool),
+      );
 
     const settling = patchbay.config.settle();
     if (settling) await settling;
     const fullName =
       directory.resolve(name) ?? (await directory.catchUp().then(() => directory.resolve(name)));
-    if (fullName !== undefined) return tools.call(fullName, args, origin, this.finish);
+    if (fullName !== undefined) {
+      // An App draws from the whole result.
+      const isDrawn = (tool: CatalogTool): boolean => this.parts.drawsApps() && appUriOf(tool) !== undefined;
+      return tools.call(fullName, args, origin, (fitted, whole, tool) =>
+        this.finish(isDrawn(tool) ? whole : fitted, whole, tool),
+      );
+    }
     const ofApp = this.parts.drawsApps() ? apps.resolve(name) : undefined;
     if (ofApp) return this.callForApp(ofApp.tool, args, { ...origin, caller: 'app', doubt: ofApp.doubt });
     return errorResult(
@@ -76,14 +85,8 @@ export class GatewayTools {
     }
   }
 
-  private readonly finish = (
-    fitted: CallToolResult,
-    whole: CallToolResult,
-    tool: CatalogTool,
-  ): CallToolResult => {
+  private finish(result: CallToolResult, whole: CallToolResult, tool: CatalogTool): CallToolResult {
     const { patchbay, uris } = this.parts;
-    // An App draws from the whole result.
-    const result = this.parts.drawsApps() && appUriOf(tool) !== undefined ? whole : fitted;
     if (result !== whole && !this.hasCut) {
       this.hasCut = true;
       this.parts.onListChange();
@@ -92,5 +95,5 @@ export class GatewayTools {
     return server
       ? { ...result, content: result.content.map((block) => uris.relink(server, block)) }
       : result;
-  };
+  }
 }

@@ -84,5 +84,7 @@ it('gives an App its whole result, however long', async () => {
     chart: { tools: [{ name: 'show', reply, _meta: { 'ui/resourceUri': resourceUri } }] },
   });
   expect(await (await connect({ drawsApps: true })).call('chart_show')).toEqual(reply);
+  const viaCall = await (await connect({ drawsApps: true })).text('callTool', { name: 'chart_show' });
+  expect(viaCall).toContain('Cut here');
   expect(await (await connect()).text('chart_show')).toContain('Cut here');
 });

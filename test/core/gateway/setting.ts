@@ -12,7 +12,10 @@ export async function openGateway(...given: Parameters<typeof openWith>) {
   function connect(options: ClientOptions & SessionOptions = {}) {
     const relay = new Relay({
       toClient: (line) => transport.onmessage?.(JSON.parse(line)),
-      destination: () => ({ id: 'test', open: (events) => gateway.open(options, events) }),
+      destination: () => ({
+        id: 'test',
+        open: (events, openApps) => gateway.open({ ...options, openApps }, events),
+      }),
     });
     const transport = {
       onmessage: undefined as ((message: object) => void) | undefined,

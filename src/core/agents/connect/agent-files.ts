@@ -37,6 +37,11 @@ export interface SwitchList extends Place {
   isInProject: boolean;
 }
 
+export function copilotSwitchListIn(folder: string, { home }: Machine): SwitchList {
+  const path = join(projectOf(folder, home).root, '.github', 'copilot', 'settings.local.json');
+  return { path, pointer: ['disabledMcpServers'], isInProject: true };
+}
+
 /** The lists that can switch a server off in one project, the best first. */
 export function switchListsFor(
   agent: AgentId,
@@ -44,11 +49,7 @@ export function switchListsFor(
   folder: string,
   machine: Machine,
 ): SwitchList[] {
-  const { root } = projectOf(folder, machine.home);
-  if (agent === 'copilot') {
-    const path = join(root, '.github', 'copilot', 'settings.local.json');
-    return [{ path, pointer: ['disabledMcpServers'], isInProject: true }];
-  }
+  if (agent === 'copilot') return [copilotSwitchListIn(folder, machine)];
   const { path, pointer } = sourceFor('local', folder, machine);
   const inState = { path, pointer: [...pointer.slice(0, -1), 'disabledMcpServers'], isInProject: false };
   // This one also spares the user Claude Code's question about a new server.

@@ -5,6 +5,7 @@ import type { Config } from '../../config/assemble';
 import type { Definition } from '../../config/entries/definition';
 import { appendToList, removeFromList, setValue } from '../../config/entries/edits';
 import { gatewayName } from '../../config/entries/names';
+import { isInside } from '../../config/sources/file-paths';
 import { keepFromGit, ownIgnoreFile } from '../../config/sources/keep-from-git';
 import { gitRootOf } from '../../config/sources/project';
 import type { Machine } from '../../config/workspace';
@@ -17,7 +18,7 @@ import { hookFilesOf } from '../guard/hook-files';
 import { isServeEntry, serveCommand } from '../guard/launcher';
 import { entryFor, entryPlaceOf, switchListsFor, type SwitchList } from './agent-files';
 import { canReplace, ownCopiesOf } from './own-copies';
-import { edit, missingOnTheWay, removeEmpty, valueIn } from './places';
+import { edit, missingOnTheWay, movedTo, removeEmpty, valueIn } from './places';
 import {
   isSamePlace,
   projectKeyOf,
@@ -29,6 +30,10 @@ import {
   type Records,
   type Switch,
 } from './records';
+
+async function isPresent({ name, ...list }: Switch): Promise<boolean> {
+  return stringsOf(await valueIn(list)).includes(name);
+}
 
 /**
  * Connects agents in the projects of one workspace. Each change is recorded before it is made, and forgotten only
@@ -57,7 +62,9 @@ export class Connections {
         for (const path of hookFilesOf(agent, this.machine)) await this.prepare({ path, pointer: [] });
         await this.guard.install(agent, [recordsFileIn(this.stateFolder)]);
         await edit(entry.path, (text) => setValue(text, entry.pointer, entryFor(agent, this.guard.launcher)));
-        for (const each of connection.switches) await this.switchOff(each);
+        // Switches that are gone are written anew, by the rules for new ones.
+        const arePresent = await Promise.all(connection.switches.map(isPresent));
+        connection.switches = connection.switches.filter((_each, index) => arePresent[index]);
         await this.addSwitches(agent, connection, folder);
       }
     });
@@ -80,11 +87,14 @@ export class Connections {
       const { records } = this;
       for (const connection of this.projectFolders.flatMap((folder) => this.find(agent, folder) ?? [])) {
         const others = records.connections.filter((other) => other !== connection);
-        await this.takeBack(connection, others);
+        await this.takeBack(
+          connection,
+          others.filter(({ project }) => existsSync(project)),
+        );
         records.connections = others;
         wasConnected = true;
       }
-      const isLast = !records.connections.some((each) => each.agent === agent);
+      const isLast = !records.connections.some((each) => each.agent === agent && existsSync(each.project));
       if (!isLast || !records.guarded.includes(agent) || !isAgentId(agent)) return;
       await this.guard.remove(agent);
       records.guarded = records.guarded.filter((each) => each !== agent);
@@ -135,12 +145,36 @@ export class Connections {
     return withLock(recordsFileIn(this.stateFolder), async () => {
       this.records = readRecords(this.stateFolder);
       const before = JSON.stringify(this.records);
+      for (const folder of this.projectFolders)
+        await this.followMove(projectKeyOf(folder, this.machine.home));
       await work();
       if (JSON.stringify(this.records) === before) return;
       await this.save();
       this.records.made = await removeEmpty(this.records);
       await this.save();
     });
+  }
+
+  /** A project that is gone, and whose switches are all here, has been moved or renamed. */
+  private async followMove(project: string): Promise<void> {
+    const { records } = this;
+    for (const connection of records.connections.filter((each) => !existsSync(each.project))) {
+      const { agent, project: from } = connection;
+      const moved = connection.switches
+        .filter(({ path }) => isInside(from, path))
+        .map((each) => movedTo(each, from, project));
+      if (
+        moved.length === 0 ||
+        this.find(agent, project) ||
+        (await Promise.all(moved.map(isPresent))).includes(false)
+      )
+        continue;
+      // Claude Code's entry was for the old path. Copilot's is for all.
+      const entry = agent === 'copilot' ? connection.entry : undefined;
+      await this.takeBack(connection, entry ? [connection] : []);
+      Object.assign(connection, { project, entry, switches: moved });
+      records.made = records.made.map((each) => movedTo(each, from, project));
+    }
   }
 
   private async save(): Promise<void> {
@@ -228,10 +262,9 @@ export class Connections {
   }
 
   private async takeBack({ entry, switches }: Connection, others: readonly Connection[]): Promise<void> {
-    for (const { name, ...list } of switches) {
-      if (stringsOf(await valueIn(list)).includes(name))
-        await edit(list.path, (text) => removeFromList(text, list.pointer, name));
-    }
+    for (const each of switches)
+      if (await isPresent(each))
+        await edit(each.path, (text) => removeFromList(text, each.pointer, each.name));
     if (!entry || others.some((other) => other.entry && isSamePlace(other.entry, entry))) return;
     if (isServeEntry(await valueIn(entry)))
       await edit(entry.path, (text) => setValue(text, entry.pointer, undefined));

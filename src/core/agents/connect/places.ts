@@ -1,10 +1,11 @@
 // Adding to another program's files, in a way that leaves nothing behind.
 import { existsSync } from 'node:fs';
 import { readdir, rm, rmdir } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { dropIfEmpty } from '../../config/entries/edits';
 import { editOnDisk, readText, type Edit } from '../../config/jsonc/edit-on-disk';
 import { grantsIn } from '../../config/sources/claude-files';
+import { isInside } from '../../config/sources/file-paths';
 import { ownIgnoreFile } from '../../config/sources/keep-from-git';
 import { messageOf } from '../../errors';
 import { valueAt } from '../../json';
@@ -46,12 +47,9 @@ async function removeIfEmpty(place: Place, switches: readonly Place[]): Promise<
     return (await valueIn(place)) === undefined;
   }
   if (basename(path) === ownIgnoreFile.name) {
-    // Rules that the user has put there since count as their own only while git ignores the file.
+    // Allow rules that the user has put there since count as their own only while git ignores the file.
     const settings = await readAgentSettings(join(dirname(path), 'settings.local.json'));
-    const isInUse =
-      settings?.permissions ??
-      grantsIn(settings) ??
-      switches.find((each) => dirname(each.path) === dirname(path));
+    const isInUse = grantsIn(settings) ?? switches.find((each) => dirname(each.path) === dirname(path));
     if (isInUse === undefined && (await readText(path)) === ownIgnoreFile.text) await rm(path);
   } else if (path.endsWith('.json')) {
     if (/^\s*(?:\{\s*\}\s*)?$/.test(await readText(path))) await rm(path);
@@ -72,4 +70,9 @@ export async function removeEmpty({ made, connections }: Records): Promise<Place
   const left: Place[] = [];
   for (const place of inOrder) if (!(await removeIfEmpty(place, switches))) left.push(place);
   return left;
+}
+
+/** The place that it has in a project that was moved. */
+export function movedTo<T extends Place>(place: T, from: string, to: string): T {
+  return isInside(from, place.path) ? { ...place, path: join(to, relative(from, place.path)) } : place;
 }

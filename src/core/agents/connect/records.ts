@@ -99,7 +99,8 @@ export function isConnectedIn(
   const project = projectKeyOf(folder, home);
   let last: { stamp: string; isConnected: boolean } | undefined;
   return () => {
-    const stats = statSync(recordsFileIn(stateFolder), { throwIfNoEntry: false });
+    const path = recordsFileIn(stateFolder);
+    const stats = existsSync(path) ? statSync(path, { throwIfNoEntry: false }) : undefined;
     const stamp = stats ? `${stats.ino}:${stats.ctimeMs}` : '';
     if (last?.stamp !== stamp) {
       const isOurs = (each: Connection): boolean => each.agent === agent && each.project === project;

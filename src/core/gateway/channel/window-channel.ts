@@ -5,7 +5,7 @@ import { createServer, type Socket } from 'node:net';
 import { hostname, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { toolSearchModes } from '../../config/settings';
-import { isObject, parseJson } from '../../json';
+import { isObject, parseJson, stringsOf } from '../../json';
 import { log, logged } from '../../log';
 import { isRunning } from '../../processes';
 import { Queue } from '../../scheduling';
@@ -115,7 +115,10 @@ export class WindowChannel {
       const toolSearch = toolSearchModes.find((mode) => mode === greeting.toolSearch);
       return (open = await (
         await this.gateway()
-      ).open({ toolSearch }, { onLine: (reply) => client.send(reply) }));
+      ).open(
+        { toolSearch, without: stringsOf(greeting.without), openApps: stringsOf(greeting.openApps) },
+        { onLine: (reply) => client.send(reply) },
+      ));
     };
     const refuse = (error: unknown): undefined => {
       socket.destroy();

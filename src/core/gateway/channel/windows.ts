@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { connect } from 'node:net';
 import { hostname } from 'node:os';
 import { parseJson, valueAt } from '../../json';
@@ -22,21 +22,28 @@ export class Windows {
   private readonly retryAt = new Map<string, number>();
   private last: { stamp: number | undefined; at: number; windows: WindowRecord[] } | undefined;
 
-  /** A window counts if it has one of `workingFolders` open. They are real paths, the best first. */
-  constructor(
-    stateFolder: string,
-    private readonly workingFolders: readonly string[],
-  ) {
+  constructor(stateFolder: string) {
     this.folder = windowsFolderIn(stateFolder);
   }
 
-  /** The window that started this process, or else the latest of the nearest. It is cheap enough for every call. */
-  get best(): WindowRecord | undefined {
+  /**
+   * Of the windows that have all the folders of one choice, the one that started this process, or else the latest
+   * of the first choice. It is cheap enough for every call.
+   */
+  best(choices: readonly string[][]): WindowRecord | undefined {
     const now = uptime();
-    const stamp = statSync(this.folder, { throwIfNoEntry: false })?.mtimeMs;
+    const stamp = existsSync(this.folder)
+      ? statSync(this.folder, { throwIfNoEntry: false })?.mtimeMs
+      : undefined;
     if (!this.last || this.last.stamp !== stamp || now - this.last.at > freshMilliseconds)
       this.last = { stamp, at: now, windows: stamp === undefined ? [] : this.read() };
-    return this.last.windows.find(({ address }) => (this.retryAt.get(address) ?? 0) <= now);
+    const distanceOf = ({ folders, pid }: WindowRecord): number => {
+      const index = choices.findIndex((choice) => choice.every((folder) => folders.includes(folder)));
+      return index === -1 ? Infinity : pid === process.ppid ? -1 : index;
+    };
+    return this.last.windows
+      .filter((window) => distanceOf(window) < Infinity && (this.retryAt.get(window.address) ?? 0) <= now)
+      .sort((a, b) => distanceOf(a) - distanceOf(b) || b.time - a.time)[0];
   }
 
   /** Rejects unless the other end is the window of the record. */
@@ -69,14 +76,8 @@ export class Windows {
   }
 
   private read(): WindowRecord[] {
-    const distanceOf = ({ folders, pid }: WindowRecord): number => {
-      const index = this.workingFolders.findIndex((folder) => folders.includes(folder));
-      return index === -1 ? Infinity : pid === process.ppid ? -1 : index;
-    };
-    return [...readWindowRecords(this.folder).values()]
-      .filter(
-        (window) => distanceOf(window) < Infinity && window.host === hostname() && isRunning(window.pid),
-      )
-      .sort((a, b) => distanceOf(a) - distanceOf(b) || b.time - a.time);
+    return [...readWindowRecords(this.folder).values()].filter(
+      ({ host, pid }) => host === hostname() && isRunning(pid),
+    );
   }
 }

@@ -8,13 +8,23 @@ import { isId, lineOf, readFromGateway, type Id, type Message } from './messages
 export interface Destination {
   /** Differs between any two. */
   id: string;
-  open(events: PeerEvents): Promise<Peer>;
+  open(events: PeerEvents, openApps: string[]): Promise<Peer>;
+}
+
+/** What a gateway must be told to carry on a client's session. */
+export interface SessionState {
+  /** Those of the client's `initialize`. */
+  params: JsonObject | undefined;
+  subscriptions: Set<string>;
+  /** The URIs of the Apps that it has loaded, the latest last. */
+  openApps: Set<string>;
 }
 
 export interface Request {
   id: Id;
   method: string;
   line: string;
+  onSuccess?: () => void;
   /** Whether a gateway may have read it. */
   isSent: boolean;
   /** How many gateways it was meant for. */
@@ -46,14 +56,14 @@ export class Backend {
 
   constructor(
     readonly destination: Destination,
-    private readonly hello: { params: JsonObject | undefined; subscriptions: ReadonlySet<string> },
+    private readonly session: SessionState,
     private readonly events: BackendEvents,
   ) {
     const lose = (cause: unknown): void => this.lose(messageOf(cause));
     const peerEvents = { onLine: (line: string) => this.receive(line), onClose: () => lose('It closed.') };
-    this.opening = destination.open(peerEvents).then((peer) => {
+    this.opening = destination.open(peerEvents, [...session.openApps]).then((peer) => {
       this.peer = peer;
-      peer.send(lineOf({ id: `${ownId}initialize`, method: 'initialize', params: hello.params }));
+      peer.send(lineOf({ id: `${ownId}initialize`, method: 'initialize', params: session.params }));
     }, lose);
   }
 
@@ -115,6 +125,7 @@ export class Backend {
     const { id, method } = message;
     if (id === `${ownId}initialize`) this.begin(message);
     else if (method === undefined) {
+      if (id !== undefined && message.error === undefined) this.requests.get(id)?.onSuccess?.();
       if (id !== undefined && this.finish(id)) this.events.toClient(line);
     } else if (id !== undefined) {
       // Two gateways can have questions open at once, and each counts from the start.
@@ -134,7 +145,7 @@ export class Backend {
   private begin(reply: Message): void {
     this.state = 'ready';
     this.peer?.send(lineOf({ method: 'notifications/initialized' }));
-    for (const [index, uri] of [...this.hello.subscriptions].entries())
+    for (const [index, uri] of [...this.session.subscriptions].entries())
       this.peer?.send(lineOf({ id: `${ownId}${index}`, method: 'resources/subscribe', params: { uri } }));
     this.events.onReady(reply);
     for (const request of this.requests.values()) this.send(request);

@@ -6,7 +6,7 @@ import { idAtEitherEnd, LineReader } from '../../connection/stdio/lines';
 import { isObject, parseJson, valueAt, type JsonObject } from '../../json';
 import { mayHoldLongNumber, numberFaultIn } from '../../numbers/long-numbers';
 import { listNames } from '../capabilities';
-import { Backend, type Destination, type Request } from './backend';
+import { Backend, type Destination, type Request, type SessionState } from './backend';
 import {
   errorCodes,
   errorLine,
@@ -28,8 +28,16 @@ export interface RelayOptions {
 /** These run a server's code, so they are never sent a second time. */
 const calls = new Set(['tools/call', 'prompts/get', 'resources/read']);
 const maxTries = 4;
+const maxOpenApps = 1000;
 const mayHaveRun =
   'The VS Code window closed or reloaded before the reply came. The request may have run, so check before you repeat it.';
+
+function remember({ subscriptions, openApps }: SessionState, method: string, uri: string): void {
+  if (method === 'resources/subscribe') subscriptions.add(uri);
+  if (method === 'resources/unsubscribe') subscriptions.delete(uri);
+  if (method !== 'resources/read' || !uri.startsWith('ui:')) return;
+  if (openApps.delete(uri) || openApps.size < maxOpenApps) openApps.add(uri);
+}
 
 /** One client's session, on any stream of lines. */
 export class Relay {
@@ -40,7 +48,7 @@ export class Relay {
   });
   private readonly backends = new Set<Backend>();
   private current: Backend | undefined;
-  private hello: { params: JsonObject | undefined; subscriptions: Set<string> } | undefined;
+  private session: SessionState | undefined;
   /** The client's `initialize`, until it is answered. */
   private greeting: Request | undefined;
   private isClosed = false;
@@ -53,7 +61,7 @@ export class Relay {
 
   /** Moves to a better gateway, if there is one. */
   follow(): void {
-    if (this.hello && !this.isClosed) this.backend(this.hello);
+    if (this.session && !this.isClosed) this.backend(this.session);
   }
 
   /** Cancels what is running, and resolves when each gateway has closed. */
@@ -88,20 +96,18 @@ export class Relay {
 
   private request(request: Request, { params }: Message): void {
     const { id, method, line } = request;
-    const { hello, options } = this;
+    const { session, options } = this;
     const numberFault = method === 'tools/call' && mayHoldLongNumber(line) ? numberFaultIn(line) : undefined;
     if (method === 'ping') options.toClient(lineOf({ id, result: {} }));
     else if (method === 'initialize') this.initialize(request, params);
     // A client of the newest revision takes this as the sign to begin with `initialize`.
-    else if (!hello) options.toClient(errorLine(id, errorCodes.noMethod, 'Begin with "initialize".'));
+    else if (!session) options.toClient(errorLine(id, errorCodes.noMethod, 'Begin with "initialize".'));
     else if (numberFault !== undefined) options.toClient(failureLine(id, method, numberFault));
     else {
-      const backend = this.backend(hello);
-      const uri = params?.uri;
-      if (method === 'resources/unsubscribe' && typeof uri === 'string') hello.subscriptions.delete(uri);
-      if (method === 'resources/subscribe' && typeof uri === 'string') hello.subscriptions.add(uri);
       if (method === 'tools/call') options.onToolCall?.();
-      backend.request(request);
+      const uri = params?.uri;
+      const onSuccess = typeof uri === 'string' ? () => remember(session, method, uri) : undefined;
+      this.backend(session).request({ ...request, onSuccess });
     }
   }
 
@@ -111,11 +117,11 @@ export class Relay {
         request.id,
         "This entry starts Patchbay's own gateway, which Patchbay does not use as a server.",
       );
-    else if (this.hello) this.refuse(request.id, 'The session has begun already.');
+    else if (this.session) this.refuse(request.id, 'The session has begun already.');
     else {
       this.greeting = request;
-      this.hello = { params, subscriptions: new Set() };
-      this.backend(this.hello);
+      this.session = { params, subscriptions: new Set(), openApps: new Set() };
+      this.backend(this.session);
     }
   }
 
@@ -123,11 +129,11 @@ export class Relay {
     this.options.toClient(errorLine(id, errorCodes.invalid, reason));
   }
 
-  private backend(hello: NonNullable<Relay['hello']>): Backend {
+  private backend(session: SessionState): Backend {
     const destination = this.options.destination();
     const earlier = this.current;
     if (earlier?.destination.id === destination.id) return earlier;
-    const backend: Backend = new Backend(destination, hello, {
+    const backend: Backend = new Backend(destination, session, {
       toClient: (line) => this.options.toClient(line),
       onReady: (reply) => this.onReady(reply),
       onLost: (unanswered, cause) => this.onLost(backend, unanswered, cause),
@@ -146,26 +152,26 @@ export class Relay {
       return;
     }
     for (const list of listNames) options.toClient(lineOf({ method: `notifications/${list}/list_changed` }));
-    for (const uri of this.hello?.subscriptions ?? [])
+    for (const uri of this.session?.subscriptions ?? [])
       options.toClient(lineOf({ method: 'notifications/resources/updated', params: { uri } }));
   }
 
   private onLost(backend: Backend, unanswered: Request[], cause: string): void {
-    const { hello, greeting, options } = this;
+    const { session, greeting, options } = this;
     void backend.close().then(() => this.backends.delete(backend));
     if (this.current === backend) this.current = undefined;
-    if (!hello || this.isClosed) return;
+    if (!session || this.isClosed) return;
     const fail = ({ id, method }: Request, text: string): void =>
       options.toClient(failureLine(id, method, text));
-    if (greeting && ++greeting.tries < maxTries) this.backend(hello);
+    if (greeting && ++greeting.tries < maxTries) this.backend(session);
     else if (greeting) {
-      this.hello = this.greeting = undefined;
+      this.session = this.greeting = undefined;
       fail(greeting, `The gateway did not start. ${cause}`);
     }
     for (const request of unanswered) {
       if (request.isSent && calls.has(request.method)) fail(request, mayHaveRun);
       else if (++request.tries >= maxTries) fail(request, `The gateway did not start. ${cause}`);
-      else this.backend(hello).request({ ...request, isSent: false });
+      else this.backend(session).request({ ...request, isSent: false });
     }
   }
 }

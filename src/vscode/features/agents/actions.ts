@@ -34,6 +34,10 @@ export async function unguardAgent(agent: AgentId, statuses: AgentStatuses): Pro
 export async function connectAgent(agent: AgentId, statuses: AgentStatuses): Promise<void> {
   const connection = (await statuses.change(agent, 'connect'))?.connection;
   if (connection?.kind === 'broken') tell(connection.reason, {}, vscode.window.showWarningMessage);
+  else if (connection && statuses.hasUnapprovedServers)
+    tell(`${agentLabels[agent]} is connected. It gets a server once you approve it.`, {
+      'Approve Servers…': () => vscode.commands.executeCommand('patchbay.approveServers'),
+    });
   else if (connection) tell(`${agentLabels[agent]} is connected. ${restartAdvice[agent]}`);
 }
 

@@ -119,7 +119,7 @@ export function agentRow(status: AgentStatus, statuses: AgentStatuses, services:
         ? icon(isConnected ? 'plug' : 'workspace-trusted', colors.good)
         : icon('workspace-untrusted', colors.warning),
     target: new AgentTarget(id),
-    contextValue: isChanging ? '' : commands.filter(Boolean).join(' '),
+    contextValue: isChanging ? '' : [...commands, !isConnected && 'connectAgent'].filter(Boolean).join(' '),
     collapsibleState: steps.length > 0 ? Expanded : None,
     children: () => steps,
     tooltip: () =>

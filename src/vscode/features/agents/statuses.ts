@@ -3,7 +3,7 @@ import { agentIds, type AgentId, type AgentStatus } from '../../../core';
 import type { Services } from '../../services';
 import { byUser } from '../../ui/commands/targets';
 
-type Needs = Pick<Services, 'agents' | 'editorCopies'>;
+type Needs = Pick<Services, 'agents' | 'editorCopies' | 'servers'>;
 
 export const hooksSetting = 'chat.useHooks';
 
@@ -27,6 +27,10 @@ export class AgentStatuses {
 
   get found(): AgentStatus[] {
     return this.all.filter(({ isFound }) => isFound);
+  }
+
+  get hasUnapprovedServers(): boolean {
+    return this.services.servers.all.some(({ status }) => status === 'pending-approval');
   }
 
   isChanging(agent: AgentId): boolean {

@@ -19,6 +19,7 @@ export type Needs = Pick<
   | 'config'
   | 'context'
   | 'host'
+  | 'mask'
   | 'modelTools'
   | 'onChange'
   | 'permissions'
