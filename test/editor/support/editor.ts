@@ -137,8 +137,14 @@ export class Editor extends Workbench {
       .locator('.lightBulbWidget, .glyph-margin-widgets [class*=codicon-gutter-lightbulb]')
       .filter({ visible: true })
       .waitFor();
-    await this.page.keyboard.press('Control+.');
-    await this.page.locator('.action-widget .monaco-list-row.focused', { hasText: title }).waitFor();
+    const fix = this.page.locator('.action-widget .monaco-list-row.focused', { hasText: title });
+    // So would a new look after late diagnostics, of which nothing tells. A user presses the keys again.
+    for (let tries = 1; !(await fix.isVisible()); tries++) {
+      await this.page.keyboard.press('Control+.');
+      await fix
+        .waitFor({ timeout: 10_000 })
+        .catch((error) => (tries < 3 ? undefined : Promise.reject(error)));
+    }
     await this.page.keyboard.press('Enter');
   }
 
