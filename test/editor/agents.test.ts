@@ -150,8 +150,6 @@ it('connects on a double click, once, and says which copies may still run', asyn
   await shown(agent('Copilot')).toContain('connected');
   expect(await editor.notifications.filter({ hasText: 'is connected' }).count()).toBe(1);
   expect(switchedOff()).toEqual(['db']);
-  // A tooltip comes only when the pointer enters the row.
-  await editor.page.mouse.move(600, 400);
   await shown(await editor.tooltipOf(editor.row('May run 1 server itself', 'Agents'))).toMatch(
     /copy of db.*trusts.*The guard holds/,
   );

@@ -204,6 +204,8 @@ export class Editor extends Workbench {
   /** Rests the pointer on something, and gives the tooltip that appears. */
   async tooltipOf(target: Locator) {
     await this.set('workbench.hover.delay', 0);
+    // A tooltip comes only when the pointer enters.
+    await this.page.mouse.move(0, 0);
     await target.hover();
     const tooltip = this.page.locator('.monaco-hover:visible');
     await tooltip.waitFor();
