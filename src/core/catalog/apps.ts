@@ -15,6 +15,10 @@ export function appUriOf({ definition: { _meta } }: Tool): string | undefined {
   return typeof uri === 'string' && uri.startsWith('ui://') ? uri : undefined;
 }
 
+export function hasApp(tool: Tool): boolean {
+  return appUriOf(tool) !== undefined;
+}
+
 /** A tool that does not say is for both. */
 export function isVisibleTo(caller: 'model' | 'app', { definition: { _meta } }: Tool): boolean {
   const visibility = valueAt(_meta, ['ui', 'visibility']);

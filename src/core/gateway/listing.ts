@@ -1,5 +1,5 @@
 import type { Tool } from '@modelcontextprotocol/server';
-import { appUriOf, flatAppKey } from '../catalog/apps';
+import { appUriOf, flatAppKey, hasApp } from '../catalog/apps';
 import { gatewayNames } from '../catalog/names';
 import type { CatalogTool } from '../catalog/tool';
 import type { Settings } from '../config/settings';
@@ -61,7 +61,6 @@ export function namedTools(
 /** A client draws an App only for a tool that it lists, so those are never deferred. */
 function gatewayOfferOf(patchbay: Needs, { toolSearch }: ListingOptions): ToolOffer {
   const { direct, deferred } = offerOf(patchbay, toolSearch);
-  const hasApp = (tool: CatalogTool): boolean => appUriOf(tool) !== undefined;
   return {
     direct: [...direct, ...deferred.filter(hasApp)],
     deferred: deferred.filter((tool) => !hasApp(tool)),

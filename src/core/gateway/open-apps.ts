@@ -1,6 +1,6 @@
 // A client sends an App's requests as its own, with the tool's original name and no sign of which App made them.
 // So the gateway goes by the Apps that the client has loaded.
-import { appUriOf, isVisibleTo } from '../catalog/apps';
+import { appUriOf, hasApp, isVisibleTo } from '../catalog/apps';
 import type { CatalogTool } from '../catalog/tool';
 import type { ServerSnapshot } from '../servers/snapshot';
 import type { Needs } from './needs';
@@ -21,9 +21,7 @@ export class OpenApps {
   /** The tools that some App may call. */
   get tools(): CatalogTool[] {
     const { offered } = this.patchbay.toolbox;
-    const withApps = new Set(
-      offered.filter((tool) => appUriOf(tool) !== undefined).map(({ serverId }) => serverId),
-    );
+    const withApps = new Set(offered.filter(hasApp).map(({ serverId }) => serverId));
     return offered.filter((tool) => withApps.has(tool.serverId) && isVisibleTo('app', tool));
   }
 
@@ -46,7 +44,7 @@ export class OpenApps {
   /** The tool that an App means by this name: that of the latest App whose server has it. */
   resolve(name: string): { tool: CatalogTool; doubt: string | undefined } | undefined {
     const { servers } = this.patchbay;
-    const withApps = servers.all.filter(({ tools }) => tools.some((tool) => appUriOf(tool) !== undefined));
+    const withApps = servers.all.filter(({ tools }) => tools.some(hasApp));
     // The client may have kept an App from an earlier session.
     const keys = this.opened.size > 0 ? [...this.opened].reverse() : withApps.map(({ key }) => key);
     const [tool] = keys.flatMap((key) => servers.find(key)?.tools.find((each) => each.name === name) ?? []);

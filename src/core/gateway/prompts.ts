@@ -1,10 +1,10 @@
 import type { GetPromptRequestParams, GetPromptResult, Prompt } from '@modelcontextprotocol/server';
 import { CallError, type CallOrigin } from '../calls/call';
 import { fullName, gatewayNames, toolSuffixes } from '../catalog/names';
+import { readyServers } from '../llm/roster';
 import type { ServerSnapshot } from '../servers/snapshot';
 import { oneLine } from '../text';
 import type { Needs } from './needs';
-import { listedServers } from './resources';
 import type { Uris } from './uris';
 
 interface ServerPrompt {
@@ -28,7 +28,7 @@ function namedPrompts({ servers }: Needs): Map<string, ServerPrompt> {
 }
 
 export function listPrompts(patchbay: Needs): Prompt[] {
-  const listed = new Set(listedServers(patchbay));
+  const listed = new Set(readyServers(patchbay));
   return [...namedPrompts(patchbay)].flatMap(([name, { server, prompt }]) =>
     listed.has(server) ? { ...prompt, name } : [],
   );

@@ -1,20 +1,14 @@
 import type { ReadResourceResult, Resource, ResourceTemplateType } from '@modelcontextprotocol/server';
 import { CallError, type CallOrigin } from '../calls/call';
 import type { Disposable } from '../events';
-import { knownServers, serverLabelOf } from '../llm/roster';
+import { readyServers, serverLabelOf } from '../llm/roster';
 import { logged } from '../log';
-import type { ServerSnapshot } from '../servers/snapshot';
 import { oneLine } from '../text';
 import type { Needs } from './needs';
 import { isAppOf, type OpenApps } from './open-apps';
 import type { Target, Uris } from './uris';
 
 const maxSubscriptions = 1000;
-
-/** The servers whose resources and prompts a client is told of. */
-export function listedServers(patchbay: Needs): ServerSnapshot[] {
-  return knownServers(patchbay).filter(({ block }) => !block);
-}
 
 /** The resources of one client of the gateway. */
 export class GatewayResources {
@@ -29,7 +23,7 @@ export class GatewayResources {
   /** A resource's name can be private, so a server that is under an ask rule lists none. */
   get resources(): Resource[] {
     const outward = this.uris.outward();
-    return listedServers(this.patchbay)
+    return readyServers(this.patchbay)
       .filter((server) => this.patchbay.permissions.decideServer(server).verdict === 'allow')
       .flatMap(
         (server) =>
@@ -39,7 +33,7 @@ export class GatewayResources {
 
   get templates(): ResourceTemplateType[] {
     const outward = this.uris.outward();
-    return listedServers(this.patchbay).flatMap(
+    return readyServers(this.patchbay).flatMap(
       (server) =>
         server.catalog?.templates.map((item) => ({
           ...item,

@@ -105,10 +105,12 @@ export class GatewaySession {
         this.known.set(list, this.versionOf(list));
         return give();
       };
-    server.setRequestHandler(
-      'tools/list',
-      listing('tools', () => ({ tools: this.tools.listing.tools })),
-    );
+    server.setRequestHandler('tools/list', async () => {
+      await context.directory.catchUp();
+      const { tools, version } = this.tools.listing;
+      this.known.set('tools', version);
+      return { tools };
+    });
     server.setRequestHandler(
       'prompts/list',
       listing('prompts', () => ({ prompts: listPrompts(context.patchbay) })),

@@ -1,6 +1,6 @@
 import type { CallToolRequestParams, CallToolResult } from '@modelcontextprotocol/server';
 import { CallError, type CallOrigin } from '../calls/call';
-import { appUriOf } from '../catalog/apps';
+import { hasApp } from '../catalog/apps';
 import type { CatalogTool } from '../catalog/tool';
 import type { Settings } from '../config/settings';
 import { obstacleLines } from '../llm/findings';
@@ -58,7 +58,7 @@ export class GatewayTools {
       directory.resolve(name) ?? (await directory.catchUp().then(() => directory.resolve(name)));
     if (fullName !== undefined) {
       // An App draws from the whole result.
-      const isDrawn = (tool: CatalogTool): boolean => this.parts.drawsApps() && appUriOf(tool) !== undefined;
+      const isDrawn = (tool: CatalogTool): boolean => this.parts.drawsApps() && hasApp(tool);
       return tools.call(fullName, args, origin, (fitted, whole, tool) =>
         this.finish(isDrawn(tool) ? whole : fitted, whole, tool),
       );

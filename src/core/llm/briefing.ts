@@ -1,8 +1,7 @@
-import type { ServerSnapshot } from '../servers/snapshot';
 import type { Patchbay } from '../service/patchbay';
 import { shorten } from '../text';
 import { offerOf } from './offer';
-import { knownServers, serverLabelOf, rosterLegend, rosterOf } from './roster';
+import { readyServers, serverLabelOf, rosterLegend, rosterOf } from './roster';
 import { toolNames } from './tool-names';
 
 type Needs = Pick<Patchbay, 'config' | 'host' | 'permissions' | 'resources' | 'servers' | 'toolbox'>;
@@ -30,10 +29,6 @@ export function briefingOf(patchbay: Needs, names = toolNames, { deferred } = of
       : `The servers: ${roster.join(', ')}.`,
     ...instructionsOf(patchbay),
   ].join('\n\n');
-}
-
-function readyServers(patchbay: Needs): ServerSnapshot[] {
-  return knownServers(patchbay).filter(({ block }) => !block);
 }
 
 /** The servers' own instructions, as paragraphs. */

@@ -14,6 +14,11 @@ export function knownServers({ servers, permissions }: Needs): ServerSnapshot[] 
   return servers.all.filter((server) => server.status !== 'disabled' && !permissions.deniesServer(server));
 }
 
+/** Those of them that may run. */
+export function readyServers(patchbay: Needs): ServerSnapshot[] {
+  return knownServers(patchbay).filter(({ block }) => !block);
+}
+
 /** A server's name for a model: the form that full names hold, which also keeps it a single word. */
 export function serverLabelOf({ prefix }: ServerSnapshot): string {
   return shorten(prefix, maxNameLength);
