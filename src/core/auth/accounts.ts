@@ -1,3 +1,4 @@
+import type { Definition } from '../config/entries/definition';
 import { oauthOf, type RemoteEntry } from '../config/entries/entry';
 import type { SecretStore } from '../host';
 import { fingerprint } from '../json';
@@ -16,7 +17,7 @@ export class Accounts {
   /**
    * The entry's variables must already be expanded, so that tokens are sent only to the URL they were issued for.
    */
-  for(entry: RemoteEntry): Authorization {
+  for(_owner: Definition, entry: RemoteEntry): Authorization {
     const { url } = entry;
     const oauth = oauthOf(entry) ?? {};
     // The key includes the OAuth settings. Otherwise a second entry with the same URL could name its own

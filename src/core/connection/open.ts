@@ -1,7 +1,7 @@
 import { InMemoryTransport, type Transport } from '@modelcontextprotocol/client';
-import type { Accounts } from '../auth/accounts';
+import type { Authorization } from '../auth/authorization';
 import type { Era } from '../catalog/catalog';
-import type { Entry } from '../config/entries/entry';
+import type { Entry, RemoteEntry } from '../config/entries/entry';
 import type { Environment, Places } from '../config/entries/variables';
 import { messageOf } from '../errors';
 import type { Mask } from '../secrets/mask';
@@ -24,7 +24,7 @@ export interface EntryContext extends ClientContext {
   era: Era | undefined;
   ledger: ProcessLedger;
   mask: Mask;
-  accounts: Accounts;
+  authorizationOf(entry: RemoteEntry): Authorization;
 }
 
 /** Connects to the server of an entry whose variables are expanded. */
@@ -43,7 +43,7 @@ function routeOf(entry: Entry, context: EntryContext, signal: AbortSignal): Rout
       onNotice: (notice) => events.onNotice(notice),
     });
   }
-  const authorization = context.accounts.for(entry);
+  const authorization = context.authorizationOf(entry);
   const command = entry.headersHelper;
   if (command === undefined) return httpRoute(entry, { authorization });
   const helperEnv = { ...env, CLAUDE_PROJECT_DIR: places.folder, CLAUDE_PLUGIN_ROOT: places.fileFolder };

@@ -1,7 +1,7 @@
 import { Accounts } from '../auth/accounts';
 import type { Authorization } from '../auth/authorization';
 import { placesOf, type Definition } from '../config/entries/definition';
-import type { Entry } from '../config/entries/entry';
+import type { Entry, RemoteEntry } from '../config/entries/entry';
 import type { Places } from '../config/entries/variables';
 import type { ConfigStore } from '../config/store';
 import type { ClientContext } from '../connection/client';
@@ -52,8 +52,9 @@ export class Connector {
       ]),
       signal,
     );
-    if (entry.type !== 'stdio') server.authorization = this.accounts.for(entry);
-    const { ledger, mask, accounts } = this;
+    const authorizationOf = (remote: RemoteEntry): Authorization =>
+      (server.authorization = this.accounts.for(origin, remote));
+    const { ledger, mask } = this;
     const context = {
       ...this.clientContext(server, events),
       places: this.places(origin),
@@ -61,7 +62,7 @@ export class Connector {
     };
     return openEntry(
       entry,
-      { ...context, shared: origin.source.shared, era: catalog?.era, ledger, mask, accounts },
+      { ...context, shared: origin.source.shared, era: catalog?.era, ledger, mask, authorizationOf },
       signal,
     );
   }
@@ -70,7 +71,7 @@ export class Connector {
   async authorizationOf({ definition }: Server): Promise<Authorization | undefined> {
     if (!definition?.entry || definition.entry.type === 'stdio') return undefined;
     const entry = await this.expand(definition, definition.entry);
-    return entry.type === 'stdio' ? undefined : this.accounts.for(entry);
+    return entry.type === 'stdio' ? undefined : this.accounts.for(definition, entry);
   }
 
   private expand(
