@@ -18,7 +18,14 @@ export type { SignIn } from './service/servers';
 // Servers, tools and calls, as the service gives them.
 export type { Browser } from './auth/grant';
 export { prefillOf, type Prefill } from './calls/history-prefill';
-export { callerLabels, CallError, type Answer, type CallOrigin, type CallPrompt } from './calls/call';
+export {
+  callerLabels,
+  CallError,
+  isShownTo,
+  type Answer,
+  type CallOrigin,
+  type CallPrompt,
+} from './calls/call';
 export { callerLabelOf, type PastCall } from './calls/past-call';
 export type { Catalog } from './catalog/catalog';
 export { fullName } from './catalog/names';
@@ -163,6 +170,8 @@ export {
 export { readPromptArguments } from './chat/prompt-line';
 export { activityOf } from './llm/activity';
 export { briefingOf } from './llm/briefing';
+export { repairSampled } from './llm/images';
+export { wellFormed } from './llm/json-steps';
 export { offerOf } from './llm/offer';
 export { partsOf, plainBlocksOf, textBlock, type Part } from './llm/result-parts';
 export { toolNames } from './llm/tool-names';

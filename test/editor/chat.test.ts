@@ -81,6 +81,13 @@ it('searches, gets the found tool with its schema, calls it, and remembers both 
   expect((await requests())[0].tools.map(({ name }) => name)).toContain('mcp__sky__forecast');
 });
 
+it('gives a model its thinking back with the next round, and only well-formed text', async () => {
+  const call = { call: 'mcp__sky__repeat', input: { text: 'a\ud83d', times: 1 } };
+  await say('think', [{ signature: 'c2lnbmVk' }, call], ['Thought.']);
+  await answer().toContain('Thought.');
+  expect(await lastSent()).toMatch(/\[thinking c2lnbmVk\]\[call .*"a\ufffd".*\[result a\ufffd\]/s);
+});
+
 it('asks where a rule says so, and tells the model of a refusal and of a denial', async () => {
   const alert = (to: string) => ({
     call: 'patchbay_callTool',

@@ -1,3 +1,4 @@
+import { isVisibleTo } from '../catalog/apps';
 import type { CatalogTool } from '../catalog/tool';
 import type { RequestOptions } from '../connection/session';
 import type { JsonObject } from '../json';
@@ -21,6 +22,23 @@ export const callerLabels: Record<Caller, string> = {
   watch: 'Watch mode',
   agent: 'An agent',
 };
+
+const audiences: Partial<Record<Caller, 'model' | 'app'>> = {
+  model: 'model',
+  chat: 'model',
+  gateway: 'model',
+  app: 'app',
+};
+
+/** A server can keep a tool from models or from its App, but not from the user. */
+export function isShownTo(caller: Caller | undefined, tool: CatalogTool): boolean {
+  const audience = caller && audiences[caller];
+  return audience === undefined || isVisibleTo(audience, tool);
+}
+
+export function isModel(caller: Caller): boolean {
+  return audiences[caller] === 'model';
+}
 
 /** Who makes a request, and how they follow it. */
 export interface CallOrigin extends RequestOptions, Pick<Requester, 'client' | 'onWaitForHost'> {

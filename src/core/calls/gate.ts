@@ -1,11 +1,11 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
-import { isVisibleTo } from '../catalog/apps';
 import { fullName } from '../catalog/names';
 import type { CatalogTool } from '../catalog/tool';
 import type { ConfigStore } from '../config/store';
 import { sendToolCall } from '../connection/send-tool-call';
 import type { User } from '../host';
 import type { JsonObject } from '../json';
+import { withRealNames } from '../llm/schema';
 import type { Decision } from '../permissions/decision';
 import type { Policy, UserAction } from '../permissions/policy';
 import { abortable } from '../scheduling';
@@ -17,6 +17,8 @@ import { copyArguments } from './arguments';
 import { Authorizer } from './authorizer';
 import {
   CallError,
+  isModel,
+  isShownTo,
   requesterOf,
   type Caller,
   type CallOrigin,
@@ -50,12 +52,6 @@ interface CallProgress {
 type SchemaCheck = typeof import('../schema/check');
 
 const userActions: Partial<Record<Caller, UserAction>> = { user: 'gesture', cli: 'typed' };
-const audiences: Partial<Record<Caller, 'model' | 'app'>> = {
-  model: 'model',
-  chat: 'model',
-  gateway: 'model',
-  app: 'app',
-};
 
 /** The one path of every tool call: resolve the name, decide, check the arguments, ask, send, record. */
 export class Gate {
@@ -115,7 +111,8 @@ export class Gate {
     if (settling) await settling;
     const listed = this.parts.servers.findTool(request.name);
     const { server, tool } = listed ?? (await this.resolve(request));
-    const args = schemas.withoutSkipped(tool.inputSchema, given);
+    const named = isModel(request.caller) ? withRealNames(tool.inputSchema, given) : given;
+    const args = schemas.withoutSkipped(tool.inputSchema, named);
     Object.assign(progress, { server, tool, args: request.wasShown ? given : args });
     if (request.wasShown) refuseSkipped(given, args);
 
@@ -159,7 +156,7 @@ export class Gate {
       });
     } else if (!owner) await abortable(toolbox.complete(), signal);
 
-    const matches = toolbox.named(name).map((tool) => tool.fullName);
+    const matches = toolbox.named(name, request.caller).map((tool) => tool.fullName);
     const found =
       servers.findTool(name) ?? (matches.length === 1 ? servers.findTool(matches[0] ?? '') : undefined);
     if (found) return found;
@@ -168,7 +165,7 @@ export class Gate {
         'unknown',
         `Several tools are named "${name}". Give the full name: ${matches.join(', ')}.`,
       );
-    const near = await toolbox.suggest(name);
+    const near = await toolbox.suggest(name, request.caller);
     const step = near.length > 0 ? `Did you mean ${near.join(', ')}?` : 'Search the tools to find its name.';
     throw new CallError('unknown', `There is no tool "${shorten(name, 200)}". ${step}`);
   }
@@ -180,11 +177,10 @@ export class Gate {
     { caller, doubt }: CallOrigin,
   ): CallPrompt {
     const { policy } = this.parts;
-    const audience = audiences[caller];
-    if (audience && !isVisibleTo(audience, tool))
+    if (!isShownTo(caller, tool))
       throw new CallError(
         'refused',
-        `Its server does not offer ${tool.fullName} to ${audience === 'app' ? 'an App' : 'a model'}.`,
+        `Its server does not offer ${tool.fullName} to ${caller === 'app' ? 'an App' : 'a model'}.`,
       );
     const decision = policy.inDoubt(
       policy.decide(server, tool, args, userActions[caller]),

@@ -4,6 +4,7 @@ import type { Policy } from '../permissions/policy';
 import type { SearchIndex } from '../search/search-index';
 import { selectedNames } from '../search/select';
 import type { ServerManager } from '../servers/manager';
+import { isShownTo, type Caller } from './call';
 
 function shortNames({ server, name, prefix }: CatalogTool): string[] {
   return [name, `${server}/${name}`, `${prefix}_${name}`, `${prefix}__${name}`];
@@ -40,30 +41,31 @@ export class Toolbox {
   }
 
   /** Best first. `select:a,b` fetches tools by name, however many. */
-  async search(query: string, limit: number): Promise<CatalogTool[]> {
+  async search(query: string, limit: number, caller?: Caller): Promise<CatalogTool[]> {
     const tools = await this.complete();
     const names = selectedNames(query);
-    if (names) return [...new Set(names.flatMap((name) => this.named(name)))];
+    if (names) return [...new Set(names.flatMap((name) => this.named(name, caller)))];
     // The index is built when it is first needed, so any number of changes in a row cost one rebuild.
     if (this.index?.tools !== tools)
       this.index = {
         tools,
         built: import('../search/search-index').then(({ SearchIndex }) => SearchIndex.build(tools)),
       };
-    return (await this.index.built).search(query, limit);
+    return (await this.index.built).search(query, limit, (tool) => isShownTo(caller, tool));
   }
 
   /** The tools that a full or short name stands for. */
-  named(name: string): CatalogTool[] {
+  named(name: string, caller?: Caller): CatalogTool[] {
     const exact = this.offered.filter((tool) => tool.fullName === name);
-    return exact.length > 0 ? exact : this.offered.filter((tool) => shortNames(tool).includes(name));
+    const tools = exact.length > 0 ? exact : this.offered.filter((tool) => shortNames(tool).includes(name));
+    return tools.filter((tool) => isShownTo(caller, tool));
   }
 
   /** Full names that the caller may have meant. */
-  async suggest(name: string): Promise<string[]> {
+  async suggest(name: string, caller?: Caller): Promise<string[]> {
     const wanted = name.slice(0, 200);
-    const found = await this.search(wanted.replace(/^mcp__/, '').replaceAll('_', ' '), 4);
-    const names = this.offered.map((tool) => tool.fullName);
+    const found = await this.search(wanted.replace(/^mcp__/, '').replaceAll('_', ' '), 4, caller);
+    const names = this.offered.flatMap((tool) => (isShownTo(caller, tool) ? tool.fullName : []));
     const nearest =
       names.length > 0 ? [closest(wanted, names)].filter((near) => distance(wanted, near) <= 4) : [];
     return [...new Set([...nearest, ...found.map((tool) => tool.fullName)])];

@@ -1,5 +1,5 @@
 // What a tool's `_meta` says of MCP Apps.
-import { isArray, valueAt } from '../json';
+import { stringsOf, valueAt } from '../json';
 import type { CatalogTool } from './tool';
 
 export const appsExtension = 'io.modelcontextprotocol/ui';
@@ -22,5 +22,5 @@ export function hasApp(tool: Tool): boolean {
 /** A tool that does not say is for both. */
 export function isVisibleTo(caller: 'model' | 'app', { definition: { _meta } }: Tool): boolean {
   const visibility = valueAt(_meta, ['ui', 'visibility']);
-  return !isArray(visibility) || visibility.includes(caller);
+  return stringsOf(visibility ?? caller).includes(caller);
 }

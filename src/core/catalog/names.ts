@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { normaliseName } from '../config/entries/names';
 import { fingerprint } from '../json';
+import { runNow, type Steps } from '../steps';
 
 /** The longest name of a gateway tool. VS Code puts `mcp_patchbay_` before it, and model APIs stop at 64. */
 export const maxGatewayName = 51;
@@ -73,10 +74,17 @@ export function plainName(tool: { fullName: string; prefix: string }): string {
  */
 export function gatewayNames<T extends { fullName: string; prefix: string }>(
   tools: readonly T[],
-  isTaken: (name: string, tool: T) => boolean = () => false,
+  isTaken?: (name: string, tool: T) => boolean,
 ): Map<string, T> {
+  return runNow(gatewayNamesInSteps(tools, isTaken));
+}
+
+export function* gatewayNamesInSteps<T extends { fullName: string; prefix: string }>(
+  tools: readonly T[],
+  isTaken: (name: string, tool: T) => boolean = () => false,
+): Steps<Map<string, T>> {
   const uses = new Map<string, number>();
-  for (const tool of tools) uses.set(plainName(tool), (uses.get(plainName(tool)) ?? 0) + 1);
+  for (const plain of tools.map(plainName)) uses.set(plain, (uses.get(plain) ?? 0) + 1);
   const named = new Map<string, T>();
   for (const tool of tools) {
     const plain = plainName(tool);
@@ -92,6 +100,7 @@ export function gatewayNames<T extends { fullName: string; prefix: string }>(
       name = `${plain.slice(0, maxGatewayName - 7)}_${tag(seed)}`;
     }
     named.set(name, tool);
+    yield;
   }
   return named;
 }

@@ -1,5 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { CallOrigin } from '../calls/call';
+import { isVisibleTo } from '../catalog/apps';
 import type { CatalogTool } from '../catalog/tool';
 import { namedTools } from '../gateway/listing';
 import { isObject } from '../json';
@@ -8,11 +9,14 @@ import { modelSchemaOf } from '../llm/schema';
 import { toolNames } from '../llm/tool-names';
 import type { ModelTools } from '../llm/tools';
 import type { Patchbay } from '../service/patchbay';
+import { runInTurns } from '../steps';
 import type { ToolCall, ToolDefinition } from './messages';
 
 type Needs = Pick<Patchbay, 'config' | 'host' | 'permissions' | 'resources' | 'servers' | 'toolbox'>;
 
 const maxNameLength = 64;
+/** More than a request takes, since a tool with a long schema may not fit where a later one does. */
+const maxCandidates = 200;
 
 /**
  * The tools of one chat turn: the three `patchbay_*` tools, those that searches have found, and those offered
@@ -33,13 +37,14 @@ export class ChatTools {
   ) {}
 
   /** In order of priority. A tool that does not fit into the request can still be searched for and run. */
-  definitions(): ToolDefinition[] {
+  async definitions(): Promise<ToolDefinition[]> {
+    const named = await runInTurns(namedTools(this.patchbay));
     const offered = new Map(this.patchbay.toolbox.offered.map((tool) => [tool.fullName, tool]));
     const wanted = new Set([
-      ...this.found.flatMap((name) => offered.get(name) ?? []),
+      ...this.found.flatMap((name) => offered.get(name) ?? []).filter((tool) => isVisibleTo('model', tool)),
       ...offerOf(this.patchbay).direct,
     ]);
-    const shortNames = new Map([...namedTools(this.patchbay)].map(([name, tool]) => [tool, name]));
+    const shortNames = new Map([...named].map(([name, tool]) => [tool, name]));
     const define = (tool: CatalogTool): ToolDefinition[] => {
       const name = tool.fullName.length <= maxNameLength ? tool.fullName : shortNames.get(tool);
       if (name === undefined || (this.fullNames.get(name) ?? tool.fullName) !== tool.fullName) return [];
@@ -52,7 +57,7 @@ export class ChatTools {
         },
       ];
     };
-    return [...this.essential, ...[...wanted].flatMap(define)];
+    return [...this.essential, ...[...wanted].slice(0, maxCandidates).flatMap(define)];
   }
 
   /** Rewrites a direct call of a server's tool as a call of `patchbay_callTool`. */

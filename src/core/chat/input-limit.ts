@@ -1,3 +1,4 @@
+import { maxImages } from '../llm/images';
 import type { Part } from '../llm/result-parts';
 import type { ChatModel, Message, Piece, ToolDefinition } from './messages';
 
@@ -61,6 +62,10 @@ export class Fitter {
     const lists = messages.flatMap(({ pieces }) =>
       pieces.flatMap((piece) => ('parts' in piece ? [piece.parts] : [])),
     );
+    const images = lists.flatMap((list) =>
+      list.flatMap((part, index) => (part.type === 'data' ? { list, index, part } : [])),
+    );
+    for (const { list, index, part } of images.slice(0, -maxImages)) list[index] = cut(part, 0);
     for (let excess; (excess = (await this.costOf(messages)) - room) > 0;) {
       const places = lists.flatMap((list) =>
         list.flatMap((part, index) => (canShrink(part) ? { list, index, part } : [])),
@@ -86,7 +91,7 @@ export class Fitter {
   private async costOfPiece(piece: Piece | Part): Promise<number> {
     if ('parts' in piece) return sum(piece.parts.map((part) => this.costOfPiece(part)));
     if (piece.type === 'data') return imageTokens;
-    return this.count(piece.type === 'text' ? piece.text : piece.name + JSON.stringify(piece.input));
+    return this.count(piece.type === 'call' ? piece.name + JSON.stringify(piece.input) : piece.text);
   }
 
   private count(text: string): Promise<number> {

@@ -41,25 +41,29 @@ export async function runTurn(turn: Turn): Promise<boolean> {
       briefing,
       earlier,
       current,
-      tools: tools.definitions(),
+      tools: await tools.definitions(),
       essentialTools: tools.essential.length,
     });
-    let text = '';
-    const calls: ToolCall[] = [];
+    const pieces: Piece[] = [];
     for await (const piece of model.send(request.messages, request.tools)) {
-      if (piece.type === 'call') calls.push(piece);
-      else {
-        text += piece.text;
-        turn.showText(piece.text);
-      }
+      if (piece.type === 'text') turn.showText(piece.text);
+      append(pieces, piece);
     }
+    const calls = pieces.filter((piece) => piece.type === 'call');
     const results = await Promise.all(calls.map((call) => runCall(call, turn)));
-    const pieces: Piece[] = [...(text ? [textBlock(text)] : []), ...calls];
     if (pieces.length > 0) current.push({ role: 'assistant', pieces });
     if (calls.length === 0) return true;
     current.push({ role: 'user', pieces: results });
   }
   return false;
+}
+
+/** Keeps the order of the stream, and joins text that came in several pieces. */
+function append(pieces: Piece[], piece: Piece): void {
+  const last = pieces.at(-1);
+  if (piece.type !== 'text') pieces.push(piece);
+  else if (last?.type === 'text') pieces[pieces.length - 1] = textBlock(last.text + piece.text);
+  else if (piece.text !== '') pieces.push(piece);
 }
 
 /** A cancelled call gets a result too, so that its round is kept and the next turn knows which calls did run. */

@@ -5,7 +5,7 @@ import { redact } from '../secrets/redact';
 import { shorten } from '../text';
 import { isMessage, type Message, type Piece } from './messages';
 
-/** What one turn leaves for the next. The editor stores it with the chat, so it holds no secret and no image. */
+/** What one turn leaves for the next. The editor stores it with the chat, so it holds no secret, image or thinking. */
 export interface Memory {
   version: 1;
   messages: Message[];
@@ -21,7 +21,8 @@ export function remember(messages: readonly Message[], found: string[], mask: Re
     text:
       part.type === 'text' ? shorten(mask.apply(part.text), maxKeptLength) : `[An image, ${part.mimeType}]`,
   });
-  const keep = (piece: Piece): Piece => {
+  const keep = (piece: Piece): Piece | [] => {
+    if (piece.type === 'opaque') return [];
     if (piece.type === 'text') return { ...piece, text: mask.apply(piece.text) };
     if (piece.type !== 'call') return { ...piece, parts: piece.parts.map(keepPart) };
     const { value } = redact(piece.input, mask, { maxStringLength: maxKeptLength, maxLength: Infinity });
@@ -31,7 +32,9 @@ export function remember(messages: readonly Message[], found: string[], mask: Re
   };
   return {
     version: 1,
-    messages: messages.map(({ role, pieces }) => ({ role, pieces: pieces.map(keep) })),
+    messages: messages
+      .map(({ role, pieces }) => ({ role, pieces: pieces.flatMap(keep) }))
+      .filter(({ pieces }) => pieces.length > 0),
     found: found.filter((name) => mask.applyToName(name) === name),
   };
 }

@@ -20,8 +20,19 @@ export interface Attachment {
   parts: Part[];
 }
 
+/**
+ * A part of an answer that only its provider understands, such as thinking with its signature. Some providers refuse
+ * the next round unless they get it back unchanged and in its place.
+ */
+export interface Opaque {
+  type: 'opaque';
+  original: unknown;
+  /** Its words, if it has any, to count tokens by. */
+  text: string;
+}
+
 export type Text = Extract<Part, { type: 'text' }>;
-export type Piece = Text | Attachment | ToolCall | ToolResult;
+export type Piece = Text | Attachment | ToolCall | ToolResult | Opaque;
 
 export interface Message {
   role: 'user' | 'assistant';
@@ -39,7 +50,7 @@ export interface ChatModel {
   name: string;
   maxInputTokens: number;
   countTokens(text: string): Promise<number>;
-  send(messages: Message[], tools: ToolDefinition[]): AsyncIterable<Text | ToolCall>;
+  send(messages: Message[], tools: ToolDefinition[]): AsyncIterable<Text | ToolCall | Opaque>;
 }
 
 export function said(role: Message['role'], text: string): Message {

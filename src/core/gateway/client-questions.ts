@@ -7,6 +7,7 @@ import type {
   McpServer,
 } from '@modelcontextprotocol/server';
 import { specTypeSchemas } from '@modelcontextprotocol/server';
+import { repairSampled } from '../llm/images';
 import { allowOnceLabel, type AskableClient, type OpenQuestion, type QuestionButton } from '../questions';
 import { keepSpaces, oneLine } from '../text';
 import { passedMeta } from './meta';
@@ -79,7 +80,11 @@ export class ClientQuestions implements AskableClient {
     signal: AbortSignal,
   ): Promise<CreateMessageResult> | undefined {
     if (!this.server.getClientCapabilities()?.sampling) return undefined;
-    const params = { ...request, _meta: passedMeta(request._meta) };
+    const messages = request.messages.map(({ content, ...message }) => ({
+      ...message,
+      content: Array.isArray(content) ? content.map(repairSampled) : repairSampled(content),
+    }));
+    const params = { ...request, messages, _meta: passedMeta(request._meta) };
     const method = 'sampling/createMessage';
     return this.server.request({ method, params }, specTypeSchemas.CreateMessageResult, { signal, timeout });
   }

@@ -9,6 +9,7 @@ import type { Patchbay } from '../service/patchbay';
 import type { Peer, PeerEvents } from './channel/peer';
 import type { FormCheck } from './client-questions';
 import type { Needs } from './needs';
+import { Outbox } from './outbox';
 import { GatewaySession } from './session';
 import { Directory } from './tool-table';
 import { withoutServers } from './without-servers';
@@ -32,7 +33,9 @@ export class Gateway {
   private readonly directory: Directory;
   private readonly tools: ModelTools;
   private readonly sessions = new Set<GatewaySession>();
-  private readonly announceSoon = coalesce(50, () => this.sessions.forEach((session) => session.announce()));
+  private readonly announceSoon = coalesce(50, () => {
+    for (const session of this.sessions) void session.announceInTurns();
+  });
   private readonly subscription: Disposable;
 
   constructor(
@@ -64,12 +67,10 @@ export class Gateway {
     // Instructions are given once a session, and they come from the catalogues.
     await directory.catchUp();
     const session = new GatewaySession({ patchbay, tools, directory, showsForm, toolSearch, openApps });
+    const outbox = new Outbox(client);
     const transport: Transport = {
       start: () => Promise.resolve(),
-      send(message) {
-        client.onLine(JSON.stringify(message));
-        return Promise.resolve();
-      },
+      send: (message) => outbox.send(message),
       close: () => Promise.resolve(this.sessions.delete(session) ? transport.onclose?.() : undefined),
     };
     await session.connect(transport);

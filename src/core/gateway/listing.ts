@@ -1,6 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/server';
 import { appUriOf, flatAppKey, hasApp } from '../catalog/apps';
-import { gatewayNames } from '../catalog/names';
+import { gatewayNamesInSteps } from '../catalog/names';
 import type { CatalogTool } from '../catalog/tool';
 import type { Settings } from '../config/settings';
 import { distinct, fingerprint, isObject } from '../json';
@@ -9,6 +9,8 @@ import { obstacleLines } from '../llm/findings';
 import { offerOf, type ToolOffer } from '../llm/offer';
 import { modelSchemaOf } from '../llm/schema';
 import { gatewayToolNames } from '../llm/tool-names';
+import { runInTurns, type Steps } from '../steps';
+import { inTurns } from '../turns';
 import type { Needs } from './needs';
 import { callTool, readTool, searchTool } from './own-tools';
 
@@ -24,35 +26,37 @@ export interface ListingOptions {
 }
 
 export interface Listing {
-  tools: Tool[];
+  /** Rewrites the schemas, which takes long for thousands of tools. */
+  tools(): Promise<Tool[]>;
   /** Differs when the list may. It means nothing to another process. */
   version: string;
 }
 
-let definitionCount = 0;
-const definitions = new WeakMap<CatalogTool, { listed: Omit<Tool, 'name' | '_meta'>; serial: number }>();
+let serialCount = 0;
+const serials = new WeakMap<CatalogTool, number>();
+
+function serialOf(tool: CatalogTool): number {
+  const serial = serials.get(tool) ?? ++serialCount;
+  serials.set(tool, serial);
+  return serial;
+}
 
 /**
  * The definition omits the output schema, which would make a client refuse a result that was cut to the token
  * budget. It omits `execution` too, since the gateway waits for a task itself.
  */
-function definitionOf(tool: CatalogTool): { listed: Omit<Tool, 'name' | '_meta'>; serial: number } {
-  const known = definitions.get(tool);
-  if (known) return known;
+function definitionOf(tool: CatalogTool): Omit<Tool, 'name' | '_meta'> {
   const { title, description, annotations } = tool;
   const inputSchema = { ...modelSchemaOf(tool.inputSchema), type: 'object' as const };
-  const listed = { title, description, inputSchema, annotations, icons: tool.definition.icons };
-  const definition = { listed, serial: ++definitionCount };
-  definitions.set(tool, definition);
-  return definition;
+  return { title, description, inputSchema, annotations, icons: tool.definition.icons };
 }
 
 /** Denied and deferred tools are named too, so that a change of rules or settings renames nothing. */
 export function namedTools(
   { servers }: Pick<Needs, 'servers'>,
   isTaken?: (name: string, tool: CatalogTool) => boolean,
-): Map<string, CatalogTool> {
-  return gatewayNames(
+): Steps<Map<string, CatalogTool>> {
+  return gatewayNamesInSteps(
     servers.all.flatMap(({ tools }) => tools),
     isTaken,
   );
@@ -100,18 +104,18 @@ export function listingOf(
     !named.has(name) && !Object.values(gatewayToolNames).includes(name);
   const found = [
     ...[...named].flatMap(([name, tool]) =>
-      direct.has(tool) ? { name, _meta: forModels(metaOf(tool, options)), ...definitionOf(tool) } : [],
+      direct.has(tool) ? { name, _meta: forModels(metaOf(tool, options)), tool } : [],
     ),
     ...distinct(appTools, ({ name }) => name)
       .filter(({ name }) => isFree(name))
-      .map((tool) => ({ name: tool.name, _meta: withVisibility(undefined, 'app'), ...definitionOf(tool) })),
+      .map((tool) => ({ name: tool.name, _meta: withVisibility(undefined, 'app'), tool })),
   ];
   return {
-    tools: [
+    tools: async () => [
       ...own.map((tool) => ({ ...tool, _meta: forModels() })),
-      ...found.map(({ name, _meta, listed }) => ({ name, ...listed, _meta })),
+      ...(await inTurns(found, ({ name, _meta, tool }) => ({ name, ...definitionOf(tool), _meta }))),
     ],
-    version: JSON.stringify([own, found.map(({ name, _meta, serial }) => [name, _meta, serial])]),
+    version: JSON.stringify([own, found.map(({ name, _meta, tool }) => [name, _meta, serialOf(tool)])]),
   };
 }
 
@@ -128,7 +132,9 @@ export function gatewayInstructionsOf(patchbay: Needs, options: ListingOptions):
 }
 
 /** A hash of the gateway's tools and instructions. Windows that offer the same get the same hash. */
-export function listingVersion(patchbay: Needs): string {
-  const { tools } = listingOf(patchbay, namedTools(patchbay), {});
-  return fingerprint([tools, instructionsOf(patchbay)]).slice(0, 12);
+export async function listingVersion(patchbay: Needs): Promise<string> {
+  const named = await runInTurns(namedTools(patchbay));
+  const instructions = instructionsOf(patchbay);
+  const tools = await listingOf(patchbay, named, {}).tools();
+  return fingerprint([await inTurns(tools, fingerprint), instructions]).slice(0, 12);
 }

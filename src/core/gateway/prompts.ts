@@ -1,6 +1,7 @@
 import type { GetPromptRequestParams, GetPromptResult, Prompt } from '@modelcontextprotocol/server';
 import { CallError, type CallOrigin } from '../calls/call';
 import { fullName, gatewayNames, toolSuffixes } from '../catalog/names';
+import { repairImage } from '../llm/images';
 import { readyServers } from '../llm/roster';
 import type { ServerSnapshot } from '../servers/snapshot';
 import { oneLine } from '../text';
@@ -50,7 +51,7 @@ export async function getPrompt(
   const result = await patchbay.resources.getPrompt(server.key, prompt.name, params.arguments ?? {}, origin);
   const messages = result.messages.map((message) => ({
     ...message,
-    content: uris.relink(server, message.content),
+    content: uris.relink(server, repairImage(message.content)),
   }));
   return { ...result, messages };
 }

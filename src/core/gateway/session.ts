@@ -76,8 +76,13 @@ export class GatewaySession {
     return this.server.connect(transport);
   }
 
+  async announceInTurns(): Promise<void> {
+    await this.context.directory.nameAhead();
+    this.announce();
+  }
+
   /** Tells the client of each list that differs from the one it has. */
-  announce(): void {
+  private announce(): void {
     for (const [list, earlier] of this.known) {
       const version = this.versionOf(list);
       if (version === earlier) continue;
@@ -107,9 +112,13 @@ export class GatewaySession {
       };
     server.setRequestHandler('tools/list', async () => {
       await context.directory.catchUp();
-      const { tools, version } = this.tools.listing;
-      this.known.set('tools', version);
-      return { tools };
+      // A change in the meantime is announced before this answer, so the answer must hold it.
+      for (;;) {
+        const { listing } = this.tools;
+        this.known.set('tools', listing.version);
+        const tools = await listing.tools();
+        if (this.known.get('tools') === listing.version) return { tools };
+      }
     });
     server.setRequestHandler(
       'prompts/list',

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { CatalogTool } from '../catalog/tool';
 import type { ServerSnapshot } from '../servers/snapshot';
+import { runInTurns, runNow, type Steps } from '../steps';
 import { namedTools } from './listing';
 import type { Needs } from './needs';
 
@@ -25,11 +26,17 @@ export class Directory {
    * Lists the servers that have no catalogue. Concurrent requests share one wait, so a slow server delays them
    * only once.
    */
-  catchUp(): Promise<unknown> {
-    return (this.waiting ??= Promise.race([
+  async catchUp(): Promise<void> {
+    await (this.waiting ??= Promise.race([
       this.patchbay.toolbox.listAll({ caller: 'gateway' }).finally(() => (this.waiting = undefined)),
       delay(maxWaitMilliseconds, undefined, { ref: false }),
     ]));
+    await this.nameAhead();
+  }
+
+  /** Does the work of `assignNames` in turns of the event loop. */
+  async nameAhead(): Promise<void> {
+    await runInTurns(this.name());
   }
 
   /** The current full name of the tool that has or had this gateway name, whether or not it may be called. */
@@ -45,6 +52,10 @@ export class Directory {
 
   /** Each tool under its name. */
   assignNames(): Map<string, CatalogTool> {
+    return runNow(this.name());
+  }
+
+  private *name(): Steps<Map<string, CatalogTool>> {
     const { all } = this.patchbay.servers;
     const { current } = this;
     if (
@@ -53,12 +64,14 @@ export class Directory {
     )
       return current.named;
     const keys = new Map(all.map((server) => [server.id, server.key]));
-    const named = namedTools(this.patchbay, (name, tool) => {
+    const named = yield* namedTools(this.patchbay, (name, tool) => {
       const owner = this.owners.get(name);
       return (
         owner !== undefined && (owner.serverKey !== keys.get(tool.serverId) || owner.tool.name !== tool.name)
       );
     });
+    // Names that were given out in the meantime must stand.
+    if (this.current !== current) return yield* this.name();
     for (const [name, tool] of named)
       this.owners.set(name, { serverKey: keys.get(tool.serverId) ?? '', tool });
     this.current = { servers: all, named };

@@ -3,7 +3,9 @@ import { CallError, type CallOrigin } from '../calls/call';
 import { hasApp } from '../catalog/apps';
 import type { CatalogTool } from '../catalog/tool';
 import type { Settings } from '../config/settings';
+import type { Fitted } from '../llm/budget';
 import { obstacleLines } from '../llm/findings';
+import { repairImage } from '../llm/images';
 import { gatewayToolNames as names } from '../llm/tool-names';
 import { errorResult, type ModelTools } from '../llm/tools';
 import { oneLine } from '../text';
@@ -48,19 +50,25 @@ export class GatewayTools {
     if (name === names.search) return (await tools.search(args, origin)).result;
     if (name === names.read) return tools.readResource(args, origin);
     if (name === names.call)
-      return tools.call(args?.name, args?.arguments, origin, (fitted, whole, tool) =>
-        this.finish(fitted, whole, tool),
+      return tools.call(args?.name, args?.arguments, origin, (fitted, _whole, tool) =>
+        this.finish(fitted, tool),
       );
 
     const settling = patchbay.config.settle();
     if (settling) await settling;
+    await directory.nameAhead();
     const fullName =
       directory.resolve(name) ?? (await directory.catchUp().then(() => directory.resolve(name)));
     if (fullName !== undefined) {
-      // An App draws from the whole result.
+      // An App draws from the whole result, and the model gets its content too.
       const isDrawn = (tool: CatalogTool): boolean => this.parts.drawsApps() && hasApp(tool);
       return tools.call(fullName, args, origin, (fitted, whole, tool) =>
-        this.finish(isDrawn(tool) ? whole : fitted, whole, tool),
+        this.finish(
+          isDrawn(tool)
+            ? { result: { ...whole, content: whole.content.map(repairImage) }, isCut: false }
+            : fitted,
+          tool,
+        ),
       );
     }
     const ofApp = this.parts.drawsApps() ? apps.resolve(name) : undefined;
@@ -78,16 +86,16 @@ export class GatewayTools {
         name: tool.fullName,
         arguments: args,
       });
-      return this.finish(result, result, tool);
+      return this.finish({ result, isCut: false }, tool);
     } catch (error) {
       if (error instanceof CallError && error.kind !== 'cancelled') return errorResult(error.message);
       throw error;
     }
   }
 
-  private finish(result: CallToolResult, whole: CallToolResult, tool: CatalogTool): CallToolResult {
+  private finish({ result, isCut }: Fitted, tool: CatalogTool): CallToolResult {
     const { patchbay, uris } = this.parts;
-    if (result !== whole && !this.hasCut) {
+    if (isCut && !this.hasCut) {
       this.hasCut = true;
       this.parts.onListChange();
     }

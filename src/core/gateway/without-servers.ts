@@ -25,7 +25,7 @@ export function withoutServers<Service extends Pick<Patchbay, 'servers' | 'toolb
       get offered() {
         return toolbox.offered.filter(isOffered);
       },
-      named: (name) => toolbox.named(name).filter(isOffered),
+      named: (...query) => toolbox.named(...query).filter(isOffered),
       search: async (...query) => (await toolbox.search(...query)).filter(isOffered),
       async call(request) {
         const { name } = request;
@@ -33,7 +33,7 @@ export function withoutServers<Service extends Pick<Patchbay, 'servers' | 'toolb
         if (!toolbox.find(name)) await toolbox.listAll(request);
         const isOff =
           servers.all.some((server) => !isOn(server) && name.startsWith(`mcp__${server.prefix}__`)) ||
-          !toolbox.named(name).every(isOffered);
+          !toolbox.named(name, request.caller).every(isOffered);
         if (isOff) throw new CallError('refused', "That server is switched off in the agent's own settings.");
         return toolbox.call(request);
       },

@@ -6,7 +6,10 @@ import { gatewayName } from '../config/entries/names';
 import { longNumbersKey } from '../numbers/results';
 import type { Patchbay } from '../service/patchbay';
 import { count } from '../text';
-import { plainBlocksOf, textBlock } from './result-parts';
+import { LongText } from './long-text';
+import { withImagesOnce } from './result-images';
+import { flatten, textBlock, type PlainBlock } from './result-parts';
+import { runInTurns, type Steps } from '../steps';
 
 type Needs = Pick<Patchbay, 'config' | 'host'>;
 
@@ -14,10 +17,14 @@ type Needs = Pick<Patchbay, 'config' | 'host'>;
 export type Guard = () => void;
 
 interface KeptResult {
-  text: string;
-  /** More than the length of `text` where the result was too long to keep whole. */
-  length: number;
+  text: LongText;
   guard: Guard;
+}
+
+export interface Fitted {
+  /** What a model may be sent. */
+  result: CallToolResult;
+  isCut: boolean;
 }
 
 export const restScheme = `${gatewayName}:`;
@@ -43,28 +50,33 @@ export class ResultBudget {
     return variable > 0 ? variable : defaultTokens;
   }
 
-  /** A result within budget comes back as the same object. Images do not count, and are never cut. */
-  fit(result: CallToolResult, guard: Guard, readName: string): CallToolResult {
-    const { tokens } = this;
-    if (plainLength(result) <= tokens) return result;
-    const blocks = plainBlocksOf(result);
-    const text = blocks.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n');
-    if (fits(text, tokens)) return result;
+  /** Images do not count, and are never cut. */
+  fit(result: CallToolResult, guard: Guard, readName: string): Fitted | Promise<Fitted> {
+    if (plainLength(result) <= this.tokens) return { result, isCut: false };
+    return runInTurns(this.fitInSteps(result, guard, readName));
+  }
+
+  private *fitInSteps(given: CallToolResult, guard: Guard, readName: string): Steps<Fitted> {
+    const result = yield* withImagesOnce(given);
+    const { blocks, json } = yield* flatten(result);
+    const text = new LongText(maxKeptLength);
+    yield* text.add(textsOf(blocks, json));
+    if (fits(text, this.tokens)) return { result, isCut: false };
 
     const id = randomBytes(6).toString('hex');
-    // Copy through a Buffer, since a plain slice would keep the whole string in memory.
-    const start = text.length > maxKeptLength ? Buffer.from(text.slice(0, maxKeptLength)).toString() : text;
-    const kept = { text: start, length: text.length, guard };
+    const kept = { text, guard };
     this.keep(id, kept);
+    yield;
     const images = blocks.filter((block) => block.type === 'image');
     const content = [...images, ...this.page(id, kept, 0, readName)];
     // The long numbers' places are in the content that is gone.
     const meta = Object.entries(result._meta ?? {}).filter(([key]) => key !== longNumbersKey);
-    return {
+    const cut = {
       ...(result.isError && { isError: true }),
       ...(meta.length > 0 && { _meta: Object.fromEntries(meta) }),
       content,
     };
+    return { result: cut, isCut: true };
   }
 
   /** The next page of a cut result, by the URI in its "Cut here" notice. Throws a `CallError`. */
@@ -93,21 +105,16 @@ export class ResultBudget {
     }
   }
 
-  private page(
-    id: string,
-    { text, length }: KeptResult,
-    start: number,
-    readName: string,
-  ): CallToolResult['content'] {
-    const end = pageEnd(text, start, Math.max(this.tokens - noticeTokens, minPageTokens));
-    const page = textBlock(text.slice(start, end));
-    if (end === length) return [page];
+  private page(id: string, { text }: KeptResult, start: number, readName: string): CallToolResult['content'] {
+    const page = textBlock(pageOf(text, start, Math.max(this.tokens - noticeTokens, minPageTokens)));
+    const end = start + page.text.length;
+    if (end === text.wholeLength) return [page];
     const input = JSON.stringify({ server: gatewayName, uri: `${restScheme}rest/${id}/${end}` });
     const step =
       end < text.length
         ? `To read on, call ${readName} with ${input}.`
         : 'They were too many to keep. Repeat the request with narrower arguments.';
-    return [page, textBlock(`[Cut here, with ${count(length - end, 'character')} left. ${step}]`)];
+    return [page, textBlock(`[Cut here, with ${count(text.wholeLength - end, 'character')} left. ${step}]`)];
   }
 }
 
@@ -115,22 +122,35 @@ export class ResultBudget {
 function plainLength({ content, structuredContent }: CallToolResult): number {
   if (structuredContent !== undefined) return Infinity;
   let length = 0;
-  for (const block of content) length += block.type === 'text' ? block.text.length : Infinity;
+  for (const block of content)
+    length += block.type === 'text' && !block.text.startsWith('data:') ? block.text.length : Infinity;
   return length;
 }
 
-function fits(text: string, tokens: number): boolean {
-  return text.length <= tokens * maxCharactersPerToken && estimateTokens(text) <= tokens;
+function* textsOf(blocks: PlainBlock[], json: string[]): Generator<string> {
+  let separator = '';
+  for (const block of blocks) {
+    if (block.type !== 'text') continue;
+    yield* [separator, block.text];
+    separator = '\n';
+  }
+  if (json.length > 0) yield* [separator, ...json];
 }
 
-function pageEnd(text: string, start: number, tokens: number): number {
-  let end = Math.min(text.length, start + Math.floor(tokens * maxCharactersPerToken));
-  for (let cost; (cost = estimateTokens(text.slice(start, end))) > tokens;) {
-    end = start + Math.floor(((end - start) * tokens * 0.99) / cost);
-  }
-  if (end === text.length) return end;
-  const lineEnd = start + text.slice(start, end).lastIndexOf('\n') + 1;
-  if (lineEnd - start > (end - start) * 0.9) return lineEnd;
+function fits(text: LongText, tokens: number): boolean {
+  const { wholeLength } = text;
+  return (
+    wholeLength <= tokens * maxCharactersPerToken && estimateTokens(text.slice(0, wholeLength)) <= tokens
+  );
+}
+
+function pageOf(text: LongText, start: number, tokens: number): string {
+  let page = text.slice(start, start + Math.floor(tokens * maxCharactersPerToken));
+  for (let cost; (cost = estimateTokens(page)) > tokens;)
+    page = page.slice(0, Math.floor((page.length * tokens * 0.99) / cost));
+  if (start + page.length === text.length) return page;
+  const lineEnd = page.lastIndexOf('\n') + 1;
+  if (lineEnd > page.length * 0.9) return page.slice(0, lineEnd);
   // Half a surrogate pair is not valid in a request.
-  return /[\ud800-\udbff]/.test(text.charAt(end - 1)) ? end - 1 : end;
+  return /[\ud800-\udbff]/.test(page.slice(-1)) ? page.slice(0, -1) : page;
 }

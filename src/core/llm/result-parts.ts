@@ -1,25 +1,25 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { CallToolResult, ContentBlock, EmbeddedResource } from '@modelcontextprotocol/client';
-import { isObject } from '../json';
-import { withTaggedNumbers } from '../numbers/results';
-import { parseTagged, untagNumbersIn } from '../numbers/tagged';
-import { count, oneLine } from '../text';
+import { isArray } from '../json';
+import { longNumbersKey, tagNumberAt } from '../numbers/results';
+import { untagNumbersIn } from '../numbers/tagged';
+import { readBinary, textBlock, type ImageBlock, type TextBlock } from './images';
+import { jsonPiecesOf, mapStrings } from './json-steps';
+import { isRepeated } from './repeated';
+import { withImagesOnce } from './result-images';
+import { mapInSteps, runNow, type Steps } from '../steps';
 
-export type Part = { type: 'text'; text: string } | { type: 'data'; mimeType: string; data: Uint8Array };
+export { textBlock };
+
+export type Part = TextBlock | { type: 'data'; mimeType: string; data: Uint8Array };
 
 /** The two kinds of content that a model takes, still in their MCP form. */
-export type PlainBlock = { type: 'text'; text: string } | { type: 'image'; mimeType: string; data: string };
-
-const imageTypes = new Set(['image/png', 'image/jpeg', 'image/gif', 'image/webp']);
-const textTypes = /^text\/|^application\/(?:json|xml|yaml|x-yaml|javascript|toml|sql)$|\+(?:json|xml)$/;
-/** In characters of base64. An API that refuses an image fails the whole request. */
-const maxImageLength = 5 * 1024 * 1024;
+export type PlainBlock = TextBlock | ImageBlock;
 
 /** A result as a model takes it. There is always at least one part, since APIs refuse an empty result. */
 export function partsOf(result: CallToolResult): Part[] {
   const parts = plainBlocksOf(result).map((block): Part =>
     block.type === 'text'
-      ? block
+      ? textBlock(block.text.toWellFormed())
       : { type: 'data', mimeType: block.mimeType, data: Buffer.from(block.data, 'base64') },
   );
   if (parts.length > 0) return parts;
@@ -27,14 +27,29 @@ export function partsOf(result: CallToolResult): Part[] {
 }
 
 export function plainBlocksOf(result: CallToolResult): PlainBlock[] {
-  const { content, structuredContent } = withTaggedNumbers(result);
-  const blocks = content.flatMap(toPlainBlocks).filter((block) => block.type !== 'text' || block.text !== '');
-  if (structuredContent === undefined || isRepeated(structuredContent, content)) return blocks;
-  return [...blocks, textBlock(untagNumbersIn(JSON.stringify(structuredContent)))];
+  const { blocks, json } = runNow(flatten(runNow(withImagesOnce(result))));
+  return json.length > 0 ? [...blocks, textBlock(json.join(''))] : blocks;
 }
 
-export function textBlock(text: string): { type: 'text'; text: string } {
-  return { type: 'text', text };
+/** `json` is the structured content in pieces, unless the blocks hold it already. */
+export function* flatten(result: CallToolResult): Steps<{ blocks: PlainBlock[]; json: string[] }> {
+  const { content, structuredContent } = yield* withTags(result);
+  const blocks: PlainBlock[] = [];
+  for (const block of content) {
+    blocks.push(...toPlainBlocks(block).filter((plain) => plain.type !== 'text' || plain.text !== ''));
+    yield;
+  }
+  if (structuredContent === undefined || (yield* isRepeated(structuredContent, content)))
+    return { blocks, json: [] };
+  return { blocks, json: yield* mapInSteps(jsonPiecesOf(structuredContent), untagNumbersIn) };
+}
+
+function* withTags(result: CallToolResult): Steps<CallToolResult> {
+  const pointers = result._meta?.[longNumbersKey];
+  if (!isArray(pointers)) return result;
+  const copy = yield* mapStrings({ ...result, _meta: undefined }, (text) => text);
+  yield* mapInSteps(pointers, (pointer) => tagNumberAt(copy, pointer));
+  return copy;
 }
 
 function toPlainBlocks(block: ContentBlock): PlainBlock[] {
@@ -43,7 +58,7 @@ function toPlainBlocks(block: ContentBlock): PlainBlock[] {
       return [textBlock(block.text)];
     case 'image':
     case 'audio':
-      return [binary(block.data, block.mimeType)];
+      return [readBinary(block.data, block.mimeType)];
     case 'resource':
       return embedded(block.resource);
     case 'resource_link': {
@@ -55,35 +70,7 @@ function toPlainBlocks(block: ContentBlock): PlainBlock[] {
 }
 
 function embedded(resource: EmbeddedResource['resource']): PlainBlock[] {
-  const body = 'text' in resource ? textBlock(resource.text) : binary(resource.blob, resource.mimeType);
+  const body = 'text' in resource ? textBlock(resource.text) : readBinary(resource.blob, resource.mimeType);
   const heading = `Resource ${resource.uri}:`;
   return body.type === 'text' ? [textBlock(`${heading}\n${body.text}`)] : [textBlock(heading), body];
-}
-
-function binary(data: string, declared = 'application/octet-stream'): PlainBlock {
-  const mimeType = declared.replace(/;.*/s, '').trim().toLowerCase().replace('image/jpg', 'image/jpeg');
-  if (textTypes.test(mimeType)) return textBlock(Buffer.from(data, 'base64').toString());
-  const isImage = imageTypes.has(mimeType) && data !== '';
-  if (isImage && data.length <= maxImageLength) return { type: 'image', mimeType, data };
-  const size = count(Buffer.byteLength(data, 'base64'), 'byte');
-  const cause = isImage ? 'it is too large' : 'a model cannot read it';
-  return textBlock(`[${oneLine(mimeType, 100)} content of ${size} is left out: ${cause}.]`);
-}
-
-/**
- * Whether the text content already holds the structured content. SDKs wrap a non-object value in an object with
- * one key, such as `{ "result": 5 }`, and that counts too.
- */
-function isRepeated(structured: unknown, content: ContentBlock[]): boolean {
-  const texts = content.flatMap((block) => (block.type === 'text' ? block.text : []));
-  const parsed = texts.map(parseTagged);
-  const holds = (forms: unknown[], value: unknown): boolean =>
-    forms.some((form) => isDeepStrictEqual(form, value));
-  if (holds([...texts, ...parsed], structured)) return true;
-  const values = isObject(structured) ? Object.values(structured) : [];
-  return (
-    values.length === 1 &&
-    content.length > 0 &&
-    holds([...texts, ...parsed, texts, parsed, content], values[0])
-  );
 }

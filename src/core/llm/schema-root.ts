@@ -17,12 +17,17 @@ interface Shape {
   hints: string[];
 }
 
+/** The keys along the path of a `$ref`. */
+export function keysOf(reference: string): string[] {
+  const steps = reference.split('/').slice(1);
+  return steps.map((step) => unescape(step).replaceAll('~1', '/').replaceAll('~0', '~'));
+}
+
 /** What a `$ref` within the schema points at. */
 export function targetOf(reference: string, root: JsonObject): unknown {
   if (reference !== '#' && !reference.startsWith('#/')) return undefined;
   let target: unknown = root;
-  for (const step of reference.split('/').slice(1)) {
-    const key = unescape(step).replaceAll('~1', '/').replaceAll('~0', '~');
+  for (const key of keysOf(reference)) {
     if (isArray(target)) target = target[Number(key)];
     else target = isObject(target) && Object.hasOwn(target, key) ? target[key] : undefined;
   }

@@ -1,40 +1,7 @@
-import { isArray, isObject, stringsOf, type JsonObject } from '../json';
+import { distinct, fingerprint, isArray, isObject, stringsOf, type JsonObject } from '../json';
+import { aliasesOf, withAliases, withoutAliases, type Aliases } from './argument-names';
+import { fitsKeyword, isSchema, isType, schemaLists, schemaMaps, sets, subschemas } from './schema-keywords';
 import { flattenRoot, refusedAtRoot, targetOf } from './schema-root';
-
-const types = new Set(['object', 'array', 'string', 'number', 'integer', 'boolean', 'null']);
-const schemaMaps = ['properties', 'patternProperties', 'dependentSchemas', '$defs', 'definitions'];
-const schemaLists = ['allOf', 'anyOf', 'oneOf'];
-const subschemas = [
-  'items',
-  'additionalProperties',
-  'propertyNames',
-  'contains',
-  'not',
-  'if',
-  'then',
-  'else',
-];
-
-const isString = (value: unknown): boolean => typeof value === 'string';
-const isNumber = (value: unknown): boolean => typeof value === 'number';
-const isFilledList = (value: unknown): boolean => isArray(value) && value.length > 0;
-const isSchema = (value: unknown): boolean => isObject(value) || typeof value === 'boolean';
-const isTypeName = (value: unknown): boolean => typeof value === 'string' && types.has(value);
-const isType = (value: unknown): boolean =>
-  isArray(value) ? value.length > 0 && value.every(isTypeName) : isTypeName(value);
-
-/** APIs check schemas against JSON Schema 2020-12, where these keywords take values of one kind only. */
-const kinds: [keywords: string[], fits: (value: unknown) => boolean][] = [
-  [['title', 'description', 'format', 'pattern', '$ref'], isString],
-  [['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf'], isNumber],
-  [['minLength', 'maxLength', 'minItems', 'maxItems'], isNumber],
-  [['required'], (value) => isArray(value) && value.every(isString)],
-  [['examples'], isArray],
-  [['enum', ...schemaLists], isFilledList],
-  [schemaMaps, isObject],
-  [subschemas, isSchema],
-];
-const fitting = new Map(kinds.flatMap(([keywords, fits]) => keywords.map((key) => [key, fits] as const)));
 
 /** Matches references to parts of the schema that the rewriting moves or removes. */
 const movedTarget = /^#\/(?:allOf|anyOf|oneOf|if|then|else)(?:\/|$)|\/(?:items|prefixItems)\/\d/;
@@ -42,19 +9,62 @@ const movedTarget = /^#\/(?:allOf|anyOf|oneOf|if|then|else)(?:\/|$)|\/(?:items|p
 const maxDepth = 64;
 const maxInlined = 100;
 
+interface Rewritten {
+  /** With the real names. */
+  schema: JsonObject;
+  aliases: Aliases;
+  troubles: string[];
+}
+
+const rewritings = new WeakMap<object, Rewritten>();
+
+function rewritten(inputSchema: object): Rewritten {
+  const known = rewritings.get(inputSchema);
+  if (known) return known;
+  const rewriter = new Rewriter({ ...inputSchema });
+  const schema = rewriter.rewrite();
+  const rewriting = { schema, aliases: aliasesOf(schema), troubles: [...rewriter.troubles] };
+  rewritings.set(inputSchema, rewriting);
+  return rewriting;
+}
+
 /**
  * The schema in a form that model APIs take; one that they refuse fails the whole request. It can be less
  * exact than the original, against which the arguments are still checked.
  */
 export function modelSchemaOf(inputSchema: object): JsonObject {
-  return new Rewriter({ ...inputSchema }).rewrite();
+  const { schema, aliases } = rewritten(inputSchema);
+  return withAliases(schema, aliases);
+}
+
+/** The same schema before any property gets an alias. */
+export function repairedSchemaOf(inputSchema: object): JsonObject {
+  return rewritten(inputSchema).schema;
+}
+
+/** A model's arguments under the names that the tool and the rules know. Throws a `CallError`. */
+export function withRealNames(inputSchema: object, args: JsonObject): JsonObject {
+  const { schema, aliases } = rewritten(inputSchema);
+  return aliases.size > 0 ? withoutAliases(args, schema, aliases) : args;
 }
 
 /** What model APIs would refuse in the schema, one sentence each. The sentences can quote names from the schema. */
 export function schemaTroubles(inputSchema: object): string[] {
-  const rewriter = new Rewriter({ ...inputSchema });
-  rewriter.rewrite();
-  return [...rewriter.troubles];
+  const { troubles, aliases } = rewritten(inputSchema);
+  const rule = 'is not 1 to 64 letters, digits, "_", "." and "-"';
+  return [...troubles, ...[...aliases.keys()].map((name) => `The property name "${name}" ${rule}.`)];
+}
+
+/** Why an API may not compile the pattern. */
+function patternTrouble(pattern: string): string | undefined {
+  if (/\\[pP]\{/.test(pattern)) return 'has a pattern with a Unicode property';
+  try {
+    new RegExp(pattern);
+    return undefined;
+    // eslint-disable-next-line no-restricted-syntax -- RegExp throws only to say that the pattern is not one.
+  } catch {
+    return 'has a pattern in another syntax than that of JavaScript';
+  }
 }
 
 class Rewriter {
@@ -113,13 +123,19 @@ class Rewriter {
       this.note(path, `has the unknown type ${JSON.stringify(value)}`);
       return undefined;
     }
-    if (fitting.get(keyword)?.(value) === false) {
+    if (!fitsKeyword(keyword, value)) {
       this.note(path, `has a value for "${keyword}" that JSON Schema 2020-12 does not allow`);
       return undefined;
     }
-    if (keyword === 'pattern' && /\\[pP]\{/.test(String(value))) {
-      this.note(path, 'has a pattern with a Unicode property');
+    const trouble = keyword === 'pattern' ? patternTrouble(String(value)) : undefined;
+    if (trouble !== undefined) {
+      this.note(path, trouble);
       return undefined;
+    }
+    if (sets.includes(keyword) && isArray(value)) {
+      const values = distinct(value, (item) => (isObject(item) ? [fingerprint(item)] : item));
+      if (values.length < value.length) this.note(path, `has a value twice in "${keyword}"`);
+      return values;
     }
     if (subschemas.includes(keyword)) return this.repairAny(value, inner);
     if (schemaLists.includes(keyword) && isArray(value))
@@ -156,7 +172,7 @@ class Rewriter {
     const others = isArray(items) ? additionalItems : items;
     if (isArray(items) || !isObject(others)) this.note(path, 'is a tuple');
     const choices = isObject(others) ? [...places, others] : places;
-    const distinct = [...new Map(choices.map((choice) => [JSON.stringify(choice), choice])).values()];
-    return { ...rest, items: distinct.length > 1 ? { anyOf: distinct } : (distinct[0] ?? {}) };
+    const kinds = distinct(choices, (choice) => choice);
+    return { ...rest, items: kinds.length > 1 ? { anyOf: kinds } : (kinds[0] ?? {}) };
   }
 }

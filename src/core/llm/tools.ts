@@ -1,7 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { CallError, type CallOrigin } from '../calls/call';
 import { refusal } from '../calls/consent';
-import { isVisibleTo } from '../catalog/apps';
 import type { CatalogTool } from '../catalog/tool';
 import { gatewayName } from '../config/entries/names';
 import { messageOf } from '../errors';
@@ -10,10 +9,11 @@ import { selectedNames } from '../search/select';
 import type { ServerSnapshot } from '../servers/snapshot';
 import type { Patchbay } from '../service/patchbay';
 import { oneLine } from '../text';
-import { restScheme, ResultBudget, type Guard } from './budget';
+import { restScheme, ResultBudget, type Fitted, type Guard } from './budget';
 import { findingsOf, overviewOf, schemaText } from './findings';
 import { textBlock } from './result-parts';
 import { knownServers, serverLabelOf } from './roster';
+import { withRealNames } from './schema';
 import { toolNames, type ToolNames } from './tool-names';
 
 type Needs = Pick<Patchbay, 'config' | 'host' | 'mask' | 'permissions' | 'resources' | 'servers' | 'toolbox'>;
@@ -22,8 +22,8 @@ const defaultLimit = 5;
 const maxLimit = 20;
 const maxQueryLength = 10_000;
 
-/** The last change to a tool's result. `fitted` is `whole` itself unless that was cut. */
-type Finish = (fitted: CallToolResult, whole: CallToolResult, tool: CatalogTool) => CallToolResult;
+/** The last change to a tool's result. `whole` is the result as the server sent it. */
+type Finish = (fitted: Fitted, whole: CallToolResult, tool: CatalogTool) => CallToolResult;
 
 const unguarded: Guard = () => undefined;
 
@@ -56,9 +56,9 @@ export class ModelTools {
         if (tools.some((tool) => !offered.has(tool)))
           throw new CallError('unknown', 'The tools have changed since that search. Search again.');
       };
-      return { result: this.fit({ content: [textBlock(text)] }, guard), tools };
+      return { result: await this.fit({ content: [textBlock(text)] }, guard), tools };
     } catch (error) {
-      return { result: this.failure(error, origin.signal), tools: [] };
+      return { result: await this.failure(error, origin.signal), tools: [] };
     }
   }
 
@@ -68,8 +68,8 @@ export class ModelTools {
     try {
       const result = await this.patchbay.toolbox.call({ ...origin, name, arguments: args });
       const source = this.sourceOf(name);
-      const fitted = this.fit(result, () => this.guardCall(source, args));
-      return finish && source ? finish(fitted, result, source.tool) : fitted;
+      const fitted = await this.budget.fit(result, () => this.guardCall(source, args), this.names.read);
+      return finish && source ? finish(fitted, result, source.tool) : fitted.result;
     } catch (error) {
       const source = error instanceof CallError && error.kind === 'arguments' && this.sourceOf(name);
       const step = source ? `\nCall it again with arguments that fit: ${schemaText(source.tool)}` : '';
@@ -89,14 +89,14 @@ export class ModelTools {
 
       const server = this.serverNamed(name);
       const content = uri ? await this.read(server, uri, origin) : await this.list(server, origin);
-      return this.fit({ content }, () => this.guardRead(server));
+      return await this.fit({ content }, () => this.guardRead(server));
     } catch (error) {
       return this.failure(error, origin.signal);
     }
   }
 
-  private fit(result: CallToolResult, guard: Guard): CallToolResult {
-    return this.budget.fit(result, guard, this.names.read);
+  private async fit(result: CallToolResult, guard: Guard): Promise<CallToolResult> {
+    return (await this.budget.fit(result, guard, this.names.read)).result;
   }
 
   private async find(
@@ -108,8 +108,8 @@ export class ModelTools {
       await toolbox.listAll(origin);
       return { text: overviewOf(this.patchbay), tools: [] };
     }
-    const tools = (await toolbox.search(query, limit, origin)).filter((tool) => isVisibleTo('model', tool));
-    const misses = selectedNames(query)?.filter((name) => toolbox.named(name).length === 0) ?? [];
+    const tools = await toolbox.search(query, limit, origin);
+    const misses = selectedNames(query)?.filter((name) => toolbox.named(name, 'model').length === 0) ?? [];
     return { text: await findingsOf(this.patchbay, tools, misses, origin, this.names.call), tools };
   }
 
@@ -160,7 +160,7 @@ export class ModelTools {
     const { toolbox } = this.patchbay;
     const found = toolbox.find(name);
     if (found) return found;
-    const [tool, another] = toolbox.named(name);
+    const [tool, another] = toolbox.named(name, 'model');
     return tool && !another ? toolbox.find(tool.fullName) : undefined;
   }
 
@@ -168,7 +168,8 @@ export class ModelTools {
     if (!source) throw new CallError('refused', 'The tool that gave this result is no longer on offer.');
     const { tool } = source;
     const server = this.usableNow(source.server);
-    const decision = this.patchbay.permissions.decide(server, tool, objectOf(args));
+    const named = withRealNames(tool.inputSchema, objectOf(args));
+    const decision = this.patchbay.permissions.decide(server, tool, named);
     if (decision.verdict === 'deny') throw refusal(tool.fullName, decision);
   }
 
@@ -184,7 +185,7 @@ export class ModelTools {
     throw new CallError('refused', `${id}: ${server?.block?.reason ?? 'It has been removed.'}`);
   }
 
-  private failure(error: unknown, signal: AbortSignal | undefined, step = ''): CallToolResult {
+  private async failure(error: unknown, signal: AbortSignal | undefined, step = ''): Promise<CallToolResult> {
     if (signal?.aborted) throw new CallError('cancelled', 'The call was cancelled.');
     return this.fit(errorResult(messageOf(error) + step), unguarded);
   }

@@ -73,18 +73,21 @@ export function withTaggedNumbers<Result>(result: Result): Result {
   const { [longNumbersKey]: pointers, ...meta } = result._meta;
   if (!Array.isArray(pointers)) return result;
   const copy = structuredClone({ ...result, _meta: Object.keys(meta).length > 0 ? meta : undefined });
-  for (const pointer of pointers) {
-    const keys = String(pointer)
-      .split('/')
-      .slice(1)
-      .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
-    const last = keys.pop() ?? '';
-    const container = keys.reduce<unknown>((value, key) => (isContainer(value) ? value[key] : value), copy);
-    if (!isContainer(container)) continue;
-    // The history may have masked or cut the digits, and a server may write such a list itself.
-    const digits = container[last];
-    if (typeof digits === 'string' && /^-?(?:[1-9]|0(?!\d))/.test(digits) && isLongNumber(digits))
-      container[last] = tagNumber(digits);
-  }
+  for (const pointer of pointers) tagNumberAt(copy, pointer);
   return copy;
+}
+
+/** Changes the result in place. */
+export function tagNumberAt(result: unknown, pointer: unknown): void {
+  const keys = String(pointer)
+    .split('/')
+    .slice(1)
+    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+  const last = keys.pop() ?? '';
+  const container = keys.reduce<unknown>((value, key) => (isContainer(value) ? value[key] : value), result);
+  if (!isContainer(container)) return;
+  // The history may have masked or cut the digits, and a server may write such a list itself.
+  const digits = container[last];
+  if (typeof digits === 'string' && /^-?(?:[1-9]|0(?!\d))/.test(digits) && isLongNumber(digits))
+    container[last] = tagNumber(digits);
 }

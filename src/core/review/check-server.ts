@@ -2,7 +2,7 @@ import { maxGatewayName, plainName } from '../catalog/names';
 import { tokensOf, type CatalogTool } from '../catalog/tool';
 import { normaliseName } from '../config/entries/names';
 import { isObject } from '../json';
-import { modelSchemaOf, schemaTroubles } from '../llm/schema';
+import { repairedSchemaOf, schemaTroubles } from '../llm/schema';
 import { resolveSchema } from '../schema/defaults';
 import type { ServerSnapshot } from '../servers/snapshot';
 import { count, oneLine } from '../text';
@@ -113,7 +113,7 @@ function firstOf(items: string[], limit: number): string[] {
 }
 
 function undescribed(inputSchema: object): string[] {
-  const root = modelSchemaOf(inputSchema);
+  const root = repairedSchemaOf(inputSchema);
   const isDescribed = (schema: unknown): boolean => {
     const { description, anyOf } = resolveSchema(schema, root);
     const choices = Array.isArray(anyOf)

@@ -26,14 +26,15 @@ export class SearchIndex<T extends Searchable> {
   }
 
   /** Best first. An exact name always leads. */
-  search(query: string, limit: number): T[] {
+  search(query: string, limit: number, isWanted: (tool: T) => boolean = () => true): T[] {
     const text = query.trim();
     const count = Math.floor(limit);
     if (text === '' || !(count > 0)) return [];
+    const unwanted = this.tools.reduce((sum, tool) => sum + Number(!isWanted(tool)), 0);
     const ranked = this.ranking
-      .rank(text.slice(0, MAX_QUERY), count)
+      .rank(text.slice(0, MAX_QUERY), count + unwanted)
       .flatMap((position) => this.tools[position] ?? []);
-    return [...new Set([...this.named(text), ...ranked])].slice(0, count);
+    return [...new Set([...this.named(text), ...ranked])].filter(isWanted).slice(0, count);
   }
 
   private add(tool: T): void {

@@ -1,5 +1,5 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
-import type { CallOrigin, CallPrompt, CallRequest } from '../calls/call';
+import type { Caller, CallOrigin, CallPrompt, CallRequest } from '../calls/call';
 import type { CatalogTool } from '../catalog/tool';
 import { abortable } from '../scheduling';
 import type { ServerSnapshot } from '../servers/snapshot';
@@ -10,8 +10,8 @@ export interface ToolService {
   readonly offered: readonly CatalogTool[];
   /** Any tool that a server has listed, a denied one too. */
   find(fullName: string): { server: ServerSnapshot; tool: CatalogTool } | undefined;
-  /** The offered tools that a full or short name stands for. */
-  named(name: string): CatalogTool[];
+  /** The offered tools that a full or short name stands for, less those that their server keeps from the caller. */
+  named(name: string, caller?: Caller): CatalogTool[];
   /** What is offered once every usable server has listed its tools. It starts those that have not, as a search does. */
   listAll(origin: CallOrigin): Promise<readonly CatalogTool[]>;
   /** Best first. `select:a,b` fetches tools by name, however many. */
@@ -41,10 +41,11 @@ export function toolService({
       const found = servers.findTool(fullName);
       return found && { server: found.server.snapshot, tool: found.tool };
     },
-    named: (name) => toolbox.named(name),
+    named: (name, caller) => toolbox.named(name, caller),
     listAll: (origin) => unlessCancelled(origin, () => toolbox.complete()),
-    search: (query, limit, origin) => unlessCancelled(origin, () => toolbox.search(query, limit)),
-    suggest: (name, origin) => unlessCancelled(origin, () => toolbox.suggest(name)),
+    search: (query, limit, origin) =>
+      unlessCancelled(origin, () => toolbox.search(query, limit, origin.caller)),
+    suggest: (name, origin) => unlessCancelled(origin, () => toolbox.suggest(name, origin.caller)),
     call: (request) => gate.call(request),
     preview: (request) => gate.preview(request),
   };

@@ -193,11 +193,11 @@ it('the version of the listing follows tools and instructions, and not connectio
     notes: { tools: [{ name: 'a' }, { name: 'b' }], instructions: 'Hi.' },
   });
   await bay.toolbox.complete();
-  const first = listingVersion(bay.service);
+  const first = await listingVersion(bay.service);
   await bay.servers.start(bay.servers.get('notes'));
-  expect(listingVersion(bay.service)).toBe(first);
+  expect(await listingVersion(bay.service)).toBe(first);
   await set({ disallowedTools: ['mcp__notes__a'] });
-  const second = listingVersion(bay.service);
+  const second = await listingVersion(bay.service);
   await set({ askTools: ['mcp__notes'] });
-  expect(new Set([first, second, listingVersion(bay.service)]).size).toBe(3);
+  expect(new Set([first, second, await listingVersion(bay.service)]).size).toBe(3);
 });

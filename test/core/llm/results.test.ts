@@ -2,13 +2,14 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import { describe, expect, it } from 'vitest';
 import { estimateTokens } from '../../../src/core/catalog/tokens';
 import { partsOf } from '../../../src/core/llm/result-parts';
+import { png } from '../../support/images';
 import { openWith, permissiveHost, textOf } from './setting';
 
 const model = { caller: 'model' } as const;
 const text = (value: string) => ({ type: 'text' as const, text: value });
 const base64 = (value: string) => Buffer.from(value).toString('base64');
-const image = { type: 'image' as const, mimeType: 'image/png', data: base64('png') };
-const imagePart = { type: 'data', mimeType: 'image/png', data: Buffer.from('png') };
+const image = { type: 'image' as const, mimeType: 'image/png', data: png() };
+const imagePart = { type: 'data', mimeType: 'image/png', data: Buffer.from(png(), 'base64') };
 
 describe('the parts of a result', () => {
   it('are text and images, with words for what a model cannot take', () => {
@@ -17,7 +18,7 @@ describe('the parts of a result', () => {
         text('hello'),
         image,
         { type: 'audio', mimeType: 'audio/wav', data: base64('wave') },
-        { ...image, data: 'A'.repeat(6_000_000) },
+        { ...image, data: image.data.slice(0, 40).padEnd(6_000_000, 'A') },
         { type: 'resource', resource: { uri: 'a://1', text: 'one' } },
         {
           type: 'resource',

@@ -6,12 +6,13 @@ function describe(part) {
     return `[call ${part.name} ${JSON.stringify(part.input)}]`;
   if (part instanceof vscode.LanguageModelToolResultPart)
     return `[result ${part.content.map(describe).join('')}]`;
+  if (part instanceof vscode.LanguageModelThinkingPart) return `[thinking ${part.metadata.signature}]`;
   return `[data ${part.mimeType}]`;
 }
 
 /** A language model that plays `replies` in order, and notes each request. */
 exports.ScriptedModel = class {
-  /** Each is a list of steps: a text, `{ call, input }`, `{ fail }` or `{ hang: true }`. */
+  /** Each is a list of steps: a text, `{ call, input }`, `{ signature }`, `{ fail }` or `{ hang: true }`. */
   replies = [];
   requests = [];
   toolCalling = true;
@@ -40,6 +41,7 @@ exports.ScriptedModel = class {
     this.requests.push({ messages: messages.map(({ content }) => content.map(describe).join('')), tools });
     for (const step of this.replies.shift() ?? ['The script has ended.']) {
       if (typeof step === 'string') progress.report(new vscode.LanguageModelTextPart(step));
+      else if (step.signature) progress.report(new vscode.LanguageModelThinkingPart('Hmm.', 'id', step));
       else if (step.fail) throw vscode.LanguageModelError.Blocked(step.fail);
       else if (step.hang) await new Promise((resolve) => token.onCancellationRequested(resolve));
       else

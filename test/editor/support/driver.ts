@@ -4,7 +4,8 @@ import { createInterface } from 'node:readline';
 import type * as vscode from 'vscode';
 import type { PatchbayApi } from '../../../types/api';
 
-export type Step = string | { call: string; input?: object } | { fail: string } | { hang: true };
+export type Step =
+  string | { call: string; input?: object } | { signature: string } | { fail: string } | { hang: true };
 
 /** What code gets that runs in the extension host. See ../driver. */
 export interface Scope {

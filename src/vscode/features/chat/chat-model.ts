@@ -1,5 +1,15 @@
 import * as vscode from 'vscode';
-import { messageOf, valueAt, type ChatModel, type Message, type Part, type Piece } from '../../../core';
+import {
+  messageOf,
+  stringsOf,
+  valueAt,
+  wellFormed,
+  type ChatModel,
+  type Message,
+  type Part,
+  type Piece,
+  type ToolDefinition,
+} from '../../../core';
 import { toEditorPart } from '../../adapters/model-parts';
 
 type EditorPiece = vscode.LanguageModelChatMessage['content'][number];
@@ -20,12 +30,23 @@ function toEditorMessage({ role, pieces }: Message, takesImages: boolean): vscod
       case 'attachment':
         return piece.parts.map(convertPart);
       case 'call':
-        return [new vscode.LanguageModelToolCallPart(piece.id, piece.name, piece.input)];
+        return [new vscode.LanguageModelToolCallPart(piece.id, piece.name, wellFormed(piece.input))];
       case 'result':
         return [new vscode.LanguageModelToolResultPart(piece.id, piece.parts.map(convertPart))];
+      case 'opaque':
+        // The editor takes back every part that it streams, though its stable typings name only some.
+        return [piece.original as EditorPiece];
     }
   };
   return new vscode.LanguageModelChatMessage(role === 'user' ? User : Assistant, pieces.flatMap(convert));
+}
+
+function toEditorTool({ name, description, inputSchema }: ToolDefinition): vscode.LanguageModelChatTool {
+  return {
+    name,
+    description: description.toWellFormed(),
+    inputSchema: inputSchema && wellFormed(inputSchema),
+  };
 }
 
 function adviceOn(error: unknown, { name }: vscode.LanguageModelChat): string {
@@ -61,13 +82,14 @@ export function chatModelOf(
       try {
         const { stream } = await model.sendRequest(
           converted,
-          { tools, justification: 'To answer what you ask of @mcp.' },
+          { tools: tools.map(toEditorTool), justification: 'To answer what you ask of @mcp.' },
           token,
         );
         for await (const part of stream) {
           if (part instanceof vscode.LanguageModelTextPart) yield { type: 'text', text: part.value };
           else if (part instanceof vscode.LanguageModelToolCallPart)
             yield { type: 'call', id: part.callId, name: part.name, input: part.input };
+          else yield { type: 'opaque', original: part, text: stringsOf(valueAt(part, ['value'])).join('') };
         }
       } catch (error) {
         throw new Error(adviceOn(error, model), { cause: error });

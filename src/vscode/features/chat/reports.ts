@@ -1,6 +1,7 @@
 import type * as vscode from 'vscode';
 import {
   annotationLabels,
+  isShownTo,
   count,
   oneLine,
   summaryOf,
@@ -44,7 +45,8 @@ export async function showTools(
   { toolbox }: Needs,
   stream: vscode.ChatResponseStream,
 ): Promise<void> {
-  const tools = await (query ? toolbox.search(query, maxFound, origin) : toolbox.listAll(origin));
+  const found = await (query ? toolbox.search(query, maxFound, origin) : toolbox.listAll(origin));
+  const tools = found.filter((tool) => isShownTo(origin.caller, tool));
   if (tools.length === 0) {
     stream.markdown(
       query

@@ -1,6 +1,7 @@
 import type { CreateMessageRequestParams, CreateMessageResult } from '@modelcontextprotocol/client';
 import * as vscode from 'vscode';
-import type { QuestionContext } from '../../../core';
+import { repairSampled, textBlock, type QuestionContext } from '../../../core';
+import { toEditorPart } from '../../adapters/model-parts';
 import { tokenOf } from '../../ui/cancellation';
 import type { Dialogs } from '../../ui/questions/dialogs';
 
@@ -11,8 +12,8 @@ const preview = (block: Block): string =>
   block.type === 'image' ? '[An image, which is sent too and is not shown here]' : describe(block);
 
 function partOf(block: Block): vscode.LanguageModelTextPart | vscode.LanguageModelDataPart {
-  if (block.type !== 'image') return new vscode.LanguageModelTextPart(describe(block));
-  return vscode.LanguageModelDataPart.image(Buffer.from(block.data, 'base64'), block.mimeType);
+  if (block.type !== 'image') return toEditorPart(textBlock(describe(block)));
+  return toEditorPart({ type: 'data', data: Buffer.from(block.data, 'base64'), mimeType: block.mimeType });
 }
 
 /** Lets a server use one of the editor's models, after the user has seen the text that it sends. */
@@ -30,7 +31,10 @@ export async function sample(
   const first = preferred[0] ?? models[0];
   if (!first) throw new Error('The editor has no language model.');
 
-  const turns = request.messages.map(({ role, content }) => ({ role, blocks: [content].flat() }));
+  const turns = request.messages.map(({ role, content }) => ({
+    role,
+    blocks: [content].flat().map((block): Block => repairSampled(block)),
+  }));
   if (request.systemPrompt)
     turns.unshift({ role: 'user', blocks: [{ type: 'text', text: request.systemPrompt }] });
   const pickAnother = async (signal: AbortSignal): Promise<vscode.LanguageModelChat | undefined> => {
