@@ -18,7 +18,8 @@ export default defineConfig(
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
-      // The newest protocol revision deprecates SSE, sampling and sessions, which servers and clients in use still need.
+      // The newest protocol revision deprecates SSE, sampling, sessions and dynamic registration, which
+      // servers and clients in use still need.
       '@typescript-eslint/no-deprecated': [
         'error',
         {
@@ -29,6 +30,7 @@ export default defineConfig(
             'getClientCapabilities',
             'getClientVersion',
             'ListRootsResult',
+            'registerClient',
           ],
         },
       ],

@@ -194,6 +194,29 @@ it('opens a stored value and a sign-in', async () => {
   });
 });
 
+it("opens an entry's own sign-in", async () => {
+  const host = trustingHost();
+  const { bay, http, endpoint } = await openHttp({}, {}, host);
+  await bay.close();
+  const address = sha256([http.url, null, null]);
+  const place = JSON.stringify([host.project.file('.mcp.json'), '', '']);
+  const holder = { entryKey: keyOf(host), name: 'srv', place, address, secretKey: 'oauth.v2.an-id' };
+  const issued = { client: { client_id: 'c' }, tokens: { access_token: 'the-token' } };
+  const grant = {
+    version: 1,
+    ...issued,
+    redirectUrl: 'http://localhost:1/callback',
+    replaced: [issued],
+    spent: [issued],
+  };
+  host.stored
+    .set(`oauth.v2.holders.${address}`, JSON.stringify({ holders: [holder] }))
+    .set(holder.secretKey, JSON.stringify(grant));
+
+  await callText(await open(host), 'mcp__srv__echo');
+  expect(endpoint.requests.at(-1)?.headers.authorization).toBe('Bearer the-token');
+});
+
 it.each([
   ['a later release', '{"version":2,"list":[]}', 'switches.json'],
   ['damage', '{"version":1,"ite', 'switches.json.damaged'],

@@ -7,7 +7,10 @@ import { listen, PlainEndpoint, sendJson, type Message } from './http-server';
 interface Permit {
   clientId: string;
   scope: string;
+  account: string;
 }
+
+type Fields = Record<string, string>;
 
 /** An authorization server whose user agrees at once: fetching its page, with redirects, completes a sign-in. */
 export class AuthorizationServer {
@@ -27,6 +30,15 @@ export class AuthorizationServer {
   /** Without one of these it leaves that endpoint out of its metadata. */
   offers = { registration: true, revocation: true };
   userAgrees = true;
+  /** Who is at the sign-in page. */
+  account = 'user';
+  /** The form of each token request. */
+  tokenRequests: Fields[] = [];
+  /** Laid over the metadata, a registration, the tokens and the redirect's query. Undefined removes a field. */
+  overrides: Partial<Record<'metadata' | 'client' | 'tokens', object>> & { answer?: Fields } = {};
+  metadataPath = '/.well-known/oauth-authorization-server';
+  /** Sees each request first, and returns true when it has answered it. */
+  intercept?: (path: string, form: Fields, response: ServerResponse) => unknown;
   close = (): Promise<unknown> => Promise.resolve();
   private codes = new Map<string, Permit & { challenge: string; redirect: string }>();
 
@@ -40,18 +52,19 @@ export class AuthorizationServer {
     const { pathname, searchParams } = new URL(request.url!, this.origin);
     const body = await text(request);
     this.headersSeen.push(request.headers);
-    if (pathname === '/.well-known/oauth-authorization-server')
-      return sendJson(response, 200, this.metadata());
+    const form = Object.fromEntries(new URLSearchParams(body));
+    if (pathname === '/token') this.tokenRequests.push(form);
+    if ((await this.intercept?.(pathname, form, response)) === true) return;
+    if (pathname === this.metadataPath) return sendJson(response, 200, this.metadata());
     if (pathname === '/authorize') return this.authorize(Object.fromEntries(searchParams), response);
     if (pathname === '/register') {
       const metadata = JSON.parse(body);
-      const id = `client-${randomUUID()}`;
-      this.clients.set(id, { redirects: metadata.redirect_uris });
-      return sendJson(response, 201, { ...metadata, client_id: id });
+      const client = { ...metadata, client_id: `client-${randomUUID()}`, ...this.overrides.client };
+      this.clients.set(String(client.client_id), { redirects: metadata.redirect_uris });
+      return sendJson(response, 201, client);
     }
     if (pathname !== '/token' && pathname !== '/revoke') return response.writeHead(404).end();
 
-    const form = Object.fromEntries(new URLSearchParams(body));
     const basic = request.headers.authorization?.replace('Basic ', '');
     const [clientId, secret] = basic ? atob(basic).split(':') : [form.client_id, form.client_secret];
     const client = this.clients.get(clientId);
@@ -74,6 +87,7 @@ export class AuthorizationServer {
       response_types_supported: ['code'],
       code_challenge_methods_supported: ['S256'],
       token_endpoint_auth_methods_supported: ['none', 'client_secret_basic'],
+      ...this.overrides.metadata,
     };
   }
 
@@ -90,11 +104,13 @@ export class AuthorizationServer {
     if (!client || client.redirects?.includes(redirect) === false)
       return response.writeHead(400).end('Unknown client.');
     const code = randomUUID();
-    this.codes.set(code, { clientId, scope, challenge, redirect });
+    this.codes.set(code, { clientId, scope, account: this.account, challenge, redirect });
     const target = new URL(redirect);
     target.searchParams.set('state', state);
     if (this.userAgrees) target.searchParams.set('code', code);
     else target.searchParams.set('error', 'access_denied');
+    for (const [name, value] of Object.entries(this.overrides.answer ?? {}))
+      target.searchParams.set(name, value);
     response.writeHead(302, { location: target.href }).end();
   }
 
@@ -110,7 +126,13 @@ export class AuthorizationServer {
     const tokens = { access_token: `access-${randomUUID()}`, refresh_token: `refresh-${randomUUID()}` };
     this.accessTokens.set(tokens.access_token, permit);
     this.refreshTokens.set(tokens.refresh_token, permit);
-    sendJson(response, 200, { ...tokens, token_type: 'Bearer', expires_in: 3600, scope: permit.scope });
+    sendJson(response, 200, {
+      ...tokens,
+      token_type: 'Bearer',
+      expires_in: 3600,
+      scope: permit.scope,
+      ...this.overrides.tokens,
+    });
   }
 }
 
@@ -125,11 +147,19 @@ export async function startOAuthServer() {
   const { origin, close } = await listen((request, response) => {
     if (!request.url?.startsWith(metadataPath)) return endpoint.handle(request, response);
     const resource = origin + request.url.slice(metadataPath.length);
-    sendJson(response, 200, { resource, authorization_servers: [server.authority.origin] });
+    const metadata = { resource, authorization_servers: [server.authority.origin], ...server.metadata };
+    sendJson(response, server.metadataStatus, server.metadataStatus === 200 ? metadata : {});
   });
   const server = {
     url: `${origin}/mcp`,
     endpoint,
+    /** Laid over its resource metadata. */
+    metadata: {} as object,
+    metadataStatus: 200,
+    /** What a refusal names, in place of the one scope that is needed. */
+    demandedScope: undefined as string | undefined,
+    /** The account of each tool call that it let through. */
+    callers: [] as string[],
     /** Assign another to move the authorization server. */
     authority: await AuthorizationServer.start(),
     close: (): Promise<unknown> => Promise.all([close(), server.authority.close()]),
@@ -138,9 +168,12 @@ export async function startOAuthServer() {
   endpoint.intercept = ({ headers, url }, response, message?: Message) => {
     const permit = server.authority.accessTokens.get(headers.authorization?.replace('Bearer ', '') ?? '');
     const scope = message?.params?.name === 'write' ? 'write' : 'read';
-    if (permit?.scope.split(' ').includes(scope)) return false;
+    if (permit?.scope.split(' ').includes(scope)) {
+      if (message?.method === 'tools/call') server.callers.push(permit.account);
+      return false;
+    }
     const error = permit ? 'insufficient_scope' : 'invalid_token';
-    const challenge = `Bearer error="${error}", scope="${scope}", resource_metadata="${origin}${metadataPath}${url}"`;
+    const challenge = `Bearer error="${error}", scope="${server.demandedScope ?? scope}", resource_metadata="${origin}${metadataPath}${url}"`;
     response.writeHead(permit ? 403 : 401, { 'www-authenticate': challenge }).end();
     return true;
   };

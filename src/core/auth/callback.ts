@@ -8,6 +8,10 @@ export interface Callback {
   close(): void;
 }
 
+export function isLoopback(hostname: string): boolean {
+  return ['localhost', '127.0.0.1', '[::1]'].includes(hostname) || hostname.endsWith('.localhost');
+}
+
 /** Listens on loopback for the browser's return from the authorization server. */
 export async function listenForCallback(port: number | undefined): Promise<Callback> {
   let expected: { state: string; resolve: (answer: URLSearchParams) => void } | undefined;

@@ -1,135 +1,194 @@
+import { randomBytes } from 'node:crypto';
 import {
-  auth,
-  computeScopeUnion,
   extractWWWAuthenticateParams,
-  OAuthError,
-  type AuthOptions,
-  type FetchLike,
+  startAuthorization,
   type StoredOAuthClientInformation,
 } from '@modelcontextprotocol/client';
-import type { OAuthOptions } from '../config/entries/entry';
 import { Failure } from '../connection/failure';
-import { errorKindOf, messageOf, systemCodeOf } from '../errors';
+import { messageOf } from '../errors';
 import { log } from '../log';
 import { abortable } from '../scheduling';
 import { oneLine } from '../text';
-import { listenForCallback } from './callback';
-import { UnknownClientError, type Browser, type Challenge, type Grant } from './grant';
-import { FlowProvider } from './provider';
+import { isLoopback, listenForCallback } from './callback';
+import { discover, isSameIssuer, type Authority } from './discovery';
+import { exchange, register, renew } from './endpoints';
+import {
+  UnknownClientError,
+  type Browser,
+  type Challenge,
+  type Grant,
+  type Issued,
+  type Target,
+} from './grant';
+import { errorFor, Outage, Refusal } from './request';
+import { scopesToRenew, scopeToAsk } from './scopes';
 
-export interface Target {
-  url: string;
-  options: OAuthOptions;
-  challenge: Challenge;
-}
-
-const refreshMilliseconds = 30_000;
-const signInMilliseconds = 10 * 60_000;
+const signInMinutes = 10;
 
 export function challengeOf(response: Response): Challenge {
   const { scope, resourceMetadataUrl } = extractWWWAuthenticateParams(response);
   return { scope, resourceMetadataUrl };
 }
 
-/** A `fetch` for the authorization server. It omits the entry's headers, which are meant only for the MCP server. */
-function fetchUntil(signal: AbortSignal, onNoResponse?: (error: Error) => void): FetchLike {
-  return (address, init) =>
-    fetch(address, { ...init, signal }).catch((cause: unknown) => {
-      const reason = systemCodeOf(cause) ?? messageOf(cause);
-      const error = new Error(
-        `The authorization server ${new URL(address).host} did not answer (${reason}).`,
-      );
-      onNoResponse?.(error);
-      throw error;
-    });
+function isFrom({ issuer }: Authority, { client, tokens }: Issued): boolean {
+  return [client.issuer, tokens.issuer].every((own) => own === undefined || isSameIssuer(own, issuer));
 }
 
-async function prepare(
-  provider: FlowProvider,
-  { url, options, challenge }: Target,
-  fetchFn: FetchLike,
-): Promise<AuthOptions> {
-  if (options.authServerMetadataUrl !== undefined)
-    await provider.useMetadataAt(options.authServerMetadataUrl, fetchFn);
-  return { serverUrl: url, resourceMetadataUrl: challenge.resourceMetadataUrl, fetchFn };
-}
-
-/** The grant with new tokens, or undefined when only a new sign-in can help. */
-export async function refresh(target: Target, grant: Grant): Promise<Grant | undefined> {
-  const provider = new FlowProvider(grant.redirectUrl, grant.client, grant.tokens, false);
-  // The SDK treats a network failure as a refusal, which would make the user sign in again needlessly.
-  const errors: unknown[] = [];
-  const fetchFn = fetchUntil(AbortSignal.timeout(refreshMilliseconds), (error) => errors.push(error));
+/** New tokens, or undefined when only a new sign-in can help. */
+export async function refresh(target: Target, grant: Grant): Promise<Issued | undefined> {
+  const refreshToken = grant.tokens.refresh_token;
+  if (refreshToken === undefined) return undefined;
   try {
-    const result = await auth(provider, await prepare(provider, target, fetchFn));
-    if (result === 'AUTHORIZED') return provider.toGrant(grant.scope);
+    const authority = await discover(target);
+    if (isFrom(authority, grant)) return await renewAsAccepted(authority, target, grant, refreshToken);
+    if (authority.outage) throw authority.outage;
+    return undefined;
   } catch (error) {
-    if (!(error instanceof OAuthError || error instanceof UnknownClientError)) errors.push(error);
-    else log.info('The authorization server refused to renew a sign-in', errorKindOf(error));
+    if (error instanceof Failure) throw error;
+    if (error instanceof Refusal) {
+      log.info('A sign-in was not renewed', error);
+      return undefined;
+    }
+    const advice = error instanceof Outage ? '; try again later' : '';
+    throw new Failure(`Your sign-in could not be renewed${advice}. ${oneLine(messageOf(error), 300)}`, {
+      field: ['url'],
+    });
   }
-  if (errors.length === 0) return undefined;
-  const cause = oneLine(messageOf(errors[0]), 300);
-  throw new Failure(`Your sign-in could not be renewed; try again later. ${cause}`, { field: ['url'] });
+}
+
+/** Servers disagree on what a renewal must name, so a request that is refused for its form is sent in the next. */
+async function renewAsAccepted(
+  authority: Authority,
+  target: Target,
+  grant: Grant,
+  refreshToken: string,
+): Promise<Issued> {
+  const scopes = scopesToRenew(target, grant);
+  // Tokens that were issued without a resource may be refused with one.
+  let resource: string | undefined = authority.resource;
+  for (;;) {
+    try {
+      return await renew(authority, grant, { refreshToken, scope: scopes[0], resource });
+    } catch (error) {
+      const code = error instanceof Refusal ? error.code : '';
+      const mayBeScope = ['invalid_scope', 'invalid_request', 'status 400'].includes(code);
+      if (code === 'invalid_target' && resource !== undefined) resource = undefined;
+      else if (mayBeScope && scopes.length > 1) scopes.shift();
+      else throw error;
+    }
+  }
+}
+
+/** Refuses a server before the user has typed a password there in vain. */
+function checkUsable({ metadata }: Authority): void {
+  if (!metadata) return;
+  const { response_types_supported: types, code_challenge_methods_supported: methods = ['S256'] } = metadata;
+  const { protocol, hostname } = new URL(metadata.token_endpoint);
+  const lack = [
+    !types.includes('code') && 'the authorization code flow',
+    !methods.includes('S256') && 'PKCE with S256',
+    protocol !== 'https:' && !isLoopback(hostname) && 'https for its tokens',
+  ].find(Boolean);
+  if (lack)
+    throw new Error(
+      `The authorization server does not offer ${lack}. Tell its owner, or give the server a token in "headers".`,
+    );
 }
 
 async function preRegistered(
   clientId: string,
+  authority: Authority,
   earlier: Grant | undefined,
   browser: Browser,
 ): Promise<StoredOAuthClientInformation> {
   // A client id that is a URL names a metadata document, and such a client has no secret.
   if (clientId.startsWith('https://')) return { client_id: clientId };
-  if (earlier?.client.client_secret !== undefined) return earlier.client;
+  if (earlier?.client.client_secret !== undefined) {
+    if (isFrom(authority, earlier)) return earlier.client;
+    if (authority.outage) throw authority.outage;
+    throw new UnknownClientError(
+      `The server now signs in at ${oneLine(authority.issuer, 200)}, which your client is not from. Check "oauth.clientId", and sign in again.`,
+    );
+  }
   const secret = await browser.askClientSecret(clientId);
   if (secret === undefined) throw new Error('The sign-in was cancelled.');
   return { client_id: clientId, ...(secret !== '' && { client_secret: secret }) };
 }
 
+/** The code in the browser's answer. Nothing in an answer from another issuer is shown, as RFC 9207 demands. */
+function codeOf(answer: URLSearchParams, { issuer, metadata }: Authority): string {
+  const named = answer.getAll('iss');
+  const isUnnamed = named.length === 0 && metadata?.authorization_response_iss_parameter_supported === true;
+  if (isUnnamed || (metadata && named.some((other) => other !== issuer)))
+    throw new Error(
+      `The browser's answer does not name ${oneLine(issuer, 200)} as its issuer, so it was ignored. Sign in again, and tell the server's owner if this repeats.`,
+    );
+  const code = answer.get('code');
+  if (code) return code;
+  throw errorFor(answer.get('error') || 'no reason given', answer.get('error_description') ?? undefined);
+}
+
+function withNextStep(error: unknown): unknown {
+  const cause = { cause: error };
+  if (error instanceof Outage) return new Error(`${error.message} Try again later.`, cause);
+  if (!(error instanceof Refusal)) return error;
+  if (error.code === 'invalid_client' || error.code === 'unauthorized_client')
+    return new UnknownClientError(
+      'The authorization server does not accept this client. Check its id and secret, and sign in again.',
+      cause,
+    );
+  const step = error.code === 'invalid_scope' ? 'Name the right scopes in "oauth.scopes".' : 'Sign in again.';
+  return new Error(`${error.message} ${step}`, cause);
+}
+
 /**
  * The authorization code flow with PKCE. A client that is not pre-registered registers again at each sign-in,
  * because a server that has forgotten a client id reports that only in the browser, where Patchbay cannot see it.
+ * `onWaiting` gets the page's address while the flow waits for the user there, and then undefined.
  */
 export async function signIn(
   target: Target,
   earlier: Grant | undefined,
   browser: Browser,
   cancel: AbortSignal,
+  onWaiting: (page: string | undefined) => void,
 ): Promise<Grant> {
-  const { clientId, callbackPort, scopes } = target.options;
-  const client = clientId === undefined ? undefined : await preRegistered(clientId, earlier, browser);
-  const signal = AbortSignal.any([cancel, AbortSignal.timeout(signInMilliseconds)]);
+  const { clientId, callbackPort } = target.options;
+  const timeout = AbortSignal.timeout(signInMinutes * 60_000);
+  const signal = AbortSignal.any([cancel, timeout]);
   const callback = await listenForCallback(callbackPort);
   try {
-    const provider = new FlowProvider(
-      await browser.externalUrl(callback.url),
-      client,
-      undefined,
-      client === undefined,
-    );
-    // Asking for more access must not give up what was granted before.
-    const scope = computeScopeUnion(
-      earlier?.tokens.scope ?? earlier?.scope,
-      scopes,
-      scopes !== undefined && !earlier ? undefined : target.challenge.scope,
-    );
-    const options = { ...(await prepare(provider, target, fetchUntil(signal))), scope };
-    await auth(provider, options);
-    const page = provider.authorizationUrl;
-    if (page?.protocol !== 'https:' && page?.protocol !== 'http:')
-      throw new Error('The server gave no web page to sign in at.');
+    const authority = await discover(target, signal);
+    checkUsable(authority);
+    const { issuer, metadata, resource } = authority;
+    const supported = { resource: authority.resourceScopes, authority: metadata?.scopes_supported ?? [] };
+    const scope = scopeToAsk(target, earlier, supported);
+    const redirectUrl = await abortable(browser.externalUrl(callback.url), signal);
+    const client = await (clientId === undefined
+      ? register(authority, redirectUrl, scope, signal)
+      : abortable(preRegistered(clientId, authority, earlier, browser), signal));
 
-    const answered = callback.answer(provider.expectedState);
-    await abortable(browser.open(page.href), signal);
-    const answer = await abortable(answered, signal);
-    const authorizationCode = answer.get('code');
-    if (authorizationCode === null)
-      throw new Error(
-        `The authorization server refused: ${oneLine(answer.get('error') ?? 'no reason given', 100)}.`,
-      );
-    await auth(provider, { ...options, authorizationCode, iss: answer.get('iss') ?? undefined });
-    const grant = provider.toGrant(page.searchParams.get('scope') ?? undefined);
-    if (!grant) throw new Error('The authorization server gave no token.');
-    return grant;
+    const state = randomBytes(24).toString('base64url');
+    const options = { metadata, clientInformation: client, redirectUrl, scope, state, resource };
+    const { authorizationUrl, codeVerifier } = await startAuthorization(issuer, options);
+    const answered = callback.answer(state);
+    await abortable(browser.open(authorizationUrl.href), signal);
+    onWaiting(authorizationUrl.href);
+    const answer = await abortable(answered, signal).finally(() => onWaiting(undefined));
+
+    const issued = await exchange(authority, client, {
+      authorizationCode: codeOf(answer, authority),
+      iss: answer.get('iss') ?? undefined,
+      codeVerifier,
+      redirectUri: redirectUrl,
+    });
+    return { version: 1, ...issued, redirectUrl, scope };
+  } catch (error) {
+    if (error === timeout.reason)
+      throw new Error(`The sign-in was not finished in ${signInMinutes} minutes. Sign in again.`, {
+        cause: error,
+      });
+    throw withNextStep(error);
   } finally {
     callback.close();
   }

@@ -224,7 +224,7 @@ export class ClientSession implements Session {
     if (signal?.aborted) return new Failure('Cancelled.');
     const fault = this.link.explain(error);
     if (fault) {
-      this.drop(fault);
+      if (!fault.keepsSession) this.drop(fault);
       return fault;
     }
     if (this.ended) return new Failure(this.dropCause?.message ?? 'It was stopped before it answered.');

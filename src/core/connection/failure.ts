@@ -8,12 +8,18 @@ export class Failure extends Error {
   readonly needs: 'sign-in' | 'value' | undefined;
   /** The server rejected the request without processing it, so sending it again cannot run it twice. */
   readonly undelivered: boolean;
+  /** Only this request is concerned, so the connection and its other requests go on. */
+  readonly keepsSession: boolean;
 
-  constructor(message: string, details: Partial<Pick<Failure, 'field' | 'needs' | 'undelivered'>> = {}) {
+  constructor(
+    message: string,
+    details: Partial<Pick<Failure, 'field' | 'needs' | 'undelivered' | 'keepsSession'>> = {},
+  ) {
     super(message);
     this.field = details.field ?? [];
     this.needs = details.needs;
     this.undelivered = details.undelivered ?? false;
+    this.keepsSession = details.keepsSession ?? false;
   }
 }
 

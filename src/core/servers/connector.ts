@@ -34,7 +34,7 @@ export class Connector {
     private readonly ledger: ProcessLedger,
     private readonly mask: Mask,
   ) {
-    this.accounts = new Accounts(host.secrets, mask);
+    this.accounts = new Accounts(host.secrets, mask, config);
   }
 
   async open(server: Server, { signal, interactive }: Attempt, events: SessionEvents): Promise<Session> {

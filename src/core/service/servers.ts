@@ -26,7 +26,7 @@ export interface ServerService {
   setEnabled(id: string, enabled: boolean, origin: CallOrigin): Promise<void>;
   /** Takes an entry, which need not be in its file yet. Undefined ends watch mode. */
   setWatchGlob(entry: Definition, glob: string | undefined, origin: CallOrigin): Promise<void>;
-  /** Does nothing for a server that has not asked for a sign-in. */
+  /** Does nothing for a server that has not asked for a sign-in. Joins one that is under way. */
   signIn(id: string, browser: Browser, origin: CallOrigin & { signal: AbortSignal }): Promise<void>;
   /** Undefined when the server holds no tokens. */
   findSignIn(id: string): Promise<SignIn | undefined>;
@@ -39,6 +39,8 @@ export interface ServerService {
 
 /** It stays usable after its server's entry is removed. */
 export interface SignIn {
+  /** The names of other entries that use the same tokens. Signing out leaves the tokens to them. */
+  readonly sharedWith: readonly string[];
   /** Stops the server and deletes the tokens. Resolves with whether their issuer confirmed revoking them. */
   signOut(origin: CallOrigin): Promise<boolean>;
 }
@@ -104,6 +106,7 @@ export function serverService({
       if (!(await authorization?.load())) return undefined;
       return (
         authorization && {
+          sharedWith: await authorization.sharers(),
           async signOut(origin) {
             begin(`sign out of ${server.id}`, origin);
             await server.connection.stop();

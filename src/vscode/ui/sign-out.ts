@@ -10,6 +10,8 @@ export async function signOut({ id }: ServerSnapshot, signIn: SignIn | undefined
   }
   const outcome = (await signIn.signOut(byUser))
     ? 'Its token is revoked.'
-    : 'Its token is deleted here, but the authorization server did not confirm revoking it.';
+    : signIn.sharedWith.length > 0
+      ? `Its token stays valid until you sign out of ${signIn.sharedWith.join(', ')} too.`
+      : 'Its token is deleted here, but the authorization server did not confirm revoking it.';
   tell(`You are signed out of ${id}. ${outcome}`);
 }

@@ -1,31 +1,8 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import type { Core } from '../../../src/core/service/core';
 import { callText, open } from '../../support/core';
-import { AuthorizationServer, startOAuthServer, TestBrowser } from '../../support/oauth-server';
-import { failureOf, openWith, serve, trustingHost } from './setting';
-
-async function setUp(fields: object = {}) {
-  const remote = await startOAuthServer();
-  onTestFinished(async () => void (await remote.close()));
-  const { authority } = remote;
-  const setting = await openWith(trustingHost(), { type: 'http', url: remote.url, ...fields });
-  const { bay, server } = setting;
-  await failureOf(setting);
-  const browser = new TestBrowser();
-  const authorization = (await bay.connector.authorizationOf(server))!;
-  const signIn = (signal = new AbortController().signal) => authorization.signIn(browser, signal);
-  return { ...setting, remote, authority, browser, authorization, signIn };
-}
-
-async function signedIn(fields: object = {}) {
-  const setting = await setUp(fields);
-  await setting.signIn();
-  await setting.bay.servers.start(setting.server);
-  return setting;
-}
-
-const echo = (bay: Core) => callText(bay, 'mcp__srv__echo', { n: 1 });
-const echoed = '{"n":1}';
+import { AuthorizationServer } from '../../support/oauth-server';
+import { echo, echoed, setUp, signedIn } from './oauth-setting';
+import { failureOf, serve } from './setting';
 
 describe('signing in', () => {
   it('waits for the user, then discovers, registers and proves its code', async () => {
@@ -225,24 +202,5 @@ describe('a sign-in', () => {
       [...authority.accessTokens.keys(), ...authority.refreshTokens.keys()].join(' '),
     );
     expect(server.log.text).toContain('[server] •••• ••••');
-  });
-});
-
-describe('signing out', () => {
-  it('revokes both tokens and forgets them', async () => {
-    const { host, bay, authority, authorization } = await signedIn();
-    const tokens = [...authority.accessTokens.keys(), ...authority.refreshTokens.keys()];
-    expect(await authorization.signOut()).toBe(true);
-    expect(authority.revoked.toSorted()).toEqual(tokens);
-    expect(host.stored.size).toBe(0);
-    await expect(echo(bay)).rejects.toThrow('It asks for a sign-in');
-  });
-
-  it('forgets them also where they cannot be revoked, and says which', async () => {
-    const { host, authority, authorization, signIn } = await setUp();
-    authority.offers.revocation = false;
-    await signIn();
-    expect(await authorization.signOut()).toBe(false);
-    expect([host.stored.size, authorization.isSignedIn]).toEqual([0, false]);
   });
 });

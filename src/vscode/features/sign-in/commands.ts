@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import type { ServerSnapshot } from '../../../core';
+import { logged, type ServerSnapshot } from '../../../core';
 import { browser } from '../../adapters/browser';
 import type { Services } from '../../services';
 import { withCancel } from '../../ui/cancellation';
@@ -10,16 +10,29 @@ import { startServer } from '../../ui/start-server';
 
 type Needs = Pick<Services, 'config' | 'permissions' | 'servers'>;
 
-async function signIn(server: ServerSnapshot, services: Needs): Promise<void> {
-  await withCancel(`Sign in to ${server.id} in your browser`, (signal) =>
-    services.servers.signIn(server.key, browser, { ...byUser, signal }),
-  );
+/** `pending` has the signal of each sign-in under way, by its server's key. */
+async function signIn(
+  server: ServerSnapshot,
+  services: Needs,
+  pending: Map<string, AbortSignal>,
+): Promise<void> {
+  const { key, id } = server;
+  const join = (signal: AbortSignal): Promise<void> =>
+    services.servers.signIn(key, browser, { ...byUser, signal });
+  const earlier = pending.get(key);
+  // The first click has the notification, shows the outcome and starts the server.
+  if (earlier?.aborted === false) return join(earlier).catch(logged(`The sign-in to ${id} failed`, 'debug'));
+  await withCancel(`Sign in to ${id} in your browser`, (signal) => {
+    pending.set(key, signal);
+    return join(signal).finally(() => pending.get(key) === signal && pending.delete(key));
+  });
   await startServer(server, services);
 }
 
 export function registerSignIn(services: Needs): vscode.Disposable {
+  const pending = new Map<string, AbortSignal>();
   return registerOnServer(services, {
-    signIn: (server) => signIn(server, services),
+    signIn: (server) => signIn(server, services, pending),
     signOut: async (server) => signOut(server, await services.servers.findSignIn(server.key)),
   });
 }
