@@ -42,7 +42,7 @@ const programs = {
     npm: '@modelcontextprotocol/inspector@2.19.0',
   },
   node: { command: 'node', variable: 'PATCHBAY_NODE24', conda: ['nodejs=24'] },
-  python: { command: 'python', variable: 'PATCHBAY_PYTHON', conda: ['python=3.12', 'mcp=1.28.1'] },
+  python: { command: 'python', variable: 'PATCHBAY_PYTHON', conda: ['python=3.12', 'pip'] },
 } satisfies Record<string, Program>;
 
 export function programPath(name: keyof typeof programs): string {

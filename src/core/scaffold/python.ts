@@ -1,13 +1,22 @@
 import type { Starter, StarterContext } from './starter';
 
 const main = 'src/server.py';
+const requirement = 'mcp>=2.4,<3';
+
+/** uv finds or downloads a Python that fits this. */
+const project = `[project]
+name = "notes-server"
+version = "0.1.0"
+requires-python = ">=3.11"
+dependencies = ["${requirement}"]
+`;
 
 const source = (name: string): string => `import logging
 import sys
 from typing import Annotated
 
-from mcp.server.fastmcp import FastMCP
-from mcp.server.fastmcp.exceptions import ToolError
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
@@ -15,7 +24,7 @@ from pydantic import Field
 logging.basicConfig(stream=sys.stderr, level=logging.INFO)
 log = logging.getLogger(__name__)
 
-server = FastMCP(${JSON.stringify(name)})
+server = MCPServer(${JSON.stringify(name)})
 
 NOTES = {
     "welcome": "Your server works. Replace these notes with something of your own.",
@@ -24,13 +33,13 @@ NOTES = {
 
 
 # A model picks a tool by its docstring, so say what it does and when to use it.
-@server.tool(annotations=ToolAnnotations(readOnlyHint=True))
+@server.tool(annotations=ToolAnnotations(read_only_hint=True))
 def list_notes() -> list[str]:
     """List the titles of all notes. Use it to find a title for read_note."""
     return list(NOTES)
 
 
-@server.tool(annotations=ToolAnnotations(readOnlyHint=True))
+@server.tool(annotations=ToolAnnotations(read_only_hint=True))
 def read_note(
     title: Annotated[str, Field(description='The title of the note, such as "welcome".')],
 ) -> str:
@@ -52,18 +61,20 @@ export function pythonStarter(context: StarterContext): Starter {
   return {
     files: {
       [main]: source(context.name),
-      'requirements.txt': 'mcp==1.28.1\n',
+      ...(context.hasUv ? { 'pyproject.toml': project } : { 'requirements.txt': `${requirement}\n` }),
       '.gitignore': '.venv/\n__pycache__/\n',
     },
     main,
     watchGlob: 'src/**/*.py',
     entry: { type: 'stdio', command: context.locate(python), args: [context.locate(main)] },
-    setup: [
-      { command: isWindows ? 'python' : 'python3', args: ['-m', 'venv', '.venv'] },
-      {
-        command: isWindows ? `.\\${python.replaceAll('/', '\\')}` : `./${python}`,
-        args: ['-m', 'pip', 'install', '-r', 'requirements.txt'],
-      },
-    ],
+    setup: context.hasUv
+      ? [{ command: 'uv', args: ['sync'] }]
+      : [
+          { command: isWindows ? 'python' : 'python3', args: ['-m', 'venv', '.venv'] },
+          {
+            command: isWindows ? `.\\${python.replaceAll('/', '\\')}` : `./${python}`,
+            args: ['-m', 'pip', 'install', '-r', 'requirements.txt'],
+          },
+        ],
   };
 }

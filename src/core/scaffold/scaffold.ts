@@ -24,9 +24,10 @@ export function scaffoldServer(
   name: string,
   folder: string,
   platform: string,
+  hasUv = false,
 ): Scaffold {
   const inFolder = (path: string): string => posix.join(folder, path);
-  const starter = starters[language]({ name, platform, locate: (path) => `./${inFolder(path)}` });
+  const starter = starters[language]({ name, platform, hasUv, locate: (path) => `./${inFolder(path)}` });
   const files = { ...starter.files, [`${normaliseName(name)}.mcp-calls.json`]: savedCalls(name) };
   return {
     files: Object.fromEntries(Object.entries(files).map(([path, text]) => [inFolder(path), text])),

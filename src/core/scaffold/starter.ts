@@ -18,6 +18,7 @@ export interface Starter {
 export interface StarterContext {
   name: string;
   platform: string;
+  hasUv: boolean;
   /**
    * Converts a path in the server's folder to one from the workspace folder, since entries have no portable `cwd`.
    */

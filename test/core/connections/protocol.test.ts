@@ -167,23 +167,3 @@ describe('lists', () => {
     expect(server.notices).toEqual([expect.stringContaining('The database is away')]);
   });
 });
-
-const python = process.env.PATCHBAY_PYTHON;
-
-it('runs a server on the Python SDK', async ({ skip }) => {
-  skip(!python, 'Set PATCHBAY_PYTHON to a Python that has the package "mcp".');
-  const entry = { command: python, args: [join(root, 'test/servers/python_server.py')] };
-  const { bay, server } = await openWith(trustingHost(), entry);
-  const call = (name: string, args: object, onProgress?: (progress: unknown) => void) =>
-    bay.gate.call({ name: `mcp__srv__${name}`, arguments: args, caller: 'user', onProgress });
-
-  expect((await call('add', { a: 2 })).structuredContent).toEqual({ result: 3 });
-  const progress: unknown[] = [];
-  await call('shout', { text: 'é' }, (step) => progress.push(step));
-  expect(progress).toMatchObject([{ progress: 1, total: 2 }]);
-  expect(server.log.text).toContain('[server] info: Shouting');
-  expect(await call('fail', {})).toMatchObject({ isError: true });
-  const { contents } = await bay.reader.readResource(server, 'note://one', { caller: 'user' });
-  expect(contents).toMatchObject([{ text: 'Note one' }]);
-  expect(server.notices).toEqual([]);
-});

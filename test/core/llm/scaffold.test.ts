@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { minimatch } from 'minimatch';
 import { expect, it } from 'vitest';
 import { reviewServer } from '../../../src/core/review/check-server';
@@ -8,14 +8,15 @@ import { parseSavedCalls } from '../../../src/core/saved-calls/file';
 import { runSavedCalls, type Outcome } from '../../../src/core/saved-calls/run';
 import { scaffoldServer } from '../../../src/core/scaffold/scaffold';
 import { root } from '../../support/project';
+import { installTimeout, needsPython, pythonVariables, run } from '../../support/python';
 import { openWith, permissiveHost } from './setting';
 
 const name = 'my "notes"';
 const folder = 'servers/my notes';
 
-function write(language: 'typescript' | 'python') {
+function write(language: 'typescript' | 'python', hasUv = false) {
   const host = permissiveHost();
-  const scaffold = scaffoldServer(language, name, folder, process.platform);
+  const scaffold = scaffoldServer(language, name, folder, process.platform, hasUv);
   for (const [path, text] of Object.entries(scaffold.files)) host.project.write(path, text);
   host.project.servers({ [name]: scaffold.entry });
   return { host, scaffold, path: host.project.file(folder) };
@@ -50,26 +51,18 @@ it('pins the versions that this project is tested with', () => {
   expect(pinned).toEqual(Object.fromEntries(installed));
 });
 
-it('writes a Python server that passes its saved calls and the check', async (context) => {
-  const python = process.env.PATCHBAY_PYTHON;
-  context.skip(!python, 'Set PATCHBAY_PYTHON to a Python that has the package mcp 1.28.1.');
-  const written = write('python');
-  if (process.platform === 'win32') {
-    execFileSync(python!, [
-      '-m',
-      'venv',
-      '--without-pip',
-      '--system-site-packages',
-      join(written.path, '.venv'),
-    ]);
-  } else {
-    // A link would lose the packages of an interpreter that is itself in a virtual environment.
-    const command = written.host.project.file(String(written.scaffold.entry.command));
-    mkdirSync(dirname(command), { recursive: true });
-    writeFileSync(command, '#!/bin/sh\nexec "$PATCHBAY_PYTHON" "$@"\n', { mode: 0o755 });
-  }
-  await expectToWork(written);
-});
+it.for(['pip', 'uv'])(
+  'writes a Python server that installs with %s, and passes its saved calls and the check',
+  { timeout: installTimeout },
+  async (installer, context) => {
+    needsPython(context);
+    const written = write('python', installer === 'uv');
+    Object.assign(written.host.env, await pythonVariables());
+    for (const { command, args } of written.scaffold.setup)
+      await run(command, args, { cwd: written.path, env: written.host.env });
+    await expectToWork(written);
+  },
+);
 
 it.each(['typescript', 'python'] as const)(
   'watches the source of a %s server, and not its packages',

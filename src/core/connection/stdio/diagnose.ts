@@ -1,21 +1,31 @@
 import { existsSync } from 'node:fs';
-import { isAbsolute, resolve } from 'node:path';
+import { isAbsolute, join, resolve } from 'node:path';
+import which from 'which';
+import { programOf } from '../../config/entries/command-line';
 import { messageOf, systemCodeOf } from '../../errors';
 import { oneLine } from '../../text';
 import { Failure } from '../failure';
 import type { Command } from './child';
+import { brokenEnvironment, pythonStep } from './diagnose-python';
 
 const installers = new Map([
   ['node', 'Node.js'],
   ['npx', 'Node.js'],
-  ['uv', 'uv'],
-  ['uvx', 'uv'],
+  ['uv', 'uv ("pipx install uv" is one way)'],
+  ['uvx', 'uv ("pipx install uv" is one way)'],
   ['python', 'Python'],
   ['python3', 'Python'],
   ['docker', 'Docker'],
 ]);
 
-export function diagnoseSpawn(error: unknown, { command, cwd }: Command): Failure {
+const otherNames = new Map([
+  ['python', ['python3', 'py']],
+  ['python3', ['python', 'py']],
+  ['py', ['python3', 'python']],
+]);
+
+export function diagnoseSpawn(error: unknown, started: Command): Failure {
+  const { command, cwd } = started;
   if (!existsSync(cwd))
     return new Failure(`The folder ${cwd} does not exist. Create it, or correct "cwd".`, { field: ['cwd'] });
   const fail = (message: string): Failure => new Failure(message, { field: ['command'] });
@@ -23,14 +33,43 @@ export function diagnoseSpawn(error: unknown, { command, cwd }: Command): Failur
   if (code === 'EACCES')
     return fail(`"${command}" is not executable. Make it so, or run it through its interpreter.`);
   if (code !== 'ENOENT') return fail(`"${command}" could not be started: ${messageOf(error)}`);
-  if (!/[\\/]/.test(command)) {
-    return fail(
-      `Command "${command}" was not found on PATH. Install ${installers.get(command) ?? 'it'}, or give the full path.`,
-    );
-  }
+  if (!/[\\/]/.test(command))
+    return fail(`Command "${command}" was not found on PATH. ${findingStep(started)}`);
+  const broken = brokenEnvironment(started);
+  if (broken !== undefined) return fail(broken);
   if (existsSync(resolve(cwd, command)))
     return fail(`The interpreter on the first line of "${command}" was not found. Install it.`);
   return fail(missingPath(command, cwd));
+}
+
+/** An editor that was started before uv was installed, or from the desktop, lacks its folder on PATH. */
+function findingStep({ command, env }: Command): string {
+  const find = (name: string, path: string | undefined): string | null =>
+    path ? which.sync(name, { path, nothrow: true }) : null;
+  const other = otherNames.get(command)?.find((name) => find(name, env.PATH ?? env.Path));
+  if (other !== undefined) return `Here it is named "${other}". Set "command" to that.`;
+  const home = env.HOME ?? env.USERPROFILE;
+  const [installed] = ['.local', '.cargo'].flatMap(
+    (name) => find(command, home && join(home, name, 'bin')) ?? [],
+  );
+  return installed === undefined
+    ? `Install ${installers.get(command) ?? 'it'}, or give the full path.`
+    : `It is at ${installed}. Give that path, or add its folder to PATH and restart the editor.`;
+}
+
+const runners = /^(?:uvx?|pipx|npx|pnpx|bunx|docker|podman)$/;
+const progress =
+  /^(?:Downloading|Building|Updating|Resolved|Prepared|Installed|Creating virtual|Using CPython|Unable to find image)\b|: (?:Pull|Download)/;
+
+/** What to do about a server that did not answer in time. `said` is its last word on stderr. */
+export function timeoutStep({ command }: Command, said: string | undefined): string {
+  const step =
+    'Run its command once in a terminal, or set the variable MCP_TIMEOUT to more milliseconds, and start it again.';
+  if (progress.test(said ?? ''))
+    return `The time went into installing it, which only a first start needs. ${step}`;
+  if (said === undefined && runners.test(programOf(command)))
+    return `${programOf(command)} may still have been downloading it, which only a first start needs. ${step}`;
+  return 'Check that the command serves MCP on stdio, or raise MCP_TIMEOUT if it is slow.';
 }
 
 function missingPath(path: string, cwd: string): string {
@@ -52,15 +91,20 @@ export function errorLine(stderr: readonly string[]): string | undefined {
     ) ??
     lines.at(-1) ??
     stderr.findLast((text) => text.trim() !== '');
-  return line === undefined ? undefined : oneLine(line, 300);
+  if (line === undefined) return undefined;
+  // uv gives the cause on the next line.
+  const cause = /^\s+(?:cause|Caused by)(:.*)/.exec(stderr[stderr.lastIndexOf(line) + 1] ?? '')?.[1] ?? '';
+  // Version 2 of Python's mcp adds a paragraph to this error.
+  return oneLine(line.replace(/(?<=No module named '[\w.]+')\. .*/, '') + cause, 300);
 }
 
 export function diagnoseExit(
   code: number | null,
   signal: string | null,
   stderr: readonly string[],
-  { args, cwd }: Command,
+  started: Command,
 ): Failure {
+  const { args, cwd } = started;
   const ending = code === null ? `It was ended by ${signal ?? 'a signal'}` : `It exited with code ${code}`;
   const line = code === null && signal !== 'SIGABRT' ? undefined : errorLine(stderr);
   const missing = args.findIndex((arg) => {
@@ -75,9 +119,10 @@ export function diagnoseExit(
   if (path !== undefined)
     return new Failure(`${ending}: ${missingPath(path, cwd)}`, { field: ['args', missing] });
   const cause = line === undefined ? '.' : `: ${line.replace(/[.:]$/, '')}.`;
+  const known = line === undefined ? undefined : pythonStep(line, started);
   const step =
     stderr.length > 0
       ? 'Its log has the rest.'
       : 'It printed no error; run its command in a terminal to see more.';
-  return new Failure(`${ending}${cause} ${step}`, { field: ['command'] });
+  return new Failure(`${ending}${cause} ${known ?? step}`, { field: ['command'] });
 }

@@ -4,6 +4,7 @@ import type { Environment } from '../../config/entries/variables';
 import { messageOf } from '../../errors';
 import { Failure } from '../failure';
 import type { Route } from '../link';
+import { timeoutStep } from './diagnose';
 import { StdioTransport, type StdioContext } from './transport';
 
 export function stdioRoute(
@@ -31,7 +32,7 @@ export function stdioRoute(
       ),
     explainTimeout(seconds) {
       const said = latest?.lastError === undefined ? '' : ` It said "${latest.lastError}".`;
-      const step = 'Check that the command serves MCP on stdio, or raise MCP_TIMEOUT if it is slow.';
+      const step = timeoutStep(command, latest?.lastError);
       return new Failure(`It did not answer within ${seconds} s of starting.${said} ${step}`, {
         field: ['command'],
       });

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
+import which from 'which';
 import { scaffoldServer, sourceFor, type SetupStep } from '../../../core';
 import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
@@ -16,7 +17,7 @@ type Needs = Pick<Services, 'approvals' | 'config' | 'dialogs' | 'files' | 'host
 const title = 'New Server';
 const languages = [
   { label: 'TypeScript', description: 'Needs Node.js and npm', language: 'typescript' },
-  { label: 'Python', description: 'Needs Python 3.10 or later', language: 'python' },
+  { label: 'Python', description: 'Needs uv, or Python 3.11 or later', language: 'python' },
 ] as const;
 
 /** Runs a step as a task, so that the user sees its output. */
@@ -65,7 +66,8 @@ export async function newServer(services: Needs): Promise<void> {
     return existsSync(join(root, 'servers', typed)) ? `servers/${typed} exists already.` : undefined;
   });
 
-  const scaffold = scaffoldServer(language, name, `servers/${name}`, process.platform);
+  const hasUv = (await which('uv', { nothrow: true })) !== null;
+  const scaffold = scaffoldServer(language, name, `servers/${name}`, process.platform, hasUv);
   const source = sourceFor('project', root, services.host);
   const entries = new Map([[name, scaffold.entry]]);
   await files.requireSaved(source.path);
