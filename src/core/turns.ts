@@ -2,6 +2,7 @@
 
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { uptime } from './scheduling';
+import type { Steps } from './steps';
 
 const turnMilliseconds = 10;
 
@@ -26,4 +27,12 @@ export async function inTurns<T, R>(items: Iterable<T>, change: (item: T) => R):
     results.push(change(item));
   }
   return results;
+}
+
+export async function runSteps<T>(steps: Steps<T>): Promise<T> {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+    while (isTurnOver()) await nextTurn();
+  }
 }

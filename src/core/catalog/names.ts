@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { normaliseName } from '../config/entries/names';
 import { fingerprint } from '../json';
-import { runNow, type Steps } from '../steps';
+import { atOnce, type Steps } from '../steps';
 
 /** The longest name of a gateway tool. VS Code puts `mcp_patchbay_` before it, and model APIs stop at 64. */
 export const maxGatewayName = 51;
@@ -76,7 +76,7 @@ export function gatewayNames<T extends { fullName: string; prefix: string }>(
   tools: readonly T[],
   isTaken?: (name: string, tool: T) => boolean,
 ): Map<string, T> {
-  return runNow(gatewayNamesInSteps(tools, isTaken));
+  return atOnce(gatewayNamesInSteps(tools, isTaken));
 }
 
 export function* gatewayNamesInSteps<T extends { fullName: string; prefix: string }>(

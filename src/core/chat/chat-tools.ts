@@ -9,7 +9,7 @@ import { modelSchemaOf } from '../llm/schema';
 import { toolNames } from '../llm/tool-names';
 import type { ModelTools } from '../llm/tools';
 import type { Patchbay } from '../service/patchbay';
-import { runInTurns } from '../steps';
+import { runSteps } from '../turns';
 import type { ToolCall, ToolDefinition } from './messages';
 
 type Needs = Pick<Patchbay, 'config' | 'host' | 'permissions' | 'resources' | 'servers' | 'toolbox'>;
@@ -38,7 +38,7 @@ export class ChatTools {
 
   /** In order of priority. A tool that does not fit into the request can still be searched for and run. */
   async definitions(): Promise<ToolDefinition[]> {
-    const named = await runInTurns(namedTools(this.patchbay));
+    const named = await runSteps(namedTools(this.patchbay));
     const offered = new Map(this.patchbay.toolbox.offered.map((tool) => [tool.fullName, tool]));
     const wanted = new Set([
       ...this.found.flatMap((name) => offered.get(name) ?? []).filter((tool) => isVisibleTo('model', tool)),

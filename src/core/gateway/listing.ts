@@ -9,8 +9,8 @@ import { obstacleLines } from '../llm/findings';
 import { offerOf, type ToolOffer } from '../llm/offer';
 import { modelSchemaOf } from '../llm/schema';
 import { gatewayToolNames } from '../llm/tool-names';
-import { runInTurns, type Steps } from '../steps';
-import { inTurns } from '../turns';
+import type { Steps } from '../steps';
+import { inTurns, runSteps } from '../turns';
 import type { Needs } from './needs';
 import { callTool, readTool, searchTool } from './own-tools';
 
@@ -133,7 +133,7 @@ export function gatewayInstructionsOf(patchbay: Needs, options: ListingOptions):
 
 /** A hash of the gateway's tools and instructions. Windows that offer the same get the same hash. */
 export async function listingVersion(patchbay: Needs): Promise<string> {
-  const named = await runInTurns(namedTools(patchbay));
+  const named = await runSteps(namedTools(patchbay));
   const instructions = instructionsOf(patchbay);
   const tools = await listingOf(patchbay, named, {}).tools();
   return fingerprint([await inTurns(tools, fingerprint), instructions]).slice(0, 12);

@@ -1,6 +1,7 @@
 import type { ReadResourceResult, Resource, ResourceTemplateType } from '@modelcontextprotocol/server';
 import { CallError, type CallOrigin } from '../calls/call';
 import type { Disposable } from '../events';
+import { repairImage } from '../llm/images';
 import { readyServers, serverLabelOf } from '../llm/roster';
 import { logged } from '../log';
 import { oneLine } from '../text';
@@ -9,6 +10,14 @@ import { isAppOf, type OpenApps } from './open-apps';
 import type { Target, Uris } from './uris';
 
 const maxSubscriptions = 1000;
+
+type Contents = ReadResourceResult['contents'][number];
+
+/** An image that no model takes stays as it is, since the client may want it for an App or a file. */
+function withTrueType(resource: Contents): Contents {
+  const block = repairImage({ type: 'resource', resource });
+  return block.type === 'resource' ? block.resource : resource;
+}
 
 /** The resources of one client of the gateway. */
 export class GatewayResources {
@@ -71,7 +80,7 @@ export class GatewayResources {
     if (isApp) this.apps.open(server);
     const outward = this.uris.outward();
     const contents = result.contents.map((item) => ({
-      ...item,
+      ...withTrueType(item),
       uri: item.uri === uri ? given : outward(server, item.uri),
     }));
     return { _meta: result._meta, contents };

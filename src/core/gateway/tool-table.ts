@@ -1,7 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { CatalogTool } from '../catalog/tool';
 import type { ServerSnapshot } from '../servers/snapshot';
-import { runInTurns, runNow, type Steps } from '../steps';
+import { atOnce, type Steps } from '../steps';
+import { runSteps } from '../turns';
 import { namedTools } from './listing';
 import type { Needs } from './needs';
 
@@ -36,7 +37,7 @@ export class Directory {
 
   /** Does the work of `assignNames` in turns of the event loop. */
   async nameAhead(): Promise<void> {
-    await runInTurns(this.name());
+    await runSteps(this.name());
   }
 
   /** The current full name of the tool that has or had this gateway name, whether or not it may be called. */
@@ -52,7 +53,7 @@ export class Directory {
 
   /** Each tool under its name. */
   assignNames(): Map<string, CatalogTool> {
-    return runNow(this.name());
+    return atOnce(this.name());
   }
 
   private *name(): Steps<Map<string, CatalogTool>> {

@@ -9,7 +9,8 @@ import { count } from '../text';
 import { LongText } from './long-text';
 import { withImagesOnce } from './result-images';
 import { flatten, textBlock, type PlainBlock } from './result-parts';
-import { runInTurns, type Steps } from '../steps';
+import type { Steps } from '../steps';
+import { runSteps } from '../turns';
 
 type Needs = Pick<Patchbay, 'config' | 'host'>;
 
@@ -53,7 +54,7 @@ export class ResultBudget {
   /** Images do not count, and are never cut. */
   fit(result: CallToolResult, guard: Guard, readName: string): Fitted | Promise<Fitted> {
     if (plainLength(result) <= this.tokens) return { result, isCut: false };
-    return runInTurns(this.fitInSteps(result, guard, readName));
+    return runSteps(this.fitInSteps(result, guard, readName));
   }
 
   private *fitInSteps(given: CallToolResult, guard: Guard, readName: string): Steps<Fitted> {

@@ -26,8 +26,17 @@ export function isSmall(root: unknown, limit = stepSize): boolean {
   return true;
 }
 
+export function* mapInSteps<T, R>(items: Iterable<T>, change: (item: T) => R): Steps<R[]> {
+  const results: R[] = [];
+  for (const item of items) {
+    results.push(change(item));
+    yield;
+  }
+  return results;
+}
+
 /** Visits every string that is a value, in the order of the JSON text. */
-export function* eachString(root: unknown, visit: (text: string) => void): Steps<void> {
+export function* eachString(root: unknown, visit: (text: string) => void): Steps {
   const open: Iterator<unknown, undefined>[] = [[root].values()];
   for (let count = 1, top; (top = open.at(-1)); count++) {
     const { done, value } = top.next();

@@ -13,7 +13,7 @@ export class LongText {
 
   constructor(private readonly maxLength: number) {}
 
-  *add(texts: Iterable<string>): Steps<void> {
+  *add(texts: Iterable<string>): Steps {
     let open: string[] = [];
     let openLength = 0;
     const close = (): void => {

@@ -50,7 +50,7 @@ function* piecesOf(texts: string[]): Generator<string> {
 
 function* readAlike(text: Iterator<string, unknown>, json: Iterable<string>): Steps<boolean> {
   let ahead = '';
-  function* readAhead(length: number): Steps<void> {
+  function* readAhead(length: number): Steps {
     for (let next; ahead.length < length && !(next = text.next()).done; yield)
       ahead += next.value.replace(layout, '');
   }

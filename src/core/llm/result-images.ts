@@ -1,7 +1,7 @@
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client';
 import { binaryOf, imageDataIn, leftOut, maxImages, repairImage, withoutDataPrefix } from './images';
-import { eachString, mapStrings } from './json-steps';
-import { mapInSteps, type Steps } from '../steps';
+import { eachString, mapInSteps, mapStrings } from './json-steps';
+import type { Steps } from '../steps';
 
 /** In characters of base64, for all the images of one result. APIs also limit the size of a request. */
 const maxImagesLength = 20 * 1024 * 1024;

@@ -3,10 +3,10 @@ import { isArray } from '../json';
 import { longNumbersKey, tagNumberAt } from '../numbers/results';
 import { untagNumbersIn } from '../numbers/tagged';
 import { readBinary, textBlock, type ImageBlock, type TextBlock } from './images';
-import { jsonPiecesOf, mapStrings } from './json-steps';
+import { jsonPiecesOf, mapInSteps, mapStrings } from './json-steps';
 import { isRepeated } from './repeated';
 import { withImagesOnce } from './result-images';
-import { mapInSteps, runNow, type Steps } from '../steps';
+import { atOnce, type Steps } from '../steps';
 
 export { textBlock };
 
@@ -27,7 +27,7 @@ export function partsOf(result: CallToolResult): Part[] {
 }
 
 export function plainBlocksOf(result: CallToolResult): PlainBlock[] {
-  const { blocks, json } = runNow(flatten(runNow(withImagesOnce(result))));
+  const { blocks, json } = atOnce(flatten(atOnce(withImagesOnce(result))));
   return json.length > 0 ? [...blocks, textBlock(json.join(''))] : blocks;
 }
 

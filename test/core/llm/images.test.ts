@@ -84,6 +84,16 @@ it("the gateway's descriptions, schemas and instructions are well-formed", async
   expect(JSON.stringify([await client.listTools(), client.getInstructions()])).not.toContain('\\ud');
 });
 
+it("the gateway corrects a resource's type, and leaves no resource out", async () => {
+  const blobs = [shot, png(1, 9000)];
+  const resources = blobs.map((blob) => ({ uri: 'a://1', name: 'a', mimeType: 'image/jpeg', blob }));
+  const { client } = await (await openGateway({ srv: { resources } })).connect();
+  expect((await client.readResource({ uri: 'a://1' })).contents).toMatchObject([
+    { mimeType: 'image/png', blob: shot },
+    { blob: blobs[1] },
+  ]);
+});
+
 it('the gateway repairs what a server asks a model', async () => {
   const host = permissiveHost();
   host.user.sample = () => Promise.reject(new Error('The window was asked.'));

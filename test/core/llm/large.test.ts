@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { ResultBudget } from '../../../src/core/llm/budget';
 import { jsonPiecesOf, mapStrings, wellFormedJson } from '../../../src/core/llm/json-steps';
 import { plainBlocksOf } from '../../../src/core/llm/result-parts';
-import { runNow } from '../../../src/core/steps';
+import { atOnce } from '../../../src/core/steps';
 import { openGateway } from '../gateway/setting';
 import { numbered, openWith, textOf } from './setting';
 
@@ -17,7 +17,7 @@ it('writes and copies any JSON in steps as it would at once', () => {
   fc.assert(
     fc.property(fc.dictionary(fc.string(), fc.array(value, { maxLength: 3 }), { maxKeys: 3 }), (data) => {
       expect([...jsonPiecesOf(data)].map(wellFormedJson).join('')).toBe(JSON.stringify(data));
-      expect(JSON.stringify(runNow(mapStrings(data, String)))).toBe(JSON.stringify(data));
+      expect(JSON.stringify(atOnce(mapStrings(data, String)))).toBe(JSON.stringify(data));
     }),
     { numRuns: 40 },
   );
