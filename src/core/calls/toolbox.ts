@@ -1,9 +1,10 @@
-import { closest, distance } from 'fastest-levenshtein';
+import { distance } from 'fastest-levenshtein';
 import type { CatalogTool } from '../catalog/tool';
 import type { Policy } from '../permissions/policy';
 import type { SearchIndex } from '../search/search-index';
 import { selectedNames } from '../search/select';
 import type { ServerManager } from '../servers/manager';
+import { inTurns } from '../turns';
 import { isShownTo, type Caller } from './call';
 
 function shortNames({ server, name, prefix }: CatalogTool): string[] {
@@ -66,8 +67,9 @@ export class Toolbox {
     const wanted = name.slice(0, 200);
     const found = await this.search(wanted.replace(/^mcp__/, '').replaceAll('_', ' '), 4, caller);
     const names = this.offered.flatMap((tool) => (isShownTo(caller, tool) ? tool.fullName : []));
-    const nearest =
-      names.length > 0 ? [closest(wanted, names)].filter((near) => distance(wanted, near) <= 4) : [];
+    const distances = await inTurns(names, (each) => distance(wanted, each));
+    const least = distances.reduce((a, b) => Math.min(a, b), Infinity);
+    const nearest = least <= 4 ? [names[distances.indexOf(least)] ?? []].flat() : [];
     return [...new Set([...nearest, ...found.map((tool) => tool.fullName)])];
   }
 }

@@ -3,7 +3,6 @@ import { isVisibleTo } from '../catalog/apps';
 import type { CatalogTool } from '../catalog/tool';
 import type { Patchbay } from '../service/patchbay';
 import { count, oneLine } from '../text';
-import { nextTurn } from '../turns';
 import { knownServers, obstaclesOf, rosterLegend, rosterOf } from './roster';
 
 type Needs = Pick<Patchbay, 'host' | 'permissions' | 'servers' | 'toolbox'>;
@@ -45,8 +44,6 @@ export async function findingsOf(
   ]);
   if (tools.length > 0) lines.unshift(`Run one with ${callName}, under its full name.`);
   for (const name of misses.slice(0, maxMissesExplained)) {
-    // Each of these compares the name with that of every tool.
-    await nextTurn();
     const near = await patchbay.toolbox.suggest(name, origin);
     const step = near.length > 0 ? ` Did you mean ${near.join(', ')}?` : '';
     lines.push(`No tool "${oneLine(name, 200)}" is on offer.${step}`);
