@@ -7,8 +7,11 @@ import type { ServerManager } from '../servers/manager';
 import { inTurns } from '../turns';
 import { isShownTo, type Caller } from './call';
 
-function shortNames({ server, name, prefix }: CatalogTool): string[] {
-  return [name, `${server}/${name}`, `${prefix}_${name}`, `${prefix}__${name}`];
+function hasShortName({ server, name, prefix }: CatalogTool, short: string): boolean {
+  return (
+    short.endsWith(name) &&
+    ['', `${server}/`, `${prefix}_`, `${prefix}__`].includes(short.slice(0, short.length - name.length))
+  );
 }
 
 /** The tools that are on offer: those of every usable server, less the denied ones. */
@@ -45,7 +48,7 @@ export class Toolbox {
   async search(query: string, limit: number, caller?: Caller): Promise<CatalogTool[]> {
     const tools = await this.complete();
     const names = selectedNames(query);
-    if (names) return [...new Set(names.flatMap((name) => this.named(name, caller)))];
+    if (names) return [...new Set((await inTurns(names, (name) => this.named(name, caller))).flat())];
     // The index is built when it is first needed, so any number of changes in a row cost one rebuild.
     if (this.index?.tools !== tools)
       this.index = {
@@ -58,7 +61,7 @@ export class Toolbox {
   /** The tools that a full or short name stands for. */
   named(name: string, caller?: Caller): CatalogTool[] {
     const exact = this.offered.filter((tool) => tool.fullName === name);
-    const tools = exact.length > 0 ? exact : this.offered.filter((tool) => shortNames(tool).includes(name));
+    const tools = exact.length > 0 ? exact : this.offered.filter((tool) => hasShortName(tool, name));
     return tools.filter((tool) => isShownTo(caller, tool));
   }
 

@@ -6,6 +6,7 @@ import { gatewayToolNames } from '../llm/tool-names';
 import { ModelTools } from '../llm/tools';
 import { coalesce } from '../scheduling';
 import type { Patchbay } from '../service/patchbay';
+import { nextTurn } from '../turns';
 import type { Peer, PeerEvents } from './channel/peer';
 import type { FormCheck } from './client-questions';
 import type { Needs } from './needs';
@@ -66,6 +67,8 @@ export class Gateway {
         : [this.tools, this.directory];
     // Instructions are given once a session, and they come from the catalogues.
     await directory.catchUp();
+    // The first session sets up the SDK, which takes a turn of its own.
+    await nextTurn();
     const session = new GatewaySession({ patchbay, tools, directory, showsForm, toolSearch, openApps });
     const outbox = new Outbox(client);
     const transport: Transport = {

@@ -9,6 +9,7 @@ import { selectedNames } from '../search/select';
 import type { ServerSnapshot } from '../servers/snapshot';
 import type { Patchbay } from '../service/patchbay';
 import { oneLine } from '../text';
+import { inTurns } from '../turns';
 import { restScheme, ResultBudget, type Fitted, type Guard } from './budget';
 import { findingsOf, overviewOf, schemaText } from './findings';
 import { textBlock } from './result-parts';
@@ -109,7 +110,8 @@ export class ModelTools {
       return { text: overviewOf(this.patchbay), tools: [] };
     }
     const tools = await toolbox.search(query, limit, origin);
-    const misses = selectedNames(query)?.filter((name) => toolbox.named(name, 'model').length === 0) ?? [];
+    const missed = (name: string): string[] => (toolbox.named(name, 'model').length === 0 ? [name] : []);
+    const misses = (await inTurns(selectedNames(query) ?? [], missed)).flat();
     return { text: await findingsOf(this.patchbay, tools, misses, origin, this.names.call), tools };
   }
 
