@@ -23,14 +23,12 @@ export interface ToolSpellings {
 }
 
 /** What a rule names of one server: all of it, with its resources, prompts and instructions, or some tools. */
-export type Coverage = 'server' | ((tool: ToolSpellings) => boolean);
+export type Coverage = 'server' | { patterns: string[]; covers: (tool: ToolSpellings) => boolean };
 
-const compiled = new WeakMap<RulePattern, (name: string) => boolean>();
-
-function wildcardOf(rule: RulePattern): (name: string) => boolean {
-  let fits = compiled.get(rule);
-  if (!fits) compiled.set(rule, (fits = compileWildcard(rule.names)));
-  return fits;
+function anyWildcard(patterns: readonly string[]): (name: string) => boolean {
+  const tests = patterns.map(compileWildcard);
+  const [only] = tests;
+  return only && tests.length === 1 ? only : (name) => tests.some((fits) => fits(name));
 }
 
 const unique = (names: string[]): string[] => [...new Set(names)];
@@ -62,6 +60,10 @@ export class ServerSpellings {
 
   ofTool({ name, fullName: full }: NamedTool): ToolSpellings {
     const suffix = full.slice(fullName(this.server.prefix, '').length);
+    if (suffix === name && normaliseName(name) === name && this.restricting.length === 1) {
+      const only = [full];
+      return { allowing: only, restricting: only, shifted: [] };
+    }
     const combined = (servers: string[], tools: string[]): string[] =>
       servers.flatMap((server) => unique(tools).map((tool) => fullName(server, tool)));
     return {
@@ -78,32 +80,33 @@ export class ServerSpellings {
       if (this.allowing.some((each) => names === `mcp__${each}` || names === fullName(each, '*')))
         return 'server';
       if (!this.allowing.some((each) => names.startsWith(fullName(each, '')))) return undefined;
-      const fits = wildcardOf(rule);
-      return (tool) => tool.allowing.some(fits);
+      const fits = anyWildcard([names]);
+      return { patterns: [names], covers: (tool) => tool.allowing.some(fits) };
     }
-    const tests = this.restrictionTests(rule);
-    if (tests.length === 0) return undefined;
-    const [only] = tests;
-    const fits = only && tests.length === 1 ? only : (name: string) => tests.some((test) => test(name));
+    const patterns = this.restrictionPatterns(names);
+    if (patterns.length === 0) return undefined;
+    const fits = anyWildcard(patterns);
     const isWhole = (each: string): boolean =>
       fits(`mcp__${each}`) || (names.endsWith('*') && fits(fullName(each, '')));
     if (this.restricting.some(isWhole)) return 'server';
     const isSpelledOut = !names.slice(names.lastIndexOf('__')).includes('*');
-    return (tool) => tool.restricting.some(fits) || (isSpelledOut && tool.shifted.some(fits));
+    return {
+      patterns,
+      covers: (tool) => tool.restricting.some(fits) || (isSpelledOut && tool.shifted.some(fits)),
+    };
   }
 
-  private restrictionTests(rule: RulePattern): ((name: string) => boolean)[] {
-    const { names } = rule;
+  private restrictionPatterns(names: string): string[] {
     const star = names.indexOf('*');
     // What stands between `mcp__` and the first wildcard must agree with a spelling, as far as both go.
     const start = names.slice('mcp__'.length, star === -1 ? undefined : star);
-    const tests = this.restricting.some((each) => start.startsWith(each) || each.startsWith(start))
-      ? [wildcardOf(rule)]
+    const patterns = this.restricting.some((each) => start.startsWith(each) || each.startsWith(start))
+      ? [names]
       : [];
     for (const each of this.shifted) {
       if (start.startsWith(each))
-        tests.push(compileWildcard(`mcp__${this.server.prefix}${names.slice(`mcp__${each}`.length)}`));
+        patterns.push(`mcp__${this.server.prefix}${names.slice(`mcp__${each}`.length)}`);
     }
-    return tests;
+    return patterns;
   }
 }

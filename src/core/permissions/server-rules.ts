@@ -9,6 +9,7 @@ import { compileCallTest, type CallTest } from './condition';
 import type { Decision } from './decision';
 import { hasPathArgument } from './paths/path-arguments';
 import type { ServerPlaces } from './paths/server-folders';
+import { PatternIndex } from './pattern-index';
 import { exposureAppliesTo, reaches } from './rule-scope';
 import type { Rule } from './rule';
 import { ServerSpellings, type Coverage } from './rule-names';
@@ -44,6 +45,9 @@ export class ServerRules {
   readonly onWholeServer: Rule | undefined;
   private readonly spellings: ServerSpellings;
   private readonly rules: ServerRule[] = [];
+  private readonly index = lazy(
+    () => new PatternIndex(this.rules, ({ coverage }) => (coverage === 'server' ? [] : coverage.patterns)),
+  );
   private readonly filters: ToolFilter[];
   private readonly byTool = new WeakMap<CatalogTool, ToolRules>();
   private readonly places: () => ServerPlaces;
@@ -91,7 +95,9 @@ export class ServerRules {
     let found = this.byTool.get(tool);
     if (!found) {
       const spellings = this.spellings.ofTool(tool);
-      const rules = this.rules.filter(({ coverage }) => coverage === 'server' || coverage(spellings));
+      const rules = this.index()
+        .candidates([...spellings.restricting, ...spellings.shifted])
+        .filter(({ coverage }) => coverage === 'server' || coverage.covers(spellings));
       found = {
         rules,
         unconditional: rules.find(({ rule }) => !rule.condition)?.rule,

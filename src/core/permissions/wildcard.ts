@@ -1,9 +1,10 @@
 /** A test of whether a whole text fits a pattern in which `*` stands for anything, slashes and line breaks too. */
 export function compileWildcard(pattern: string): (text: string) => boolean {
-  const [first = '', ...middle] = pattern.split(/\*+/);
-  const last = middle.pop();
-  if (last === undefined) return (text) => text === pattern;
-  const shortest = pattern.replaceAll('*', '').length;
+  if (!pattern.includes('*')) return (text) => text === pattern;
+  const parts = pattern.split('*');
+  const [first = '', last = ''] = [parts[0], parts.at(-1)];
+  const middle = parts.slice(1, -1).filter((part) => part !== '');
+  const shortest = pattern.length - parts.length + 1;
   return (text) => {
     if (text.length < shortest || (first !== '' && !text.startsWith(first))) return false;
     let position = first.length;

@@ -41,7 +41,7 @@ export function checkUnmatched(
     const coverage = spellings.coverageOf(rule);
     return (
       coverage === 'server' ||
-      (coverage !== undefined && tools().some(coverage)) ||
+      (coverage !== undefined && tools().some(coverage.covers)) ||
       (!server.catalog && (named.includes(server) || rule.names.startsWith(fullName(server.prefix, ''))))
     );
   });
