@@ -76,12 +76,23 @@ export async function bundleCli(dir, { debug = false } = {}) {
 
 export async function bundleWebview(dir, { debug = false } = {}) {
   const target = 'chrome130';
+  const forBrowser = (input, define) => ({
+    ...common,
+    input,
+    platform: 'browser',
+    transform: {
+      target,
+      define: { ...define, 'process.env.NODE_ENV': debug ? '"development"' : '"production"' },
+    },
+  });
+  const worker = await build({
+    ...forBrowser('src/webview/arguments/check-worker.ts'),
+    write: false,
+    output: { format: 'iife', minify: !debug },
+  });
   const [script] = await Promise.all([
     build({
-      ...common,
-      input: 'src/webview/main.tsx',
-      platform: 'browser',
-      transform: { target, define: { 'process.env.NODE_ENV': debug ? '"development"' : '"production"' } },
+      ...forBrowser('src/webview/main.tsx', { CHECK_WORKER: JSON.stringify(worker.output[0].code) }),
       output: { ...outputTo(dir, debug), format: 'iife', entryFileNames: 'webview.js' },
     }),
     // Rolldown does not bundle CSS.

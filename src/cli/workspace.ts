@@ -47,12 +47,13 @@ export async function inWorkspace<T>(
     options.verbose ? tellLogLine : undefined,
   );
   if (options.verbose) tellServerLogs(patchbay);
+  const sweeping = patchbay.servers.endOrphans();
   try {
     await (options.runsNothing ? patchbay.config.reload() : patchbay.config.settle());
     signal.throwIfAborted();
     return await abortable(Promise.resolve(work(patchbay)), signal);
   } finally {
-    await patchbay.close();
+    await Promise.all([patchbay.close(), sweeping]);
   }
 }
 

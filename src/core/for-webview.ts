@@ -4,3 +4,4 @@ export { holdsRounded, numberFault, numberFaultIn } from './numbers/long-numbers
 export { withTaggedNumbers } from './numbers/results';
 export { digitsOf, parseTagged } from './numbers/tagged';
 export { log, onLogLine, type LogLine } from './log';
+export { isQuickToCheck } from './schema/cost';

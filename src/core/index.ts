@@ -207,4 +207,5 @@ export { lazy } from './lazy';
 export { holdsRounded, numberFaultIn } from './numbers/long-numbers';
 export { withTaggedNumbers } from './numbers/results';
 export { untagNumbersIn } from './numbers/tagged';
+export { Failure } from './connection/failure';
 export { count, keepSpaces, oneLine, revealHidden, shorten } from './text';

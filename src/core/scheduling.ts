@@ -29,6 +29,13 @@ export function abortable<T>(promise: Promise<T>, signal: AbortSignal | undefine
   });
 }
 
+/** Waits for the promise, but no longer than this. Says whether it was in time. */
+export function atMost(milliseconds: number, promise: Promise<unknown>): Promise<boolean> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<boolean>((resolve) => (timer = setTimeout(resolve, milliseconds, false)));
+  return Promise.race([promise.then(() => true), late]).finally(() => clearTimeout(timer));
+}
+
 /** Runs tasks one after another. One that fails does not hold up the next. */
 export class Queue {
   private last: Promise<unknown> = Promise.resolve();

@@ -1,10 +1,17 @@
-/** Work that yields wherever it may be paused. turns.ts decides when it is. */
+// The tool panel's page uses this file too, so it must not import from Node. turns.ts runs steps in turns.
+
+/** Work that yields wherever it can pause. One piece of code then serves small input at once, and large in turns. */
 export type Steps<T = void> = Generator<undefined, T, undefined>;
 
-/** Does the work without a pause. */
 export function atOnce<T>(steps: Steps<T>): T {
   for (;;) {
     const step = steps.next();
     if (step.done) return step.value;
   }
+}
+
+/** Work that needs no pause, for a queue of steps. */
+// eslint-disable-next-line require-yield -- It is a single step.
+export function* stepOf(action: () => void): Steps {
+  action();
 }

@@ -37,6 +37,8 @@ export type FromPanel =
   | { type: 'ready' }
   /** After this the panel waits for `result` or `failed`, so every run must be answered with one of them. */
   | { type: 'run'; arguments: Record<string, unknown> }
+  /** The schema has held back a run, and may be out of date. */
+  | { type: 'refused' }
   | { type: 'cancel' }
   /** Save as a test call. */
   | { type: 'save'; arguments: Record<string, unknown> }

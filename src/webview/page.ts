@@ -7,6 +7,7 @@ export function panelPage({ script, style, cspSource, nonce }: PageSources): str
     "default-src 'none'",
     `script-src 'nonce-${nonce}'`,
     `style-src ${cspSource}`,
+    'worker-src blob:',
     'img-src data: blob:',
     'media-src data: blob:',
     "base-uri 'none'",

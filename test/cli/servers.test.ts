@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { eventually, isAlive, stdio } from '../core/connections/setting';
 import { TestHost } from '../support/host';
 import { isRunning, Project, root } from '../support/project';
 import { bundle, run, start, startOnTerminal } from './program';
@@ -187,3 +188,19 @@ describe.runIf(process.platform === 'linux')('on a terminal (Linux only)', () =>
     expect([(await ended).code, host.project.calls('notes')]).toEqual([0, ['echo', 'erase']]);
   });
 });
+
+it.skipIf(process.platform === 'win32')(
+  'ends at its next run a server that a killed run left behind',
+  async () => {
+    const host = new TestHost();
+    host.project.servers({ srv: stdio(host, 'plain', { stubborn: true }) });
+    const killed = start(host, process.execPath, [bundle, 'call', '--trust', 'mcp__srv__hang']);
+    await eventually(() => host.project.events('srv').some(({ call }) => call)).toBe(true);
+    killed.child.kill('SIGKILL');
+    await killed.ended;
+    const [orphan] = host.project.starts('srv');
+    expect(isAlive(orphan)).toBe(true);
+    await run(host, ['check']);
+    expect(isAlive(orphan)).toBe(false);
+  },
+);

@@ -41,6 +41,15 @@ if (script.exitCode !== undefined) process.exit(script.exitCode);
 if (script.startDelay) await delay(script.startDelay);
 
 const respond = createResponder(script, note);
-const send = ({ id, ...rest }) =>
-  process.stdout.write(`${JSON.stringify(script.idLast ? { ...rest, id } : { id, ...rest })}\n`);
+const jsonOf = ({ id, ...rest }) => JSON.stringify(script.idLast ? { ...rest, id } : { id, ...rest });
+const framings = {
+  line: (json) => `${json}\n`,
+  header: (json) => `Content-Length: ${json.length}\r\n\r\n${json}`,
+  none: (json) => json,
+  indented: (json) => `${JSON.stringify(JSON.parse(json), null, 2)}\n`,
+};
+const send = (message) =>
+  process.stdout.write(
+    framings[script.framing ?? 'line'](typeof message === 'string' ? message : jsonOf(message)),
+  );
 createInterface({ input: process.stdin }).on('line', (line) => respond(JSON.parse(line), send));

@@ -1,6 +1,8 @@
 // The legacy protocol written out by hand, so that a test can make it misbehave in ways that an SDK forbids.
 // It knows no transport, and loads fast enough for tests that start hundreds of processes.
 
+import { closeSync } from 'node:fs';
+
 const text = (value) => ({
   content: [{ type: 'text', text: typeof value === 'string' ? value : JSON.stringify(value) }],
 });
@@ -13,6 +15,8 @@ const behaviours = {
   cwd: () => text(process.cwd()),
   /** Answers with exactly the result that it is given. */
   reply: ({ result }) => result,
+  /** Answers with exactly the text that it is given, with `$id` for the id. */
+  raw: () => undefined,
   refuse: ({ error }) => Promise.reject(error),
   big: ({ bytes }) => text('x'.repeat(bytes)),
   slow: ({ milliseconds, ...rest }) => new Promise((done) => setTimeout(done, milliseconds, text(rest))),
@@ -25,8 +29,12 @@ const behaviours = {
     process[stream].write(`${line}\n`.repeat(times));
     return text('printed');
   },
-  notify({ method, params }, { notify }) {
-    notify(method, params);
+  closeStdout() {
+    closeSync(1);
+    return new Promise(() => {});
+  },
+  notify({ method, params, times = 1 }, { notify }) {
+    for (let n = 0; n < times; n++) notify(method, params);
     return text('notified');
   },
   /** Adds to one of its lists, and says so. */
@@ -37,6 +45,17 @@ const behaviours = {
   },
 };
 
+async function endlessPage({ method, milliseconds, items = 1, characters = 0 }, { cursor = '0' }) {
+  if (milliseconds) await new Promise((done) => setTimeout(done, milliseconds));
+  const description = 'x'.repeat(characters);
+  const page = Array.from({ length: items }, (_, n) => ({
+    name: `n${cursor}_${n}`,
+    uri: `x://${cursor}/${n}`,
+    description,
+  }));
+  return { [method.split('/')[0]]: page, nextCursor: `${Number(cursor) + 1}` };
+}
+
 export const toolNamed = (name) => ({ name, inputSchema: { type: 'object' } });
 
 /**
@@ -44,7 +63,8 @@ export const toolNamed = (name) => ({ name, inputSchema: { type: 'object' } });
  *
  * `revision` is the one that it agrees to. `probe` is what it does with `server/discover`: `refuse`, `ignore`
  * or `exit`. `broken` names methods that fail, and `silent` those that get no answer. `lateTool` is added
- * while the first list of tools is on its way.
+ * while the first list of tools is on its way. `results` replaces the result of a method, and `texts` the whole
+ * reply, with `$id` for its id. `endless` gives a list a next page for ever.
  */
 export function createResponder(script, note) {
   const { revision = '2025-11-25', probe = 'refuse', pageSize = Infinity, broken = [], silent = [] } = script;
@@ -66,12 +86,18 @@ export function createResponder(script, note) {
   const methods = {
     initialize: () => ({
       protocolVersion: revision,
-      capabilities: { tools: changing, resources: changing, prompts: changing, logging: {} },
+      capabilities: script.capabilities ?? {
+        tools: changing,
+        resources: changing,
+        prompts: changing,
+        logging: {},
+      },
       serverInfo: { name: 'plain', version: '1.0.0', ...script.serverInfo },
       instructions: script.instructions,
     }),
     ping: () => ({}),
     'tools/list'(params, notify) {
+      if (script.notesListings) note({ listed: true });
       const listed = page('tools')(params);
       if (script.lateTool && !lists.tools.includes(script.lateTool))
         behaviours.add({ list: 'tools', item: script.lateTool }, { notify, lists });
@@ -96,6 +122,12 @@ export function createResponder(script, note) {
       if (probe === 'ignore') return;
     }
     const notify = (name, values) => send({ jsonrpc: '2.0', method: name, params: values });
+    const raw = script.texts?.[method] ?? (params.name === 'raw' ? params.arguments.text : undefined);
+    if (raw !== undefined) return send(raw.replaceAll('$id', id));
+    if (script.results && method in script.results)
+      return send({ jsonrpc: '2.0', id, result: script.results[method] });
+    if (script.endless?.method === method)
+      return send({ jsonrpc: '2.0', id, result: await endlessPage(script.endless, params) });
     try {
       if (!methods[method]) throw { code: -32601, message: 'Method not found' };
       if (broken.includes(method)) throw { code: -32603, message: 'The database is away' };

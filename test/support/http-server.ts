@@ -74,9 +74,11 @@ export class PlainEndpoint {
     if (message.id === undefined) response.writeHead(202).end();
     else if (!this.script.json)
       response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders();
-    await this.respond(message, (reply: Message) => {
-      if (!this.script.json) response.write(`data: ${JSON.stringify(reply)}\n\n`);
-      else if ('id' in reply) sendJson(response, 200, reply);
+    await this.respond(message, (reply: Message | string) => {
+      const json = typeof reply === 'string' ? reply : JSON.stringify(reply);
+      if (!this.script.json) response.write(`data: ${json}\n\n`);
+      else if (typeof reply === 'string' || 'id' in reply)
+        response.writeHead(200, { 'content-type': 'application/json' }).end(json);
     });
     if (response.headersSent) response.end();
   };

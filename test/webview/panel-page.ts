@@ -94,6 +94,7 @@ export class PanelPage {
   /** Presses Run, and gives the arguments that were sent, if any were. */
   async run(): Promise<object | undefined> {
     await this.button('Run').click();
+    await this.page.locator('.arguments:not([aria-busy=true])').waitFor();
     const [message] = await this.takeSent();
     if (message?.type !== 'run') return undefined;
     await this.show({ content: [] });

@@ -1,8 +1,12 @@
 import { messageOf } from '../errors';
 import { isObject, parseJson, type JsonObject } from '../json';
+import { isTooDeep, maxDepth } from '../nesting';
 import { mayBeRounded, numberFaultIn } from '../numbers/long-numbers';
+import { atOnce } from '../steps';
 import { oneLine } from '../text';
 import { CallError } from './call';
+
+const tooDeep = `The arguments are nested more than ${maxDepth} levels deep. Send them in smaller parts.`;
 
 /**
  * A copy as it will be sent, so that the caller cannot change the arguments after they were checked.
@@ -13,6 +17,7 @@ export function copyArguments(given: unknown): JsonObject {
   const text = typeof given === 'string' ? given.trim() || '{}' : jsonOf(given ?? {});
   const args = parseJson(text);
   if (!isObject(args)) throw new CallError('arguments', 'The arguments must be a JSON object.');
+  if (text.length > maxDepth * 2 && atOnce(isTooDeep(args))) throw new CallError('arguments', tooDeep);
   const fault = typeof given === 'string' ? numberFaultIn(text) : undefined;
   if (fault !== undefined) throw new CallError('arguments', fault);
   return args;
@@ -22,6 +27,8 @@ function jsonOf(given: unknown): string {
   try {
     return JSON.stringify(given, refuseChangedNumber);
   } catch (error) {
+    if (error instanceof RangeError && error.message.includes('stack'))
+      throw new CallError('arguments', tooDeep);
     throw new CallError('arguments', `The arguments cannot be sent as JSON: ${messageOf(error)}`);
   }
 }

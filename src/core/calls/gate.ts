@@ -49,6 +49,9 @@ interface CallProgress {
   sentAt?: number;
 }
 
+/** A refusal that rests on what a server once listed. */
+class CatalogMismatch extends CallError {}
+
 type SchemaCheck = typeof import('../schema/check');
 
 const userActions: Partial<Record<Caller, UserAction>> = { user: 'gesture', cli: 'typed' };
@@ -79,7 +82,15 @@ export class Gate {
       });
     };
     try {
-      const result = await this.authorizeAndSend(request, progress);
+      const result = await this.authorizeAndSend(request, progress).catch(async (error: unknown) => {
+        if (!(
+          error instanceof CatalogMismatch &&
+          progress.server &&
+          (await this.verifyCatalog(progress.server, request))
+        ))
+          throw error;
+        return this.authorizeAndSend(request, progress);
+      });
       record(result);
       return result;
     } catch (error) {
@@ -98,7 +109,7 @@ export class Gate {
     if (server.block) throw new CallError('refused', `${server.id}: ${server.block.reason}`);
     const prompt = this.assess(server, tool, schemas.withoutSkipped(tool.inputSchema, given), request);
     if (prompt.decision.verdict === 'deny') throw refusal(tool.fullName, prompt.decision);
-    checkArguments(tool, prompt.arguments, schemas);
+    if (server.isVerified) checkArguments(tool, prompt.arguments, schemas);
     return { ...prompt, server: server.snapshot };
   }
 
@@ -138,6 +149,13 @@ export class Gate {
     });
   }
 
+  /** A server may have changed since it was listed. Says whether it was asked again. */
+  async verifyCatalog(server: Server, request: CallOrigin): Promise<boolean> {
+    if (server.isVerified || server.block || this.parts.policy.deniesServer(server)) return false;
+    await useServer(server, () => abortable(server.verify(), request.signal), requesterOf(request));
+    return true;
+  }
+
   private async loadSchemaCheck(): Promise<SchemaCheck> {
     return (this.schemas = await import('../schema/check'));
   }
@@ -151,9 +169,11 @@ export class Gate {
       const decision = policy.decideServer(owner);
       if (decision.rule?.list === 'deny') throw refusal(name, decision);
       // Its catalogue is missing, or may be out of date.
-      await useServer(owner, () => Promise.resolve(), requesterOf(request)).catch((error: unknown) => {
-        throw toCallError(error, owner, signal, this.parts.mask);
-      });
+      await useServer(owner, () => abortable(owner.verify(), signal), requesterOf(request)).catch(
+        (error: unknown) => {
+          throw toCallError(error, owner, signal, this.parts.mask);
+        },
+      );
     } else if (!owner) await abortable(toolbox.complete(), signal);
 
     const matches = toolbox.named(name, request.caller).map((tool) => tool.fullName);
@@ -178,7 +198,7 @@ export class Gate {
   ): CallPrompt {
     const { policy } = this.parts;
     if (!isShownTo(caller, tool))
-      throw new CallError(
+      throw new CatalogMismatch(
         'refused',
         `Its server does not offer ${tool.fullName} to ${caller === 'app' ? 'an App' : 'a model'}.`,
       );
@@ -196,11 +216,14 @@ export class Gate {
 function checkArguments(tool: CatalogTool, args: JsonObject, { schemaFaults }: SchemaCheck): void {
   const faults = schemaFaults(tool.inputSchema, args);
   if (faults.length > 0)
-    throw new CallError('arguments', `The arguments do not fit ${tool.fullName}:\n- ${faults.join('\n- ')}`);
+    throw new CatalogMismatch(
+      'arguments',
+      `The arguments do not fit ${tool.fullName}:\n- ${faults.join('\n- ')}`,
+    );
 }
 
 function refuseSkipped(given: JsonObject, kept: JsonObject): void {
   const skipped = Object.keys(given).find((name) => !Object.hasOwn(kept, name));
   if (skipped !== undefined)
-    throw new CallError('arguments', `The tool does not take null for "${skipped}". Leave it out.`);
+    throw new CatalogMismatch('arguments', `The tool does not take null for "${skipped}". Leave it out.`);
 }

@@ -30,8 +30,14 @@ export class ResourceReader {
       : undefined;
   }
 
-  list(server: Server, options: CallOrigin): Promise<Catalog> {
-    return this.read(server, 'resources/list', {}, options, (session) => session.list(options));
+  list(server: Server, options: CallOrigin): Promise<Pick<Catalog, 'resources' | 'templates'>> {
+    return this.read(server, 'resources/list', {}, options, async (session) => {
+      const [resources, templates] = await Promise.all([
+        session.list('resources', options),
+        session.list('templates', options),
+      ]);
+      return { resources, templates };
+    });
   }
 
   readResource(server: Server, uri: string, options: CallOrigin): Promise<ReadResourceResult> {

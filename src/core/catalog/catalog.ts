@@ -15,6 +15,12 @@ export interface Catalog {
   prompts: Prompt[];
 }
 
+export type ListKind = 'tools' | 'resources' | 'templates' | 'prompts';
+
+export type ListItem<Kind extends ListKind> = Catalog[Kind][number];
+
+export const listKinds: readonly ListKind[] = ['tools', 'resources', 'templates', 'prompts'];
+
 export function isCatalog(value: unknown): value is Catalog {
   const all = (list: unknown, check: (item: unknown) => boolean): boolean =>
     isArray(list) && list.every(check);

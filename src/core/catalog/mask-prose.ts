@@ -1,5 +1,4 @@
 import { isArray, isObject } from '../json';
-import type { Catalog } from './catalog';
 
 type MaskText = (text: string) => string;
 
@@ -48,7 +47,7 @@ function maskWithin(node: unknown, mask: MaskText): unknown {
   });
 }
 
-/** The catalogue with its descriptions, titles and examples masked. All that a call depends on stays as it is. */
-export function maskProse(catalog: Catalog, mask: MaskText): Catalog {
-  return Object.assign({ ...catalog }, maskWithin(catalog, mask));
+/** A catalogue, or a part of one, with its descriptions, titles and examples masked. What a call needs stays. */
+export function maskProse<Part extends object>(part: Part, mask: MaskText): Part {
+  return Object.assign({ ...part }, maskWithin(part, mask));
 }

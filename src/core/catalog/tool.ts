@@ -29,7 +29,7 @@ export function nameTools(
     const { name, title, description, inputSchema, annotations } = definition;
     const full = fullName(server.prefix, suffixes.get(name) ?? name);
     const same = before.get(full);
-    if (same && JSON.stringify(same.definition) === JSON.stringify(definition)) return same;
+    if (same?.definition === definition) return same;
     const names = { server: server.name, name, serverId: server.id, prefix: server.prefix, fullName: full };
     return {
       ...names,

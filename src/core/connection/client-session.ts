@@ -14,16 +14,19 @@ import {
   type Tool,
 } from '@modelcontextprotocol/client';
 import type { TasksClientExtension } from '@modelcontextprotocol/client/ext/tasks';
-import type { Catalog } from '../catalog/catalog';
+import { listKinds, type ListItem, type ListKind } from '../catalog/catalog';
 import { errorKindOf, messageOf } from '../errors';
 import type { Disposable } from '../events';
 import type { JsonObject } from '../json';
 import { log } from '../log';
 import { shorten } from '../text';
 import { answererFor, type ClientContext } from './client';
-import { Failure, isShapeError, lostReply, malformedReply, tooLarge } from './failure';
+import { Failure, isShapeError, malformedReply } from './failure';
 import { describeStatus } from './http/diagnose';
 import type { Link } from './link';
+import { Lists } from './lists';
+import { failureIn } from './messages';
+import { rejoin } from './repair/held-back';
 import { sendToolCall } from './send-tool-call';
 import type { Completion, RequestOptions, Session } from './session';
 import { Subscriptions } from './subscriptions';
@@ -38,30 +41,33 @@ export interface Connected {
   transport: WatchedTransport;
 }
 
-const methodNotFound = -32601;
-/** Error messages that Patchbay's transports generate, as opposed to those that a server sends. */
-const transportErrors = [tooLarge, lostReply, malformedReply];
+const headerMismatch = -32020;
+const pingMilliseconds = 5000;
+const unreadReplies = [SdkErrorCode.InvalidResult, SdkErrorCode.ClientHttpUnexpectedContent];
+
+interface Limits {
+  signal?: AbortSignal;
+  timeout: number;
+}
+
+function isTool(item: object): item is Tool {
+  return 'inputSchema' in item;
+}
 
 /** Never `undelivered`, even where a later request about the task was: the call itself has arrived. */
 class TaskFailure extends Failure {}
 
-function tooSlow(timeout: number): string {
-  return `It did not answer within ${timeout / 1000} s. If it needs longer, raise the entry's "timeout".`;
-}
-
 /** A session through the SDK's client, which hides the differences between the two protocol eras. */
 export class ClientSession implements Session {
+  readonly about: Session['about'];
   private readonly client: Client;
   private readonly subscriptions: Subscriptions;
   private readonly modern: boolean;
-  /**
-   * Copies of the tools without their output schemas. Given the schema, the SDK would reject a result that does
-   * not match it.
-   */
-  private withoutOutputSchema = new Map<string, Tool>();
-  private needingTasks = new Set<string>();
+  private readonly lists: Lists;
+  private tools = new Map<string, Tool>();
   private readonly ending = new AbortController();
   private dropCause: Failure | undefined;
+  private ping: Promise<unknown> | undefined;
 
   constructor(
     private readonly connected: Connected,
@@ -71,6 +77,17 @@ export class ClientSession implements Session {
     const client = (this.client = connected.client);
     this.subscriptions = new Subscriptions(client, context.server);
     this.modern = client.getProtocolEra() === 'modern';
+    this.about = {
+      era: this.modern ? 'modern' : 'legacy',
+      title: client.getServerVersion()?.title || client.getServerVersion()?.name,
+      instructions: client.getInstructions(),
+    };
+    this.lists = new Lists({
+      client,
+      context,
+      isEnded: () => this.ended,
+      explain: (error, options) => this.explain(error, options),
+    });
     client.onclose = () => this.drop(link.closeCause() ?? new Failure('The server closed the connection.'));
     client.onerror = (error) => this.onStreamError(error);
     if (client.autoOpenedSubscription) this.keepListening(client.autoOpenedSubscription);
@@ -80,61 +97,34 @@ export class ClientSession implements Session {
     return this.ending.signal.aborted;
   }
 
-  async list({ signal }: RequestOptions = {}): Promise<Catalog> {
-    const { client, context } = this;
-    const options = { signal, timeout: context.startTimeout, cacheMode: 'refresh' } as const;
-    // A failure to list resources or prompts must not make the server's tools unavailable.
-    const optional = (error: unknown): undefined => {
-      if (error instanceof ProtocolError && error.code === methodNotFound) return;
-      if (!this.ended)
-        context.events.onNotice(
-          `Its resources or prompts could not be listed: ${shorten(messageOf(error), 300)}`,
-        );
-    };
-    const [{ tools }, resources, templates, prompts] = await Promise.all([
-      client.listTools(undefined, options).catch((error: unknown) => {
-        const failure = this.explain(error, options);
-        throw this.ended
-          ? failure
-          : new Failure(`Its tools could not be listed: ${failure.message}`, failure);
-      }),
-      client.listResources(undefined, options).catch(optional),
-      client.listResourceTemplates(undefined, options).catch(optional),
-      client.listPrompts(undefined, options).catch(optional),
-    ]);
-    this.withoutOutputSchema = new Map(
-      tools.flatMap(({ outputSchema, ...tool }) => (outputSchema ? [[tool.name, tool]] : [])),
-    );
-    this.needingTasks = new Set(
-      tools.flatMap(({ name, execution }) => (execution?.taskSupport === 'required' ? name : [])),
-    );
-    return {
-      era: this.modern ? 'modern' : 'legacy',
-      title: client.getServerVersion()?.title || client.getServerVersion()?.name,
-      instructions: client.getInstructions(),
-      tools,
-      resources: resources?.resources ?? [],
-      templates: templates?.resourceTemplates ?? [],
-      prompts: prompts?.prompts ?? [],
-    };
+  async list<Kind extends ListKind>(kind: Kind, { signal }: RequestOptions): Promise<ListItem<Kind>[]> {
+    const items = await this.lists.read(kind, signal);
+    const listed: object[] = items;
+    if (kind === 'tools') this.tools = new Map(listed.filter(isTool).map((tool) => [tool.name, tool]));
+    return items;
   }
 
   async [sendToolCall](
     name: string,
     args: JsonObject,
-    { signal, onProgress, meta }: RequestOptions,
+    request: RequestOptions,
+    mayResend = true,
   ): Promise<CallToolResult> {
+    const { signal, onProgress, meta } = request;
     const _meta = this.modern ? { ...meta, [LOG_LEVEL_META_KEY]: 'info' } : meta;
     const params = { name, arguments: args, ...(_meta && { _meta }) };
+    const tool = this.tools.get(name);
     const options = {
       signal,
       onprogress: onProgress,
       timeout: this.context.callTimeout,
-      toolDefinition: this.withoutOutputSchema.get(name),
+      // Given the output schema, the SDK would reject a result that does not match it.
+      toolDefinition: tool && { name, inputSchema: tool.inputSchema },
     };
     try {
       const { client, tasks, transport } = this.connected;
-      if (!this.modern && !this.needingTasks.has(name)) return await client.callTool(params, options);
+      if (!this.modern && tool?.execution?.taskSupport !== 'required')
+        return rejoin(await client.callTool(params, options));
       if (!this.modern)
         return await this.asTask(
           (task) => runLegacyTask(client, transport, params, task),
@@ -142,7 +132,7 @@ export class ClientSession implements Session {
           onProgress,
         );
       const outcome = await tasks.callTool(params, options);
-      if (outcome.kind === 'result') return outcome.result;
+      if (outcome.kind === 'result') return rejoin(outcome.result);
       const answer = answererFor(this.context);
       return await this.asTask(
         (task) => followModernTask(tasks, outcome.task, answer, task),
@@ -152,9 +142,15 @@ export class ClientSession implements Session {
     } catch (error) {
       if (error instanceof TaskFailure) throw error;
       if (error instanceof UrlElicitationRequiredError) return this.sendUserToPages(error, signal);
-      const failure = this.explain(error, options);
+      // The server did not run the call, since the arguments that it wants as headers have changed.
+      if (error instanceof ProtocolError && error.code === headerMismatch && this.modern && mayResend) {
+        await this.list('tools', request);
+        this.context.events.onListChange(['tools']);
+        return this[sendToolCall](name, args, request, false);
+      }
+      const failure = await this.explain(error, options);
       // The server read the call and refused it, which a model can correct like any other error of the tool.
-      if (error instanceof ProtocolError && !transportErrors.includes(failure.message) && !this.ended) {
+      if (error instanceof ProtocolError && !failureIn(error) && !this.ended) {
         return { isError: true, content: [{ type: 'text', text: error.message }] };
       }
       throw failure;
@@ -163,7 +159,10 @@ export class ClientSession implements Session {
 
   readResource(uri: string, { signal, onProgress, meta }: RequestOptions): Promise<ReadResourceResult> {
     const options = { signal, onprogress: onProgress, timeout: this.context.callTimeout };
-    return this.request(this.client.readResource({ uri, ...(meta && { _meta: meta }) }, options), options);
+    return this.request(
+      this.client.readResource({ uri, ...(meta && { _meta: meta }) }, { ...options, cacheMode: 'bypass' }),
+      options,
+    );
   }
 
   watchResource(uri: string, onUpdate: () => void): Promise<Disposable> {
@@ -203,37 +202,52 @@ export class ClientSession implements Session {
     const timer = setTimeout(() => late.abort(), timeout).unref();
     const signals = [late.signal, this.ending.signal, ...(signal ? [signal] : [])];
     try {
-      return await run({ signal: AbortSignal.any(signals), timeout, onProgress });
+      return rejoin(await run({ signal: AbortSignal.any(signals), timeout, onProgress }));
     } catch (error) {
-      if (late.signal.aborted) throw new TaskFailure(tooSlow(timeout));
+      if (late.signal.aborted) throw new TaskFailure(this.tooSlow(timeout));
       if (error instanceof ProtocolError && !this.ended) throw error;
-      throw new TaskFailure(this.explain(error, { signal, timeout }).message);
+      throw new TaskFailure((await this.explain(error, { signal, timeout })).message);
     } finally {
       clearTimeout(timer);
     }
   }
 
-  private request<T>(sent: Promise<T>, options: { signal?: AbortSignal; timeout: number }): Promise<T> {
-    return sent.catch((error: unknown) => {
-      throw this.explain(error, options);
+  private request<T extends object>(sent: Promise<T>, options: Limits): Promise<T> {
+    return sent.then(rejoin, async (error: unknown) => {
+      throw await this.explain(error, options);
     });
   }
 
-  private explain(error: unknown, { signal, timeout }: { signal?: AbortSignal; timeout: number }): Failure {
+  private async explain(error: unknown, { signal, timeout }: Limits): Promise<Failure> {
     // The SDK reports a cancelled request as one that timed out.
     if (signal?.aborted) return new Failure('Cancelled.');
-    const fault = this.link.explain(error);
+    const { link, client } = this;
+    // Of several requests that meet an expired session, all have their answers from one ping.
+    const ping = (): Promise<unknown> =>
+      (this.ping ??= client.ping({ timeout: pingMilliseconds }).then(() => (this.ping = undefined)));
+    const fault = link.explain(error) ?? (await link.explainExpiry?.(error, ping));
     if (fault) {
       if (!fault.keepsSession) this.drop(fault);
       return fault;
     }
+    this.ping = undefined;
     if (this.ended) return new Failure(this.dropCause?.message ?? 'It was stopped before it answered.');
     if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout)
-      return new Failure(tooSlow(timeout));
-    if (isShapeError(error) || (error instanceof SdkError && error.code === SdkErrorCode.InvalidResult))
-      return new Failure(malformedReply);
-    const message = describeStatus(error) ?? messageOf(error);
-    return new Failure(transportErrors.find((known) => message.endsWith(known)) ?? shorten(message, 1000));
+      return new Failure(this.tooSlow(timeout));
+    const isUnread = error instanceof SdkError && unreadReplies.includes(error.code);
+    if (isUnread || isShapeError(error)) return new Failure(malformedReply() + this.seen);
+    return failureIn(error) ?? new Failure(shorten(describeStatus(error) ?? messageOf(error), 1000));
+  }
+
+  /** What it sent in place of an answer, to be added to a message. */
+  private get seen(): string {
+    const seen = this.connected.transport.oddity ?? this.link.seen?.();
+    return seen === undefined ? '' : ` ${seen}`;
+  }
+
+  private tooSlow(timeout: number): string {
+    const setting = timeout === this.context.callTimeout ? `the entry's "timeout"` : 'MCP_TIMEOUT';
+    return `It did not answer within ${timeout / 1000} s.${this.seen} If it needs longer, raise ${setting}.`;
   }
 
   private async sendUserToPages(
@@ -276,7 +290,7 @@ export class ClientSession implements Session {
       }).then(
         (next) => {
           this.keepListening(next);
-          this.context.events.onListChange();
+          this.context.events.onListChange(listKinds);
         },
         (error: unknown) =>
           log.debug(`${this.context.server}: subscribing to changes again failed`, errorKindOf(error)),

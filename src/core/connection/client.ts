@@ -8,6 +8,7 @@ import {
 } from '@modelcontextprotocol/client';
 import type { TasksClientExtension } from '@modelcontextprotocol/client/ext/tasks';
 import { appMimeType, appsExtension } from '../catalog/apps';
+import type { ListKind } from '../catalog/catalog';
 import { clientName } from '../config/entries/names';
 import { oneLine } from '../text';
 import { Failure } from './failure';
@@ -28,8 +29,6 @@ export interface ClientContext {
   startTimeout: number;
   callTimeout: number;
 }
-
-const maxPages = 10_000;
 
 function rootsOf({ roots }: ClientContext): ListRootsResult {
   return { roots: roots.map((folder) => ({ uri: pathToFileURL(folder).href, name: basename(folder) })) };
@@ -57,7 +56,16 @@ export function createClient(
   const { server, user, log, events } = context;
   const elicit = user.elicit?.bind(user);
   const sample = user.sample?.bind(user);
-  const onListChange = { autoRefresh: false, debounceMs: 50, onChanged: () => events.onListChange() };
+  const relist = (...kinds: ListKind[]) => ({
+    autoRefresh: false,
+    debounceMs: 0,
+    onChanged: () => events.onListChange(kinds),
+  });
+  const listChanged = {
+    tools: relist('tools'),
+    prompts: relist('prompts'),
+    resources: relist('resources', 'templates'),
+  };
   const client = new Client(
     { name: clientName, title: 'MCP Patchbay', version: context.version },
     {
@@ -70,12 +78,14 @@ export function createClient(
       },
       extensions: [tasks],
       versionNegotiation,
-      listMaxPages: maxPages,
-      listChanged: { tools: onListChange, prompts: onListChange, resources: onListChange },
+      listChanged,
       logger: { warn: (...parts) => log.append('patchbay', parts.join(' ')) },
     },
   );
 
+  // The SDK listens only where a server has declared that its lists change.
+  for (const list of ['tools', 'prompts', 'resources'] as const)
+    client.setNotificationHandler(`notifications/${list}/list_changed`, listChanged[list].onChanged);
   client.setRequestHandler('roots/list', () => rootsOf(context));
   if (elicit)
     client.setRequestHandler('elicitation/create', ({ params }, { mcpReq }) =>
@@ -86,7 +96,7 @@ export function createClient(
       sample(server, params, mcpReq.signal),
     );
   client.setNotificationHandler('notifications/message', ({ params: { level, logger, data } }) => {
-    const text = typeof data === 'string' ? data : JSON.stringify(data);
+    const text = typeof data === 'string' ? data : JSON.stringify(data ?? null);
     log.append('server', `${level}${logger === undefined ? '' : ` ${logger}`}: ${text}`);
   });
   return client;

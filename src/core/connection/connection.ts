@@ -1,7 +1,7 @@
 import { errorKindOf, messageOf } from '../errors';
 import type { Disposable } from '../events';
 import { log, logged } from '../log';
-import { abortable } from '../scheduling';
+import { abortable, atMost } from '../scheduling';
 import { Failure } from './failure';
 import { Requesters } from './requesters';
 import type { Session } from './session';
@@ -23,6 +23,8 @@ export interface Attempt {
 export interface ConnectionOptions {
   /** Must leave no process running when it rejects, even after an abort. */
   open(attempt: Attempt): Promise<Session>;
+  /** Resolves when the lists that `open` does not wait for have been read. */
+  whenListed(): Promise<void>;
   onChange(): void;
   retryDelay: number;
   /** Zero for never. */
@@ -30,6 +32,8 @@ export interface ConnectionOptions {
 }
 
 const maxRetries = 5;
+/** How long a start that is made for its lists waits for those other than the tools. */
+const lingerMilliseconds = 500;
 /** After a connection has lasted this long, its next drop starts the count of retries from zero. */
 const stableMilliseconds = 60_000;
 
@@ -78,8 +82,14 @@ export class Connection {
    */
   async visit(interactive: boolean): Promise<void> {
     const visiting = this.connect(interactive).then(async (session) => {
-      if (!this.inDemand && this.state.kind === 'connected' && this.state.session === session)
-        await this.stop();
+      const leave = async (): Promise<void> => {
+        await this.options.whenListed();
+        if (!this.inDemand && this.state.kind === 'connected' && this.state.session === session)
+          await this.stop();
+      };
+      const leaving = leave().catch(logged('A server did not stop cleanly after it was listed'));
+      // Whoever waits for the tools must not wait for a slow list of resources.
+      if (await atMost(lingerMilliseconds, this.options.whenListed())) await leaving;
     });
     let listener: Disposable | undefined;
     const asked = new Promise<void>((resolve) => {
@@ -94,6 +104,7 @@ export class Connection {
     this.inDemand = true;
     await this.connect(interactive);
     this.armIdleStop();
+    await atMost(lingerMilliseconds, this.options.whenListed());
   }
 
   async stop(): Promise<void> {

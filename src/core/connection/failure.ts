@@ -27,8 +27,17 @@ export const maxMessageBytes = 64 * 1024 * 1024;
 export const tooLarge =
   'The server sent a message larger than the limit of 64 MB. Ask it for less at a time.';
 export const lostReply = 'The connection ended before the reply came. The request may have run.';
-export const malformedReply =
-  'Its reply is malformed, and the request may have run. Turn on patchbay.traceMessages to see more.';
+
+/** `finding` completes "Its reply …". */
+export function malformedReply(finding = 'is malformed'): string {
+  return `Its reply ${finding}, and the request may have run. Turn on patchbay.traceMessages to see more.`;
+}
+
+/**
+ * Something that a server sent, and that answers no request. A transport reports it through `onerror`, and it is
+ * told to whoever then waits in vain. Its message is one sentence.
+ */
+export class Oddity extends Error {}
 
 /** Whether a message was malformed. The SDK passes on the errors of Zod and of JSON.parse unwrapped. */
 export function isShapeError(error: unknown): boolean {

@@ -2,10 +2,12 @@ import { ProtocolError, SdkError, SdkErrorCode } from '@modelcontextprotocol/cli
 import { TasksClientExtension } from '@modelcontextprotocol/client/ext/tasks';
 import type { Era } from '../catalog/catalog';
 import { abortable } from '../scheduling';
+import { StepQueue } from '../turns';
 import { createClient, type ClientContext } from './client';
 import { ClientSession, type Connected } from './client-session';
 import { Failure } from './failure';
 import type { Link, Route } from './link';
+import { failureIn } from './messages';
 import type { Session } from './session';
 import { WatchedTransport } from './watched-transport';
 
@@ -31,13 +33,14 @@ function nextApproach(approach: Approach, error: unknown, link: Link): Approach 
     : undefined;
 }
 
-async function handshake(
+function prepare(
   route: Route,
   link: Link,
+  inbox: StepQueue,
   approach: Approach,
   era: Era | undefined,
   context: ClientContext,
-): Promise<Connected> {
+): Connected {
   // A server that was modern last time is probably just slow, so wait longer. Half the time remains for legacy.
   const probeTimeout = era === 'modern' ? context.startTimeout / 2 : probeMilliseconds;
   const timeoutMs = approach === 'probe' && route.kind === 'stdio' ? probeTimeout : context.startTimeout;
@@ -47,7 +50,7 @@ async function handshake(
     approach === 'legacy' ? { mode: 'legacy' } : { mode: 'auto', probe: { timeoutMs } },
     tasks,
   );
-  const transport = new WatchedTransport(link.transport, {
+  const transport = new WatchedTransport(link.transport, inbox, {
     isLegacy: () => client.getProtocolEra() !== 'modern',
     onNotice: (notice) => context.events.onNotice(notice),
     onMessage(direction, message) {
@@ -56,7 +59,6 @@ async function handshake(
   });
   // The SDK recognises stdio by these two properties, and only on stdio does it treat a silent server as legacy.
   if (route.kind === 'stdio') Object.assign(transport, { pid: null, stderr: null });
-  await client.connect(transport, { timeout: context.startTimeout * 2 });
   return { client, tasks, transport };
 }
 
@@ -73,13 +75,13 @@ export async function negotiate(
     era === 'legacy' || route.kind === 'sse' || route.kind === 'in-process' ? 'legacy' : 'probe';
   for (;;) {
     tried.add(approach);
-    const link = await route.link();
+    const inbox = new StepQueue();
+    const link = await route.link(inbox);
+    const connected = prepare(route, link, inbox, approach, era, context);
     try {
       stop.throwIfAborted();
-      const connected = await abortable(
-        abortable(handshake(route, link, approach, era, context), deadline),
-        stop,
-      );
+      const connecting = connected.client.connect(connected.transport, { timeout: context.startTimeout * 2 });
+      await abortable(abortable(connecting, deadline), stop);
       context.log.append(
         'patchbay',
         `Connected over ${route.kind}, protocol ${connected.client.getNegotiatedProtocolVersion() ?? 'unknown'}.`,
@@ -87,12 +89,16 @@ export async function negotiate(
       return new ClientSession(connected, link, context);
     } catch (error) {
       const timedOut = deadline.aborted;
+      const seen = connected.transport.oddity ?? link.seen?.();
       await link.end();
       stop.throwIfAborted();
-      if (timedOut) throw route.explainTimeout(context.startTimeout / 1000);
+      if (timedOut) throw route.explainTimeout(context.startTimeout / 1000, seen);
       if (error instanceof Failure) throw error;
       approach = nextApproach(approach, error, link);
       if (approach !== undefined && !tried.has(approach)) continue;
+      const malformed = failureIn(error);
+      if (malformed)
+        throw new Failure(malformed.message, { field: [route.kind === 'stdio' ? 'command' : 'url'] });
       const fallback = route.fallback?.(error);
       if (!fallback) throw await route.explainStart(error);
       // If both transports fail, report the first one's error, which says more, unless the second needs a sign-in.

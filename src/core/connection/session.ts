@@ -6,7 +6,7 @@ import type {
   Progress,
   ReadResourceResult,
 } from '@modelcontextprotocol/client';
-import type { Catalog } from '../catalog/catalog';
+import type { Catalog, ListItem, ListKind } from '../catalog/catalog';
 import type { Disposable } from '../events';
 import type { JsonObject } from '../json';
 import type { Failure } from './failure';
@@ -23,7 +23,9 @@ export type Completion = CompleteResult['completion'];
 
 /** One live connection to a server. Its requests reject with a `Failure`. */
 export interface Session {
-  list(options?: RequestOptions): Promise<Catalog>;
+  readonly about: Omit<Catalog, ListKind>;
+  /** Only a failure to list the tools rejects. Any other is a notice, since the tools work without those lists. */
+  list<Kind extends ListKind>(kind: Kind, options: RequestOptions): Promise<ListItem<Kind>[]>;
   /** Where the tool runs as a task, it resolves when the task has ended. */
   [sendToolCall](name: string, args: JsonObject, options: RequestOptions): Promise<CallToolResult>;
   readResource(uri: string, options: RequestOptions): Promise<ReadResourceResult>;
@@ -39,7 +41,7 @@ export interface Session {
 export interface SessionEvents {
   /** The session ended without a call to `close`. */
   onDrop(failure: Failure): void;
-  onListChange(): void;
+  onListChange(kinds: readonly ListKind[]): void;
   /** Something is wrong, but the server still works. */
   onNotice(notice: string): void;
 }

@@ -1,16 +1,25 @@
 import {
-  isJSONRPCErrorResponse,
   isSpecType,
   type JSONRPCMessage,
+  type JSONRPCRequest,
   type Progress,
   type RequestId,
   type Transport,
   type TransportSendOptions,
 } from '@modelcontextprotocol/client';
+import { errorKindOf } from '../errors';
 import type { Disposable } from '../events';
-import { isObject } from '../json';
-import { isShapeError, lostReply, malformedReply } from './failure';
-import { repairResult } from './repair';
+import { isObject, type JsonObject } from '../json';
+import { log } from '../log';
+import { stepOf, type Steps } from '../steps';
+import { oneLine } from '../text';
+import type { StepQueue } from '../turns';
+import { lostReply, malformedReply, Oddity } from './failure';
+import { errorReply, stubName } from './messages';
+import { repairCall, repairError } from './repair/envelope';
+import { kindOf } from './repair/fit';
+import { listFormats } from './repair/lists';
+import { repairResult } from './repair/results';
 
 export interface Watcher {
   isLegacy(): boolean;
@@ -18,10 +27,14 @@ export interface Watcher {
   onNotice(notice: string): void;
 }
 
-/** An error response that Patchbay generates on the server's behalf. */
-export function errorReply(id: RequestId, message: string): JSONRPCMessage {
-  return { jsonrpc: '2.0', id, error: { code: -32603, message } };
-}
+/** The field by which a result shows what it answers. */
+const telltales = new Map([
+  ['initialize', 'protocolVersion'],
+  ['tools/call', 'content'],
+  ['resources/read', 'contents'],
+  ['prompts/get', 'messages'],
+  ...[...listFormats].map(([method, { key }]) => [method, key] as const),
+]);
 
 /** Stands between the SDK and any transport, to trace messages, repair results and fail requests whose reply is lost. */
 export class WatchedTransport implements Transport {
@@ -29,20 +42,24 @@ export class WatchedTransport implements Transport {
   onclose?: () => void;
   onerror?: (error: Error) => void;
   readonly hasPerRequestStream: boolean | undefined;
-  private readonly methods = new Map<RequestId, string>();
+  /** The latest thing that it sent since its last reply, and that answered nothing. */
+  oddity: string | undefined;
+  private readonly waiting = new Map<RequestId, JSONRPCRequest>();
+  private highestId = -1;
   private readonly progressListeners = new Map<unknown, (progress: Progress) => void>();
-  private unreadMessages = 0;
 
   constructor(
     private readonly inner: Transport,
+    /** A large message takes several turns, and what comes after it must not overtake it. */
+    private readonly inbox: StepQueue,
     private readonly watcher: Watcher,
   ) {
     this.hasPerRequestStream = inner.hasPerRequestStream;
-    inner.onmessage = (message) => this.receive(message);
-    inner.onclose = () => this.onclose?.();
+    inner.onmessage = (message) => this.inbox.add(this.receive(message));
+    inner.onclose = () => this.inOrder(() => this.onclose?.());
     inner.onerror = (error) => {
-      if (isShapeError(error)) this.unreadMessages++;
-      this.onerror?.(error);
+      if (error instanceof Oddity) this.oddity = error.message;
+      else this.inOrder(() => this.onerror?.(error));
     };
   }
 
@@ -73,49 +90,97 @@ export class WatchedTransport implements Transport {
     if (!('method' in message)) return this.inner.send(message, options);
     if (!('id' in message)) {
       const cancelled = message.method === 'notifications/cancelled' ? message.params?.requestId : undefined;
-      if (typeof cancelled === 'number') this.methods.delete(cancelled);
+      if (typeof cancelled === 'number') this.waiting.delete(cancelled);
       return this.inner.send(message, options);
     }
     const { id } = message;
-    this.methods.set(id, message.method);
+    this.waiting.set(id, message);
+    if (typeof id === 'number') this.highestId = id;
     if (!this.hasPerRequestStream) return this.inner.send(message, options);
 
-    options?.requestSignal?.addEventListener('abort', () => this.methods.delete(id));
-    const { unreadMessages } = this;
+    options?.requestSignal?.addEventListener('abort', () => this.waiting.delete(id));
+    const { oddity } = this;
     // Without this the SDK would wait for its timeout, which for a tool call is a day.
-    const onRequestStreamEnd = (): void => {
-      if (this.methods.has(id))
-        this.receive(errorReply(id, this.unreadMessages > unreadMessages ? malformedReply : lostReply));
+    const failUnanswered = (): void => {
+      const seen = this.oddity === undefined || this.oddity === oddity ? '' : ` ${this.oddity}`;
+      if (this.waiting.delete(id)) this.onmessage?.(errorReply(id, lostReply + seen));
     };
-    const watched = { ...options, onRequestStreamEnd: options?.onRequestStreamEnd ?? onRequestStreamEnd };
-    return this.inner.send(message, watched).catch((error: unknown) => {
-      this.methods.delete(id);
+    const onRequestStreamEnd = (): void => this.inOrder(options?.onRequestStreamEnd ?? failUnanswered);
+    return this.inner.send(message, { ...options, onRequestStreamEnd }).catch((error: unknown) => {
+      this.waiting.delete(id);
       throw error;
     });
   }
 
-  private receive(message: JSONRPCMessage): void {
-    this.watcher.onMessage('received', message);
-    if ('method' in message || message.id === undefined) {
-      const listener = 'method' in message && this.progressListeners.get(message.params?.progressToken);
-      if (listener && isSpecType.ProgressNotification(message)) {
-        const { progress, total, message: text } = message.params;
-        listener({ progress, total, message: text });
-      } else this.onmessage?.(message);
+  private inOrder(action: () => void): void {
+    this.inbox.add(stepOf(action));
+  }
+
+  private *receive(message: JSONRPCMessage): Steps {
+    const raw: JsonObject = message;
+    if ((raw.id ?? raw.method) === stubName) return;
+    if (typeof raw.method === 'string' && !('result' in raw || 'error' in raw)) {
+      this.watcher.onMessage('received', message);
+      this.pass(yield* repairCall(raw));
       return;
     }
-    const method = this.methods.get(message.id);
-    this.methods.delete(message.id);
-    if (method === undefined || !('result' in message) || !isObject(message.result)) {
-      // The SDK would drop a reply of the wrong shape, and leave its request waiting.
-      const { id } = message;
-      this.onmessage?.(
-        method === undefined || isJSONRPCErrorResponse(message) ? message : errorReply(id, malformedReply),
-      );
+    const request = this.requestOf(raw);
+    const isOwn = isObject(raw.error) && raw.error.data instanceof Error;
+    if (!isOwn) this.watcher.onMessage('received', message);
+    if (!request) {
+      this.noteStray(raw);
       return;
     }
-    const legacy = this.watcher.isLegacy();
-    const result = repairResult(method, message.result, legacy, (notice) => this.watcher.onNotice(notice));
-    this.onmessage?.({ ...message, result });
+    const { id } = request;
+    this.waiting.delete(id);
+    this.oddity = undefined;
+    try {
+      this.onmessage?.(isOwn ? message : yield* this.repairReply(request, raw));
+    } catch (error) {
+      log.warn('A reply could not be repaired', errorKindOf(error));
+      this.onmessage?.(errorReply(id, malformedReply()));
+    }
+  }
+
+  private pass(message: JSONRPCMessage): void {
+    const listener = 'method' in message && this.progressListeners.get(message.params?.progressToken);
+    if (listener && isSpecType.ProgressNotification(message)) {
+      const { progress, total, message: text } = message.params;
+      listener({ progress, total, message: text });
+    } else this.onmessage?.(message);
+  }
+
+  /** An id may come back as a string. A result without one is taken where only one request can be meant. */
+  private requestOf({ id, result }: JsonObject): JSONRPCRequest | undefined {
+    if (typeof id === 'number') return this.waiting.get(id);
+    if (typeof id === 'string')
+      return this.waiting.get(id) ?? (/^\d+$/.test(id) ? this.waiting.get(Number(id)) : undefined);
+    if (!isObject(result)) return undefined;
+    const fitting = [...this.waiting.values()].filter(
+      ({ method }) => (telltales.get(method) ?? '') in result,
+    );
+    return fitting.length === 1 ? fitting[0] : undefined;
+  }
+
+  private noteStray({ id, error }: JsonObject): void {
+    // A reply to a request that was cancelled.
+    if (typeof id === 'number' && id >= 0 && id <= this.highestId) return;
+    const words =
+      isObject(error) && typeof error.message === 'string' ? ` ("${oneLine(error.message, 150)}")` : '';
+    this.oddity = `It sent a reply${words} with ${kindOf(id)} as its id, which no request had.`;
+  }
+
+  private *repairReply(request: JSONRPCRequest, reply: JsonObject): Steps<JSONRPCMessage> {
+    const { id } = request;
+    const error = reply.error === undefined ? undefined : yield* repairError(reply);
+    if (error) return { jsonrpc: '2.0', id, error };
+    const context = {
+      legacy: this.watcher.isLegacy(),
+      notify: (notice: string) => this.watcher.onNotice(notice),
+    };
+    const { value, fault } = yield* repairResult(request, reply.result, context);
+    return fault === undefined
+      ? { jsonrpc: '2.0', id, result: value }
+      : errorReply(id, malformedReply(fault));
   }
 }

@@ -7,6 +7,8 @@ const wholeNumber = /^-?[1-9]\d*$/;
 /** A number with up to 15 digits and an exponent of up to two digits is never changed by parsing. */
 const couldBeLong = /(?:^|[:,[])\s*-?(?:[\d.]{16}|[\d.]{1,15}e[+-]?\d{3})/i;
 
+const stepLength = 100_000;
+
 const [quote, minus, zero, nine] = [34, 45, 48, 57] as const;
 const numberSigns = ['.', 'e', 'E', '+', '-'].map((sign) => sign.charCodeAt(0));
 
@@ -62,10 +64,21 @@ export function mayHoldLongNumber(json: string): boolean {
   return couldBeLong.test(json);
 }
 
+type Span = [start: number, end: number];
+
 /** Where each long number of a valid JSON text starts and ends. */
-export function* longNumbersIn(json: string): Generator<[start: number, end: number]> {
-  if (!mayHoldLongNumber(json)) return;
-  for (let index = 0; index < json.length; index++) {
+export function* longNumbersIn(json: string): Generator<Span> {
+  for (const span of searchLongNumbers(json)) if (span) yield span;
+}
+
+/** The same, but it also yields undefined now and then, where the search of a long text may be paused. */
+export function* searchLongNumbers(json: string): Generator<Span | undefined> {
+  if (json.length <= stepLength && !mayHoldLongNumber(json)) return;
+  for (let index = 0, pause = stepLength; index < json.length; index++) {
+    if (index > pause) {
+      pause = index + stepLength;
+      yield;
+    }
     const code = json.charCodeAt(index);
     if (code === quote) index = closingQuote(json, index);
     else if (code === minus || isDigit(code)) {

@@ -1,6 +1,7 @@
 // In a tool's result a long number is a string of its digits, and `_meta` lists the JSON Pointer of each.
 // That is plain JSON, so it passes through the SDK, the history and the API unharmed.
 
+import type { Steps } from '../steps';
 import { isLongNumber } from './long-numbers';
 import { digitsOf, tagNumber, tagNumbersIn } from './tagged';
 
@@ -13,6 +14,11 @@ type Container = Record<string, unknown>;
 
 function isContainer(value: unknown): value is Container {
   return typeof value === 'object' && value !== null;
+}
+
+function* keysOf(container: Container): Generator<string> {
+  if (!Array.isArray(container)) yield* Object.keys(container);
+  else for (const index of container.keys()) yield String(index);
 }
 
 /** A finished task holds its tool's result. */
@@ -31,15 +37,15 @@ function isOnlyText({ content, ...rest }: Container): boolean {
   const isFlat = (item: unknown): boolean =>
     isContainer(item) &&
     Object.values(item).every((value) => typeof value !== 'number' && !isContainer(value));
-  return Array.isArray(content) && content.every(isFlat) && isFlat(rest);
+  return Array.isArray(content) && content.length < 100 && content.every(isFlat) && isFlat(rest);
 }
 
 /** Takes a JSON-RPC message and the text that it was parsed from. Only a tool's result is ever changed. */
-export function keepLongNumbers<Message>(message: Message, json: string): Message {
+export function* keepLongNumbers<Message>(message: Message, json: string): Steps<Message> {
   const task = taskOf(message);
   const rounded = toolResultOf(task ?? message);
   if (!rounded || isOnlyText(rounded)) return message;
-  const tagged = tagNumbersIn(json);
+  const tagged = yield* tagNumbersIn(json);
   const exact: unknown = tagged.length === json.length ? undefined : JSON.parse(tagged);
   const result = toolResultOf(taskOf(exact) ?? exact);
   if (!result) return message;
@@ -47,8 +53,10 @@ export function keepLongNumbers<Message>(message: Message, json: string): Messag
   const pointers: string[] = [];
   // Iterate rather than recurse, since the server controls the depth.
   const pending: [Container, string][] = [[result, '']];
+  let visited = 0;
   for (const [container, base] of pending) {
-    for (const key of Object.keys(container)) {
+    for (const key of keysOf(container)) {
+      if (++visited % 1000 === 0) yield;
       const value = container[key];
       const digits = digitsOf(value);
       if (digits === undefined && !isContainer(value)) continue;

@@ -1,6 +1,7 @@
 // While data is drawn, compared or printed, a long number in it is a string: a tag, then its digits.
 
-import { longNumbersIn } from './long-numbers';
+import { atOnce, type Steps } from '../steps';
+import { searchLongNumbers } from './long-numbers';
 
 /** Random, so that no string from a server can pass for a number. It never leaves this process. */
 const tag = `number-${Math.random().toString(36).slice(2)}:`;
@@ -16,10 +17,15 @@ export function digitsOf(value: unknown): string | undefined {
 }
 
 /** A valid JSON text with its long numbers tagged. */
-export function tagNumbersIn(json: string): string {
+export function* tagNumbersIn(json: string): Steps<string> {
   let tagged = '';
   let copied = 0;
-  for (const [start, end] of longNumbersIn(json)) {
+  for (const span of searchLongNumbers(json)) {
+    if (!span) {
+      yield;
+      continue;
+    }
+    const [start, end] = span;
     tagged += `${json.slice(copied, start)}"${tag}${json.slice(start, end)}"`;
     copied = end;
   }
@@ -30,7 +36,7 @@ export function tagNumbersIn(json: string): string {
 export function parseTagged(text: string): unknown {
   try {
     const value: unknown = JSON.parse(text);
-    const tagged = tagNumbersIn(text);
+    const tagged = atOnce(tagNumbersIn(text));
     return tagged.length === text.length ? value : JSON.parse(tagged);
     // eslint-disable-next-line no-restricted-syntax -- JSON.parse throws only to say that the text is not JSON.
   } catch {

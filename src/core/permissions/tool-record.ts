@@ -1,5 +1,6 @@
 import type { CatalogTool } from '../catalog/tool';
 import { fingerprint, hasStrings, isObject, parseJson, type JsonObject } from '../json';
+import { repairSchema } from '../schema/repair';
 import type { Mask } from '../secrets/mask';
 
 /** The version of the records that are made now. */
@@ -41,6 +42,13 @@ export function toRecord(tool: CatalogTool, mask: Mask): JsonObject {
   return { ...record, version: recordVersion };
 }
 
+/** A record may hold a schema with a slip that is repaired today, which is no change on the server's part. */
+function withRepairedSchemas(fields: JsonObject): JsonObject {
+  const repair = (field: string, value: unknown): unknown =>
+    field.endsWith('Schema') && isObject(value) ? repairSchema(value) : value;
+  return Object.fromEntries(Object.entries(fields).map(([field, value]) => [field, repair(field, value)]));
+}
+
 export function matches(record: unknown, tool: CatalogTool, mask: Mask): boolean {
   if (!isObject(record)) return false;
   const version = versionOf(record);
@@ -52,6 +60,7 @@ export function matches(record: unknown, tool: CatalogTool, mask: Mask): boolean
   // A record of version 1 was made from the tool's masked text.
   return (
     isSame(recorded, fields) ||
+    isSame(withRepairedSchemas(recorded), fields) ||
     (version === 1 && isSame(recorded, parseJson(mask.apply(JSON.stringify(fields)))))
   );
 }

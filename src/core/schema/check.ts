@@ -1,11 +1,18 @@
-import { encodePointer, Validator, type OutputUnit } from '@cfworker/json-schema';
+import { dereference, encodePointer, validate, type OutputUnit, type Schema } from '@cfworker/json-schema';
 import { errorKindOf } from '../errors';
 import { isArray, isObject, stringsOf, valueAt, type JsonObject } from '../json';
 import { log } from '../log';
 import { shorten } from '../text';
+import { isQuickToCheck } from './cost';
 import { resolveSchema } from './defaults';
+import { withinTimeLimit } from './time-limit';
+
+type Validator = (value: unknown, stopsAtFirst: boolean) => OutputUnit[];
 
 const validators = new WeakMap<object, Validator | undefined>();
+/** A call is decided anew at every change while it waits, and a slow check should cost it only once. */
+const slowChecks = new WeakMap<object, { schema: object; errors: OutputUnit[] }>();
+const maxErrors = 200;
 
 /** The validator writes each key into a URL, and throws on half of a surrogate pair. */
 function wellFormed(key: string): string {
@@ -74,7 +81,11 @@ function logUnusable(schema: object, error: unknown): void {
 function validatorOf(schema: object): Validator | undefined {
   if (!validators.has(schema)) {
     try {
-      validators.set(schema, new Validator(lenient(schema), '2020-12', false));
+      const relaxed: Schema = lenient(schema);
+      const lookup = dereference(relaxed);
+      validators.set(schema, (value, stopsAtFirst) =>
+        validate(value, relaxed, '2020-12', lookup, stopsAtFirst).errors.slice(0, maxErrors),
+      );
     } catch (error) {
       logUnusable(schema, error);
       validators.set(schema, undefined);
@@ -84,16 +95,34 @@ function validatorOf(schema: object): Validator | undefined {
 }
 
 /** Returns no errors if the schema cannot be applied to this value, and leaves the check to the server. */
-function errorsOf(schema: object, value: unknown, isRetry = false): OutputUnit[] {
+function applySchema(schema: object, value: unknown, stopsAtFirst: boolean, isRetry = false): OutputUnit[] {
   try {
-    return validatorOf(schema)?.validate(value).errors ?? [];
+    return validatorOf(schema)?.(value, stopsAtFirst) ?? [];
   } catch (error) {
     if (isRetry || !(error instanceof URIError)) {
       logUnusable(schema, error);
       return [];
     }
-    return errorsOf(schema, JSON.parse(JSON.stringify(value), withWellFormedKeys), true);
+    return applySchema(schema, JSON.parse(JSON.stringify(value), withWellFormedKeys), stopsAtFirst, true);
   }
+}
+
+/** Returns no errors either when the time runs out before one is found. */
+function errorsOf(schema: object, value: unknown): OutputUnit[] {
+  if (isQuickToCheck(schema, value)) return applySchema(schema, value, false);
+  const known = isObject(value) ? slowChecks.get(value) : undefined;
+  if (known?.schema === schema) return known.errors;
+  let errors: OutputUnit[] = [];
+  const isDone = withinTimeLimit(() => {
+    // To find every error, each branch of a union is followed to its end, so that is done only where there is one.
+    errors = applySchema(schema, value, true);
+    if (errors.length > 0) errors = applySchema(schema, value, false);
+    return true;
+  });
+  if (!isDone && errors.length === 0)
+    log.info('Checking a value took too long, so that is left to the server');
+  if (isObject(value)) slowChecks.set(value, { schema, errors });
+  return errors;
 }
 
 /** What is wrong with a value, a line each. */
@@ -122,5 +151,6 @@ export function withoutSkipped(schema: object, args: JsonObject): JsonObject {
   );
   const isSkipped = (key: string): boolean =>
     args[key] === null && !required.includes(key) && refused.has(`#/${encodePointer(wellFormed(key))}`);
+  if (!Object.keys(args).some(isSkipped)) return args;
   return Object.fromEntries(Object.entries(args).filter(([key]) => !isSkipped(key)));
 }

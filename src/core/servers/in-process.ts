@@ -65,7 +65,8 @@ function toResult(value: unknown): CallToolResult {
 export function handlerSession(tools: Record<string, HandlerTool>, catalog: Catalog): Session {
   const toolsOnly = (): Promise<never> => Promise.reject(new Failure('It offers tools only.'));
   return {
-    list: () => Promise.resolve(catalog),
+    about: {},
+    list: (kind) => Promise.resolve(catalog[kind]),
     [sendToolCall](name, args, { signal = new AbortController().signal }) {
       const run = async (): Promise<CallToolResult> => {
         try {

@@ -1,6 +1,5 @@
 import type { Authorization } from '../auth/authorization';
 import type { Catalog } from '../catalog/catalog';
-import { maskProse } from '../catalog/mask-prose';
 import { nameTools, type CatalogTool } from '../catalog/tool';
 import { entryKey, type Definition } from '../config/entries/definition';
 import { Connection, type Attempt } from '../connection/connection';
@@ -9,9 +8,10 @@ import { ServerLog } from '../connection/log';
 import type { Session, SessionEvents } from '../connection/session';
 import { messageOf } from '../errors';
 import { isArray, parseJson, stringsOf } from '../json';
-import { Queue } from '../scheduling';
+import { abortable, uptime } from '../scheduling';
 import type { Mask } from '../secrets/mask';
 import type { InProcessServer } from './in-process';
+import { Listing } from './listing';
 import type { BlockReason, ServerSnapshot, Status } from './snapshot';
 
 export interface ServerContext {
@@ -37,6 +37,8 @@ const statusOfBlock: Record<BlockReason['kind'], Status> = {
 };
 
 const maxNotices = 5;
+/** Many servers change their tools without a word, such as one that reloads its code. */
+const verifiedMilliseconds = 5000;
 
 /** It is also the key of what is stored about the server, so it must never change. */
 export function serverKeyOf(origin: Definition | InProcessServer): string {
@@ -68,6 +70,7 @@ export class Server implements ServerSnapshot {
   readonly log: ServerLog;
   readonly connection: Connection;
   private lastSnapshot: ServerSnapshot | undefined;
+  private live: { listing: Listing; end: AbortController } | undefined;
 
   constructor(
     public id: string,
@@ -80,8 +83,10 @@ export class Server implements ServerSnapshot {
       retryDelay: context.retryDelay,
       idleStopMilliseconds: () => (this.definition ? context.idleStopMilliseconds() : 0),
       open: (attempt) => this.open(attempt),
+      whenListed: () => this.whenListed(),
       onChange: () => {
         const { state } = this.connection;
+        if (state.kind !== 'connected' && state.kind !== 'connecting') this.endListing();
         if ('failure' in state) this.log.append('patchbay', state.failure.message);
         if (state.kind === 'idle') this.log.append('patchbay', 'Stopped.');
         context.onChange(this);
@@ -139,8 +144,24 @@ export class Server implements ServerSnapshot {
   }
 
   setCatalog(catalog: Catalog | undefined): void {
+    const hasSameTools = catalog?.tools === this.catalog?.tools;
     this.catalog = catalog;
-    this.tools = nameTools(this, catalog?.tools ?? [], this.tools);
+    if (!hasSameTools) this.tools = nameTools(this, catalog?.tools ?? [], this.tools);
+  }
+
+  /** Resolves when a running server's resources and prompts have been listed too. */
+  async whenListed(): Promise<void> {
+    await this.live?.listing.whole;
+  }
+
+  /** Whether its tools are known from the running server, and from so lately that a call may be refused by them. */
+  get isVerified(): boolean {
+    return this.live !== undefined && uptime() - this.live.listing.toolsListedAt < verifiedMilliseconds;
+  }
+
+  /** To be called while it is connected. */
+  async verify(): Promise<void> {
+    if (!this.isVerified) await this.live?.listing.relistTools();
   }
 
   private async open(attempt: Attempt): Promise<Session> {
@@ -148,19 +169,18 @@ export class Server implements ServerSnapshot {
     if (this.block) throw new Failure(this.block.reason);
     this.notices = [];
     this.log.append('patchbay', 'Starting.');
-    const listings = new Queue();
-    const list = (from: Session): Promise<void> => listings.run(() => this.list(from, attempt.signal));
+    let listing: Listing | undefined;
     let session: Session | undefined;
     const events: SessionEvents = {
       onDrop: (failure) => attempt.onDrop(this.masked(failure)),
       onNotice: (notice) => this.notice(notice),
-      onListChange: () => {
-        if (session) list(session).catch((error: unknown) => this.log.append('patchbay', messageOf(error)));
-      },
+      onListChange: (kinds) => kinds.forEach((kind) => void listing?.follow(kind)),
     };
     try {
       session = await this.context.open(this, attempt, events);
-      await list(session);
+      attempt.signal.throwIfAborted();
+      listing = this.beginListing(session);
+      await abortable(listing.start(), attempt.signal);
       return session;
     } catch (error) {
       await session?.close();
@@ -168,24 +188,35 @@ export class Server implements ServerSnapshot {
     }
   }
 
-  private async list(session: Session, signal: AbortSignal): Promise<void> {
-    const listed = await session.list({ signal });
-    // Some servers repeat their connection string in a description, and descriptions go to models.
+  private beginListing(session: Session): Listing {
     const owner = this.definition && entryKey(this.definition);
-    const catalog = maskProse(listed, (text) => this.context.mask.applyToProse(text, owner));
-    const { state } = this.connection;
-    const isCurrent =
-      state.kind === 'connected'
-        ? state.session === session
-        : state.kind === 'connecting' && state.cancel.signal === signal;
-    if (!isCurrent || JSON.stringify(catalog) === JSON.stringify(this.catalog)) return;
-    this.setCatalog(catalog);
-    this.context.onListed(this, catalog);
+    const end = new AbortController();
+    const listing = new Listing(
+      session,
+      {
+        current: () => this.catalog,
+        maskText: (text) => this.context.mask.applyToProse(text, owner),
+        publish: (catalog) => {
+          this.setCatalog(catalog);
+          this.context.onListed(this, catalog);
+        },
+        onError: (error) => this.log.append('patchbay', messageOf(error)),
+      },
+      end.signal,
+    );
+    this.live = { listing, end };
+    return listing;
+  }
+
+  private endListing(): void {
+    this.live?.end.abort();
+    this.live = undefined;
   }
 
   private notice(text: string): void {
+    if (this.notices.length >= maxNotices) return;
     const notice = this.context.mask.apply(text);
-    if (this.notices.length >= maxNotices || this.notices.includes(notice)) return;
+    if (this.notices.includes(notice)) return;
     this.notices = [...this.notices, notice];
     this.log.append('patchbay', notice);
     this.context.onChange(this);

@@ -57,11 +57,12 @@ export async function openCore(host: Host, mask = new Mask()): Promise<Core> {
   const history = new History(stores.history, mask, (id) => servers.find(id)?.key, agentCalls);
   const listings = new ListingWriter(stores.listings, mask);
   const announcer = new WorkspaceAnnouncer(stores.openWorkspaces);
-  const ledger = new ProcessLedger(storage && join(storage.global, 'processes'));
-  const cacheFolder = (): string | undefined => {
-    const folder = host.cachesNoCatalogs ? undefined : stateFolder();
-    return folder && join(folder, 'catalogs');
+  const inState = (name: string): string | undefined => {
+    const folder = stateFolder();
+    return folder && join(folder, name);
   };
+  const ledger = new ProcessLedger(() => inState('processes'), storage && join(storage.global, 'processes'));
+  const cacheFolder = (): string | undefined => (host.cachesNoCatalogs ? undefined : inState('catalogs'));
   const cache = new CatalogCache(cacheFolder, storage && join(storage.global, 'catalogs'), mask);
   const connector = new Connector(host, config, values, ledger, mask);
   const servers = new ServerManager({

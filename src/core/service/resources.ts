@@ -13,7 +13,7 @@ import type { Core } from './core';
 export interface ResourceService {
   /** Instructions reach a model unasked, so a server that is under an ask rule gives none. */
   instructionsOf(id: string): string | undefined;
-  list(id: string, origin: CallOrigin): Promise<Catalog>;
+  list(id: string, origin: CallOrigin): Promise<Pick<Catalog, 'resources' | 'templates'>>;
   read(id: string, uri: string, origin: CallOrigin): Promise<ReadResourceResult>;
   getPrompt(
     id: string,

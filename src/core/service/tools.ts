@@ -20,6 +20,8 @@ export interface ToolService {
   suggest(name: string, origin: CallOrigin): Promise<string[]>;
   /** Passes the gate. Rejects with a `CallError`. */
   call(request: CallRequest): Promise<CallToolResult>;
+  /** For a form that is about to refuse a value: has the server list its tools again, unless it just has. */
+  verify(serverId: string, origin: CallOrigin): Promise<void>;
   /** What a call would be asked, with nothing asked or sent. */
   preview(request: CallRequest): Promise<CallPrompt>;
 }
@@ -47,6 +49,7 @@ export function toolService({
       unlessCancelled(origin, () => toolbox.search(query, limit, origin.caller)),
     suggest: (name, origin) => unlessCancelled(origin, () => toolbox.suggest(name, origin.caller)),
     call: (request) => gate.call(request),
+    verify: async (id, origin) => void (await gate.verifyCatalog(servers.get(id), origin)),
     preview: (request) => gate.preview(request),
   };
 }

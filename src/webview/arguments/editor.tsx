@@ -5,13 +5,14 @@ import { send } from '../channel';
 import { focusFirstControl, focusFirstProblem } from '../form/focus';
 import { ArgumentsForm } from '../form/form';
 import { formSchemaOf } from '../form/schema';
-import { type JsonObject, plainJson } from '../json';
+import type { JsonObject } from '../json';
 import { ViewSwitch } from '../view-switch';
 import { Actions } from './actions';
 import { type Draft, draftOf, read, startingDraft, underSchema } from './draft';
 import { JsonEditor } from './json-editor';
-import { type Problem, problemsOf } from './problems';
+import type { Problem } from './problems';
 import { unfinished } from './unfinished';
+import { useSchemaProblems } from './use-schema-problems';
 
 interface Props {
   inputSchema: object;
@@ -42,12 +43,9 @@ export function ArgumentsEditor({ inputSchema, given, altered, running, onRun, c
   const [first] = useState(values ?? {});
   const [isConfirmed, setConfirmed] = useState(false);
   const marks = values && !isConfirmed ? unfinished(altered, first, values) : [];
-  const problemsAt = (level: Checking): Problem[] => {
-    if (level !== 'everything' || !values) return level === 'nothing' ? [] : unreadable;
-    return [...unreadable, ...problemsOf(inputSchema, plainJson(values))];
-  };
-  const withValues = (level: Checking, awaited: Problem[], proceed: (values: JsonObject) => void): void => {
-    if (values && awaited.length + problemsAt(level).length === 0) {
+  const ofSchema = useSchemaProblems(inputSchema, values, checking === 'everything');
+  const withValues = (level: Checking, found: Problem[], proceed: (values: JsonObject) => void): void => {
+    if (values && found.length + unreadable.length === 0) {
       if (level === 'everything' || checking === 'syntax') setChecking('nothing');
       proceed(values);
       return;
@@ -55,11 +53,17 @@ export function ArgumentsEditor({ inputSchema, given, altered, running, onRun, c
     flushSync(() => setChecking(level));
     focusFirstProblem(body.current);
   };
-  const problems = firstOfEach([...marks, ...problemsAt(checking)], unreadable);
+  const run = (): void =>
+    ofSchema.whenChecked((found) => {
+      if (found.length > 0) send({ type: 'refused' });
+      withValues('everything', [...marks, ...found], onRun);
+    });
+  const shown = checking === 'nothing' ? [] : [...unreadable, ...ofSchema.problems];
+  const problems = firstOfEach([...marks, ...shown], unreadable);
 
   return (
     <>
-      <section className="arguments" aria-label="Arguments">
+      <section className="arguments" aria-label="Arguments" aria-busy={ofSchema.isBusy}>
         <div className="bar">
           <h2>Arguments</h2>
           <ViewSwitch<Draft['view']>
@@ -109,7 +113,7 @@ export function ArgumentsEditor({ inputSchema, given, altered, running, onRun, c
         )}
         <Actions
           running={running}
-          onRun={() => withValues('everything', marks, onRun)}
+          onRun={run}
           // A saved call may expect to fail, so it need not satisfy the schema.
           onSave={() => withValues('syntax', marks, (ready) => send({ type: 'save', arguments: ready }))}
         />

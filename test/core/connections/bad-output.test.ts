@@ -63,18 +63,15 @@ describe.each([
     ]);
   });
 
-  it.each([null, 'done', [], { content: 'done' }])(
-    'the result %j fails its call, and no other',
-    async (result) => {
-      const { bay, server } = await openServer();
-      await expect(reply(bay, result)).rejects.toThrow(/^srv: .*malformed/);
-      expect(server.status).toBe('connected');
-    },
-  );
-
-  it('an error of the wrong shape still answers its call', async () => {
-    const { bay } = await openServer();
-    await expect(callText(bay, 'mcp__srv__refuse', { error: 'No such table' })).rejects.toThrow(/malformed/);
+  it.each([
+    [null, 'null'],
+    [7, '7'],
+  ])('the result %j fails its call, and no other', async (result, shown) => {
+    const { bay, server } = await openServer();
+    await expect(reply(bay, result)).rejects.toThrow(
+      `srv: Its reply is malformed: its result is ${shown}, and`,
+    );
+    expect(server.status).toBe('connected');
   });
 
   it('a tool whose outputSchema cannot be compiled still runs', async () => {

@@ -28,7 +28,7 @@ describe.skipIf(process.platform === 'win32')('stopping', () => {
     expect(tree.map(isAlive)).toEqual([true, true, true, true]);
     await bay.close();
     await eventually(() => tree.filter(isAlive)).toEqual([]);
-    expect(readdirSync(join(host.storage.global, 'processes'))).toEqual([]);
+    expect(readdirSync(join(bay.stateFolder()!, 'processes'))).toEqual([]);
   });
 
   it('ends the children of a server that crashed', async () => {

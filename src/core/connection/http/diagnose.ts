@@ -13,7 +13,7 @@ export function statusOf(error: unknown): number | undefined {
   return status === undefined ? undefined : Number(status);
 }
 
-export function bodyOf(error: unknown): string {
+function bodyOf(error: unknown): string {
   return error instanceof SdkHttpError && typeof error.data.text === 'string' ? error.data.text : '';
 }
 
@@ -111,4 +111,20 @@ export async function diagnoseEndpoint(
     clearTimeout(timer);
     done.abort();
   }
+}
+
+/** The specification says 404 for a forgotten session. Servers built on the SDK's examples say 400. */
+export async function diagnoseExpiry(
+  error: unknown,
+  ping: () => Promise<unknown>,
+): Promise<Failure | undefined> {
+  const status = statusOf(error);
+  if (status !== 400 && status !== 404) return undefined;
+  const second = await ping().catch((refusal: unknown) => refusal);
+  if (statusOf(second) !== 400 && statusOf(second) !== 404) return undefined;
+  // A request that ran and then lost its session is not refused in the same words as the ping.
+  const wordsOf = (refusal: unknown): string => bodyOf(refusal).replace(/[\w-]*\d[\w-]*/g, '');
+  return statusOf(second) === status && wordsOf(second) === wordsOf(error)
+    ? new Failure('The session expired.', { undelivered: true })
+    : new Failure(`The session ended, and the request may have run. ${describeStatus(error) ?? ''}`);
 }

@@ -1,6 +1,6 @@
 import type { FetchLike } from '@modelcontextprotocol/client';
 import { Failure, maxMessageBytes, tooLarge } from '../failure';
-import { exactEvents, withExactJson } from './long-numbers';
+import { patientFetch } from './patient-fetch';
 
 export interface FetchOptions {
   headers: Record<string, string>;
@@ -9,12 +9,16 @@ export interface FetchOptions {
   onOverflow: (failure: Failure) => void;
 }
 
-/** The `fetch` for one server. It adds the entry's headers, limits message size and keeps long numbers exact. */
+export function isEventStream({ headers }: Response): boolean {
+  return headers.get('content-type')?.toLowerCase().includes('text/event-stream') === true;
+}
+
+/** The `fetch` for one server. It adds the entry's headers, and limits the size of a body that is read whole. */
 export function createServerFetch({ headers, renewHeaders, onOverflow }: FetchOptions): FetchLike {
   const send: FetchLike = (url, init) => {
     const merged = new Headers(init?.headers);
     for (const [name, value] of Object.entries(headers)) if (!merged.has(name)) merged.set(name, value);
-    return fetch(url, { ...init, headers: merged });
+    return patientFetch(url, { ...init, headers: merged });
   };
   return async (url, init) => {
     let response = await send(url, init);
@@ -23,33 +27,28 @@ export function createServerFetch({ headers, renewHeaders, onOverflow }: FetchOp
       headers = await renewHeaders();
       response = await send(url, init);
     }
-    return withExactJson(bounded(response, onOverflow));
+    return bounded(response, onOverflow);
   };
 }
 
 function bounded(response: Response, onOverflow: (failure: Failure) => void): Response {
   const declared = response.headers.has('content-encoding') ? null : response.headers.get('content-length');
-  const isRedirect = response.status >= 300 && response.status < 400;
-  const isEventStream = response.headers.get('content-type')?.toLowerCase().includes('text/event-stream');
   const isSmall = declared !== null && Number(declared) <= maxMessageBytes;
-  if (!response.body || isRedirect || (isSmall && !isEventStream)) return response;
-  const checkSize = (bytes: number): void => {
-    if (bytes <= maxMessageBytes) return;
-    const failure = new Failure(tooLarge);
-    onOverflow(failure);
-    throw failure;
-  };
-  const { status, statusText, headers } = response;
-  const body = response.body.pipeThrough(isEventStream ? exactEvents(checkSize) : counted(checkSize));
-  return new Response(body, { status, statusText, headers });
-}
-
-function counted(checkSize: (bytes: number) => void): TransformStream<Uint8Array, Uint8Array> {
+  const isRedirect = response.status >= 300 && response.status < 400;
+  // A stream has no end, so its limit is for each event: see replies.ts.
+  if (!response.body || isRedirect || isSmall || (response.status === 200 && isEventStream(response)))
+    return response;
   let bytes = 0;
-  return new TransformStream({
+  const counted = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller) {
-      checkSize((bytes += chunk.length));
+      if ((bytes += chunk.length) > maxMessageBytes) {
+        const failure = new Failure(tooLarge);
+        onOverflow(failure);
+        throw failure;
+      }
       controller.enqueue(chunk);
     },
   });
+  const { status, statusText, headers } = response;
+  return new Response(response.body.pipeThrough(counted), { status, statusText, headers });
 }

@@ -10,9 +10,10 @@ import { errorKindOf } from '../../errors';
 import { log, logged } from '../../log';
 import { abortable } from '../../scheduling';
 import { Failure } from '../failure';
-import type { Link, Route } from '../link';
-import { bodyOf, diagnoseAnswer, diagnoseEndpoint, diagnoseNetwork, statusOf } from './diagnose';
+import type { Inbox, Link, Route } from '../link';
+import { diagnoseAnswer, diagnoseEndpoint, diagnoseExpiry, diagnoseNetwork, statusOf } from './diagnose';
 import { createServerFetch } from './fetch';
+import { ReplyReader } from './replies';
 
 export interface HttpContext {
   authorization: Authorization;
@@ -55,23 +56,26 @@ export function httpRoute(
 
   function explain(error: unknown): Failure | undefined {
     if (error instanceof Failure) return error;
+    // The SDK wraps what `fetch` throws at its probe.
+    if (error instanceof Error && error.cause instanceof Failure) return error.cause;
     if (error instanceof InsufficientScopeError)
       return authorization.needsScope(error.requiredScope, error.resourceMetadataUrl);
     return diagnoseNetwork(error, entry.url);
   }
 
-  async function link(): Promise<Link> {
+  async function link(inbox: Inbox): Promise<Link> {
     const headers = await allHeaders();
     let cause: Failure | undefined;
     const onOverflow = (failure: Failure): void => {
       cause = failure;
       transport.close().catch(logged('The connection did not close after an oversized message'));
     };
-    const fetch = (latestFetch = createServerFetch({
-      headers,
-      renewHeaders: helpHeaders && allHeaders,
+    latestFetch = createServerFetch({ headers, renewHeaders: helpHeaders && allHeaders, onOverflow });
+    const fetch = new ReplyReader(kind, inbox, {
+      onMessage: (message) => transport.onmessage?.(message),
+      onOddity: (oddity) => transport.onerror?.(oddity),
       onOverflow,
-    }));
+    }).wrap(latestFetch);
     // As in Claude Code, an entry that brings its own Authorization header has no OAuth to fall back on.
     const options =
       'authorization' in headers
@@ -84,14 +88,10 @@ export function httpRoute(
     return {
       transport,
       closeCause: () => cause,
-      explain(error) {
-        const status = statusOf(error);
-        // The specification says 404 for a forgotten session. Servers built on the SDK's examples say 400.
-        const forgotten = status === 404 || (status === 400 && /session/i.test(bodyOf(error)));
-        if (forgotten && streamable?.sessionId !== undefined)
-          return new Failure('The session expired.', { undelivered: true });
-        return cause ?? explain(error) ?? (status === 401 ? diagnoseAnswer(error, entry) : undefined);
-      },
+      explain: (error) =>
+        cause ?? explain(error) ?? (statusOf(error) === 401 ? diagnoseAnswer(error, entry) : undefined),
+      explainExpiry: async (error, ping) =>
+        streamable?.sessionId === undefined ? undefined : await diagnoseExpiry(error, ping),
       async end() {
         if (streamable)
           await abortable(streamable.terminateSession(), AbortSignal.timeout(1000)).catch((error: unknown) =>
@@ -109,9 +109,9 @@ export function httpRoute(
       const known = explain(error) ?? (latestFetch && (await diagnoseEndpoint(error, entry, latestFetch)));
       return known ?? diagnoseAnswer(error, entry);
     },
-    explainTimeout: (seconds) =>
+    explainTimeout: (seconds, seen) =>
       new Failure(
-        `It did not answer within ${seconds} s. Check the URL and your network, or raise MCP_TIMEOUT.`,
+        `It did not answer within ${seconds} s. ${seen ?? 'No message came.'} Check the URL and your network, or raise MCP_TIMEOUT.`,
         { field: ['url'] },
       ),
     fallback(error) {

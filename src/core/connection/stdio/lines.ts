@@ -16,6 +16,11 @@ export class LineReader {
     private readonly handlers: LineHandlers,
   ) {}
 
+  /** The start of a line whose end has not come. */
+  get unfinished(): string {
+    return this.bytes > endBytes ? `${String(Buffer.concat(this.chunks, endBytes))}…` : this.chunks.join('');
+  }
+
   push(chunk: Buffer): void {
     let start = 0;
     for (let end = chunk.indexOf(10); end !== -1; end = chunk.indexOf(10, start)) {

@@ -20,20 +20,27 @@ export function stdioRoute(
   let latest: StdioTransport | undefined;
   return {
     kind: 'stdio',
-    link() {
-      const transport = (latest = new StdioTransport(command, context));
+    link(inbox) {
+      const transport = (latest = new StdioTransport(command, context, inbox));
       const cause = (): Failure | undefined => transport.failure;
-      return Promise.resolve({ transport, closeCause: cause, explain: cause, end: () => transport.close() });
+      return Promise.resolve({
+        transport,
+        closeCause: cause,
+        explain: cause,
+        seen: () => transport.seen,
+        end: () => transport.close(),
+      });
     },
     explainStart: (error) =>
       Promise.resolve(
         latest?.failure ??
           new Failure(`It did not answer as an MCP server: ${messageOf(error)}`, { field: ['command'] }),
       ),
-    explainTimeout(seconds) {
+    explainTimeout(seconds, seen) {
       const said = latest?.lastError === undefined ? '' : ` It said "${latest.lastError}".`;
       const step = timeoutStep(command, latest?.lastError);
-      return new Failure(`It did not answer within ${seconds} s of starting.${said} ${step}`, {
+      const output = seen ?? 'It wrote no answer to stdout.';
+      return new Failure(`It did not answer within ${seconds} s of starting.${said} ${output} ${step}`, {
         field: ['command'],
       });
     },

@@ -1,12 +1,14 @@
 import { once } from 'node:events';
+import type { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
-import { isObject, parseJson } from '../../json';
-import { keepLongNumbers } from '../../numbers/results';
+import { stepOf, type Steps } from '../../steps';
 import { oneLine, shorten } from '../../text';
+import { StepQueue } from '../../turns';
 import { Failure, maxMessageBytes, tooLarge } from '../failure';
+import type { Inbox } from '../link';
 import type { ServerLog } from '../log';
-import { errorReply } from '../watched-transport';
+import { errorReply, readMessages } from '../messages';
 import { Child, type Command } from './child';
 import { diagnoseExit, diagnoseSpawn, errorLine } from './diagnose';
 import type { ProcessLedger } from './ledger';
@@ -18,10 +20,13 @@ export interface StdioContext {
   onNotice(notice: string): void;
 }
 
-/** The SDK checks the rest of a message's shape. */
-function isMessage(value: unknown): value is JSONRPCMessage {
-  return isObject(value) && value.jsonrpc === '2.0';
-}
+/** How long a server has to show that it works all the same, or to exit and so tell more. */
+const graceMilliseconds = 1000;
+
+const wrongFraming =
+  'It frames its messages with a "Content-Length" header, as language servers do, but MCP wants one JSON message on each line. Update it, or tell its author.';
+const closedOutput =
+  'It closed its stdout and went on running, so it cannot answer. Check that it serves MCP on stdio, and does not put itself in the background.';
 
 /**
  * Unlike the SDK's stdio transport, this spawns only once, ends the whole process tree, and reports why a server
@@ -35,15 +40,29 @@ export class StdioTransport implements Transport {
   private child: Child | undefined;
   private stderr: string[] = [];
   private lastStrayText: string | undefined;
+  private hasSentMessage = false;
+  private output: LineReader | undefined;
+  private verdict: NodeJS.Timeout | undefined;
   private closed = false;
+  private readonly queue = new StepQueue();
 
   constructor(
     private readonly command: Command,
     private readonly context: StdioContext,
+    private readonly inbox: Inbox,
   ) {}
 
   get lastError(): string | undefined {
     return errorLine(this.stderr);
+  }
+
+  /** What came on stdout since the last message, as a sentence. */
+  get seen(): string | undefined {
+    const unfinished = this.output?.unfinished;
+    if (unfinished) return `It wrote "${this.quote(unfinished)}" to stdout, with no line break to end it.`;
+    if (this.lastStrayText === undefined) return undefined;
+    const hint = /^[}\]]$/.test(this.lastStrayText) ? ': a message must be on one line' : '';
+    return `It printed "${this.lastStrayText}" to stdout, which is no message${hint}.`;
   }
 
   async start(): Promise<void> {
@@ -68,25 +87,33 @@ export class StdioTransport implements Transport {
   }
 
   private listen({ process }: Child): void {
-    const output = new LineReader(maxMessageBytes, {
+    const { stdout, stderr } = process;
+    const output = this.read(stdout, maxMessageBytes, {
       onLine: (line) => this.receive(line),
-      onOverflow: (start, end) => this.refuse(start, end),
+      onOverflow: (start, end) => stepOf(() => this.refuse(start, end)),
     });
-    const errors = new LineReader(64 * 1024, {
-      onLine: (line) => this.noteError(line),
-      onOverflow: (start) => this.noteError(`${start}…`),
+    const errors = this.read(stderr, 64 * 1024, {
+      onLine: (line) => stepOf(() => this.noteError(line)),
+      onOverflow: (start) => stepOf(() => this.noteError(`${start}…`)),
     });
-    process.stdout?.on('data', (chunk: Buffer) => output.push(chunk));
-    process.stderr?.on('data', (chunk: Buffer) => errors.push(chunk));
+    this.output = output.lines;
+    stdout?.once('end', () => {
+      output.flush();
+      if (process.exitCode === null && process.signalCode === null) this.failSoon(closedOutput);
+    });
     process.on('error', (error) => this.finish(diagnoseSpawn(error, this.command)));
     process.once('exit', (code, signal) => {
+      clearTimeout(this.verdict);
+      const diagnose = (): void => {
+        const complaint =
+          this.stderr.length === 0 && this.lastStrayText !== undefined ? [this.lastStrayText] : this.stderr;
+        this.finish(diagnoseExit(code, signal, complaint, this.command));
+      };
       const report = (): void => {
         clearTimeout(timer);
         output.flush();
         errors.flush();
-        const complaint =
-          this.stderr.length === 0 && this.lastStrayText !== undefined ? [this.lastStrayText] : this.stderr;
-        this.finish(diagnoseExit(code, signal, complaint, this.command));
+        this.queue.add(stepOf(diagnose));
       };
       // The last output can arrive after the exit, but a grandchild may hold the pipes open for ever.
       const timer = setTimeout(report, 200);
@@ -94,37 +121,80 @@ export class StdioTransport implements Transport {
     });
   }
 
+  /** Handles the lines in turns. The stream is paused meanwhile, so a server that floods it has to wait. */
+  private read(
+    stream: Readable | null,
+    maxBytes: number,
+    handlers: { onLine(line: string): Steps; onOverflow(start: string, end: string): Steps },
+  ): { lines: LineReader; flush(): void } {
+    const found: Steps[] = [];
+    const lines = new LineReader(maxBytes, {
+      onLine: (line) => found.push(handlers.onLine(line)),
+      onOverflow: (start, end) => found.push(handlers.onOverflow(start, end)),
+    });
+    function* handle(read: () => void): Steps {
+      read();
+      for (const [index, steps] of found.splice(0).entries()) {
+        if (index > 0) yield;
+        yield* steps;
+      }
+    }
+    stream?.on('data', (chunk: Buffer) => {
+      this.queue.add(handle(() => lines.push(chunk)));
+      if (!this.queue.backlog && !this.inbox.backlog) return;
+      stream.pause();
+      void Promise.resolve(this.queue.backlog)
+        .then(() => this.inbox.backlog)
+        .then(() => stream.resume());
+    });
+    return { lines, flush: () => this.queue.add(handle(() => lines.flush())) };
+  }
+
+  private failSoon(message: string): void {
+    const fail = (): void => this.finish(new Failure(message, { field: ['command'] }));
+    this.verdict ??= setTimeout(() => this.queue.add(stepOf(fail)), graceMilliseconds).unref();
+  }
+
   private finish(failure: Failure | undefined): void {
     if (this.closed) return;
     this.closed = true;
     this.failure = failure;
+    clearTimeout(this.verdict);
     this.onclose?.();
   }
 
-  private receive(line: string): void {
+  private *receive(line: string): Steps {
     if (this.closed) return;
-    let json = line;
-    let message = parseJson(json);
-    if (!isMessage(message)) {
+    let messages = yield* readMessages(line);
+    if (messages.length === 0) {
       // A banner printed without a line break ends up on the same line as the first reply.
       const start = line.search(/\{\s*"(?:jsonrpc|id|result|error|method)"/);
-      json = start > 0 ? line.slice(start) : '';
-      message = parseJson(json);
-      this.noteStrayText(isMessage(message) ? line.slice(0, start) : line);
+      if (start > 0) messages = yield* readMessages(line.slice(start));
+      this.noteStrayText(messages.length > 0 ? line.slice(0, start) : line);
     }
-    if (!isMessage(message)) return;
+    if (messages.length === 0) return;
     this.lastStrayText = undefined;
-    this.onmessage?.(keepLongNumbers(message, json));
+    if (!this.hasSentMessage) {
+      this.hasSentMessage = true;
+      clearTimeout(this.verdict);
+      this.verdict = undefined;
+    }
+    for (const message of messages) this.onmessage?.(message);
+  }
+
+  private quote(text: string): string {
+    return oneLine(this.context.log.mask.applyToName(stripVTControlCharacters(shorten(text, 8000))), 200);
   }
 
   private noteStrayText(text: string): void {
     if (text.trim() === '') return;
     this.context.log.append('stdout', text);
-    const masked = this.context.log.mask.applyToName(stripVTControlCharacters(shorten(text, 8000)));
-    const quote = (this.lastStrayText = oneLine(masked, 200));
-    this.context.onNotice(
-      `It printed "${quote}" to stdout, which is for protocol messages. It should log to stderr.`,
-    );
+    const quote = (this.lastStrayText = this.quote(text));
+    if (!this.hasSentMessage && /^Content-Length: *\d+$/i.test(text)) this.failSoon(wrongFraming);
+    else
+      this.context.onNotice(
+        `It printed "${quote}" to stdout, which is for protocol messages. It should log to stderr.`,
+      );
   }
 
   private noteError(line: string): void {

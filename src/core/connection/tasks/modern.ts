@@ -14,7 +14,7 @@ function resultOf(task: DetailedTask): CallToolResult | undefined {
     return { isError: true, content: [{ type: 'text', text: task.error.message }] };
   if (task.status !== 'completed') return undefined;
   const result = { content: [], ...task.result };
-  if (!isSpecType.CallToolResult(result)) throw new Failure(malformedReply);
+  if (!isSpecType.CallToolResult(result)) throw new Failure(malformedReply());
   return result;
 }
 

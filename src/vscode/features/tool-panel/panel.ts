@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import {
   log,
+  logged,
   shorten,
   coalesce,
   oneLine,
@@ -145,6 +146,11 @@ export class ToolPanel {
         return;
       case 'run':
         return this.run(message.arguments);
+      case 'refused':
+        // Why a server does not start is shown in the tree, and when the tool is run.
+        return services.toolbox
+          .verify(tool.serverId, { caller: 'api' })
+          .catch(logged(`${tool.serverId} was not listed again`, 'debug'));
       case 'cancel':
         return this.running?.controller.abort();
       case 'save':

@@ -1,0 +1,67 @@
+// Turns what a transport has read into JSON-RPC messages, for every transport.
+
+import { ProtocolError, type JSONRPCMessage, type RequestId } from '@modelcontextprotocol/client';
+import { messageOf } from '../errors';
+import { isArray, isObject, type JsonObject } from '../json';
+import { keepLongNumbers } from '../numbers/results';
+import type { Steps } from '../steps';
+import { oneLine } from '../text';
+import { Failure, malformedReply } from './failure';
+import { idAtEitherEnd } from './stdio/lines';
+
+/** The id or method of a message that only stands in for one which has been delivered. */
+export const stubName = 'patchbay/read';
+
+const internalError = -32603;
+/** The work on a longer text is worth a pause. */
+const longText = 100_000;
+
+/** An error response that Patchbay generates on the server's behalf. No server can send a `Failure` as data. */
+export function errorReply(id: RequestId, message: string): JSONRPCMessage {
+  return { jsonrpc: '2.0', id, error: { code: internalError, message, data: new Failure(message) } };
+}
+
+/** The cause, where a request was ended by `errorReply`. */
+export function failureIn(error: unknown): Failure | undefined {
+  return error instanceof ProtocolError && error.data instanceof Failure ? error.data : undefined;
+}
+
+/**
+ * Only the outline is checked here, and repair/envelope.ts sees to the rest. A reply may leave out `jsonrpc` if it
+ * has nothing else by which it could be a line of a log.
+ */
+function isMessage(value: unknown): value is JSONRPCMessage {
+  if (!isObject(value)) return false;
+  if ('jsonrpc' in value) return ['id', 'method', 'result', 'error'].some((key) => key in value);
+  const isReply = (reply: JsonObject): boolean => 'result' in reply || 'error' in reply;
+  return (
+    'id' in value && isReply(value) && Object.keys(value).every((key) => /^(?:id|result|error)$/.test(key))
+  );
+}
+
+/** A reply that is not JSON, such as one with Python's `NaN`, fails its request. That would otherwise wait. */
+function answerToBroken(text: string, error: unknown): JSONRPCMessage[] {
+  const [start, end] = [text.slice(0, 256), text.slice(-256)];
+  const id = /^\{[^{[]*"(?:result|error)"\s*:/.test(start) ? idAtEitherEnd(start, end) : undefined;
+  if (id === undefined) return [];
+  return [errorReply(id, malformedReply(`is not valid JSON (${oneLine(messageOf(error), 150)})`))];
+}
+
+/** The messages in a text: one, those of a batch, or none where it is something else. */
+export function* readMessages(text: string): Steps<JSONRPCMessage[]> {
+  // A failed parse costs a stack trace, which adds up in a flood of log lines.
+  if (!/^\s*(?:\[\s*)?\{\s*"/.test(text)) return [];
+  if (text.length > longText) yield;
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    return answerToBroken(text, error);
+  }
+  if (text.length > longText) yield;
+  if (!isArray(value)) return isMessage(value) ? [yield* keepLongNumbers(value, text)] : [];
+  // Revision 2025-03-26 allows a batch, and we never send more than one request in it.
+  const [first] = value;
+  if (value.length > 1 || !isMessage(first)) return value.filter(isMessage);
+  return [yield* keepLongNumbers(first, text.trim().slice(1, -1))];
+}

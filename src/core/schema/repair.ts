@@ -1,0 +1,68 @@
+// Serialisers slip in the same few ways: null for what is absent, `[]` for an empty map, a map for a list.
+
+import { isArray, isObject, stringsOf, type JsonObject } from '../json';
+
+const holdsSchema = new Set(
+  'items additionalItems additionalProperties unevaluatedItems unevaluatedProperties contains propertyNames not if then else'.split(
+    ' ',
+  ),
+);
+export const holdsSchemaMap = new Set([
+  'properties',
+  'patternProperties',
+  'dependentSchemas',
+  '$defs',
+  'definitions',
+]);
+const holdsSchemaList = new Set(['anyOf', 'oneOf', 'allOf', 'prefixItems']);
+/** Null is a value like any other here. */
+const holdsData = new Set(['const', 'default']);
+const types = new Set(['string', 'number', 'integer', 'boolean', 'object', 'array', 'null']);
+
+/** PHP writes a list with gaps as a map from index to item. */
+export function asList(value: unknown): unknown[] | undefined {
+  if (isArray(value)) return value;
+  return isObject(value) && Object.keys(value).every((key) => /^\d+$/.test(key))
+    ? Object.values(value)
+    : undefined;
+}
+
+function typeOf(name: unknown): unknown {
+  return typeof name === 'string' && types.has(name.toLowerCase()) ? name.toLowerCase() : name;
+}
+
+/** What is no schema at all allows any value, so that the server is the one to judge. */
+function subschema(value: unknown): unknown {
+  if (typeof value === 'boolean') return value;
+  if (isObject(value)) return repairSchema(value);
+  const type = typeOf(value);
+  return typeof type === 'string' && types.has(type) ? { type } : {};
+}
+
+function repairKeyword(key: string, value: unknown): unknown {
+  if (holdsData.has(key)) return value;
+  if (value === null) return undefined;
+  if (key === 'items' && isArray(value) && value.length > 0) return value.map(subschema);
+  if (holdsSchema.has(key)) return subschema(value);
+  if (holdsSchemaMap.has(key)) {
+    const members = isObject(value) ? Object.entries(value) : [];
+    return Object.fromEntries(members.map(([name, member]) => [name, subschema(member)]));
+  }
+  if (holdsSchemaList.has(key)) return asList(value)?.map(subschema);
+  if (key === 'enum') return asList(value);
+  if (key === 'required') return typeof value === 'boolean' ? undefined : stringsOf(asList(value) ?? value);
+  if (key === 'type') return isArray(value) ? value.map((name) => typeOf(name ?? 'null')) : typeOf(value);
+  return value;
+}
+
+/** A schema as its server meant it. A valid one stays equal to what it was. */
+export function repairSchema(schema: JsonObject): JsonObject {
+  const keywords = Object.entries(schema).map(([key, value]) => [key, repairKeyword(key, value)] as const);
+  const repaired = Object.fromEntries(keywords.filter(([, value]) => value !== undefined));
+  // Draft 3, and many a person, says on the property itself that it is required.
+  const marked = Object.entries(isObject(schema.properties) ? schema.properties : {}).flatMap(
+    ([name, member]) => (isObject(member) && member.required === true ? [name] : []),
+  );
+  if (marked.length > 0) repaired.required = [...new Set([...stringsOf(repaired.required), ...marked])];
+  return repaired;
+}
