@@ -7,6 +7,7 @@ import { check, type CheckOptions } from './check';
 import { connect } from './connect';
 import { guard, type GuardOptions } from './guard';
 import { hook } from './hook';
+import { honourProxyVariables } from './proxy';
 import type { ServeOptions } from './serve/destinations';
 import { serve } from './serve/serve';
 import { tell, tellLogLine } from './terminal';
@@ -137,6 +138,8 @@ export async function runProgram(): Promise<void> {
   }
   // A reader such as `head` may close the pipe while there are still servers to stop.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+
+  honourProxyVariables();
 
   await program.parseAsync().catch((error: unknown) => {
     if (signal.aborted) return;
