@@ -49,7 +49,7 @@ const bare = () => client.callTool({ name: 'echo', arguments: args });
 const ours = () => bay.gate.call({ name: 'mcp__everything__echo', arguments: args, caller: 'model' });
 const call = await interleave(5000, { bare, ours });
 report('A call through the gate, times a bare client', call.ours / call.bare, {
-  atMost: 1.25,
+  atMost: 1.15,
   detail: `bare ${call.bare.toFixed(3)} ms`,
 });
 
@@ -99,26 +99,6 @@ for (const amount of [10, 500]) {
     },
   );
 }
-
-const tools = Array.from({ length: 500 }, (_, n) => ({ ...tool.definition, name: `tool_${n}` }));
-server.setCatalog({ tools, resources: [], templates: [], prompts: [] });
-const denied = Array.from(
-  { length: 10_000 },
-  (_, n) => `mcp__everything__${n % 2 ? `old${n}` : `*old${n}*`}`,
-);
-const listings: number[] = [];
-for (let round = 0; round < 5; round++) {
-  host.userSettings = { ...host.userSettings, disallowedTools: denied.slice(round) };
-  await bay.config.reload();
-  const start = performance.now();
-  for (const each of server.tools) bay.policy.isHidden(server, each);
-  listings.push(performance.now() - start);
-}
-report(
-  '500 tools under 10,000 deny rules on their server, after a change of settings, in ms',
-  median(listings),
-  {},
-);
 
 await client.close();
 await bay.close();
