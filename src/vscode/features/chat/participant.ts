@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { registerIfOffered } from '../../adapters/optional-api';
 import type { Services } from '../../services';
 
 type Needs = Pick<
@@ -16,6 +17,10 @@ type Needs = Pick<
 >;
 
 export function registerChat(services: Needs): vscode.Disposable {
+  return registerIfOffered('the chat participant @mcp', () => createParticipant(services));
+}
+
+function createParticipant(services: Needs): vscode.Disposable {
   const { context, tokens } = services;
   const participant = vscode.chat.createChatParticipant(
     'patchbay.mcp',

@@ -11,6 +11,7 @@ import {
   type Gateway,
   type WindowChannel,
 } from '../../../core';
+import { registerIfOffered } from '../../adapters/optional-api';
 import type { Services } from '../../services';
 import { tell } from '../../ui/notifications';
 
@@ -81,7 +82,7 @@ export function registerGateway(services: Needs): vscode.Disposable {
   });
   refresh();
 
-  const provider = vscode.lm.registerMcpServerDefinitionProvider(gatewayName, {
+  const provider: vscode.McpServerDefinitionProvider = {
     onDidChangeMcpServerDefinitions: changed.event,
     async provideMcpServerDefinitions() {
       if (!isInUse()) version = await currentVersion();
@@ -95,9 +96,11 @@ export function registerGateway(services: Needs): vscode.Disposable {
       );
       return definition;
     },
-  });
+  };
   return vscode.Disposable.from(
-    provider,
+    registerIfOffered('MCP servers from extensions', () =>
+      vscode.lm.registerMcpServerDefinitionProvider(gatewayName, provider),
+    ),
     changed,
     refresh,
     services.onChange(['config', 'server', 'permissions'], refresh),

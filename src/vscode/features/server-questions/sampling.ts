@@ -2,6 +2,7 @@ import type { CreateMessageRequestParams, CreateMessageResult } from '@modelcont
 import * as vscode from 'vscode';
 import { repairSampled, textBlock, type QuestionContext } from '../../../core';
 import { toEditorPart } from '../../adapters/model-parts';
+import { languageModels } from '../../adapters/optional-api';
 import { tokenOf } from '../../ui/cancellation';
 import type { Dialogs } from '../../ui/questions/dialogs';
 
@@ -23,7 +24,7 @@ export async function sample(
   asking: QuestionContext,
   dialogs: Dialogs,
 ): Promise<CreateMessageResult> {
-  const models = await vscode.lm.selectChatModels();
+  const models = (await languageModels()?.selectChatModels?.()) ?? [];
   const hints = request.modelPreferences?.hints?.flatMap(({ name }) => name?.toLowerCase() ?? []) ?? [];
   const preferred = hints.flatMap((hint) =>
     models.filter(({ id, name }) => `${id} ${name}`.toLowerCase().includes(hint)),
