@@ -121,6 +121,30 @@ describe('headersHelper', () => {
     expect(endpoint.requests.at(-1)?.headers['x-seen']).toBe(',red,srv');
   });
 
+  it("in a repository's entry is kept from credentials by their name or their look, and from nothing else", async () => {
+    const host = trustingHost();
+    const names = [
+      'SENTRY_DSN',
+      'gpg_passphrase',
+      'DB_PASS',
+      'MYSQL_PWD',
+      'SQL_CONNECTION_STRING',
+      'BW_SESSION',
+    ];
+    const kept = ['PWD', 'DBUS_SESSION_BUS_ADDRESS', 'SSL_CERT_FILE', 'API_URL'];
+    for (const name of [...names, ...kept]) host.env[name] = 'x';
+    host.env.DATABASE_URL = `postgres://me:${secret}@db/app`;
+    host.claude.write('settings.json', { env: { OTHER_DSN: 'x' } });
+    const asked = JSON.stringify([...names, ...kept, 'DATABASE_URL', 'OTHER_DSN']);
+    host.project.write(
+      'helper.cjs',
+      `console.log(JSON.stringify({ 'X-Seen': ${asked}.filter((name) => process.env[name]).join() }));`,
+    );
+    const { bay, endpoint } = await openHttp({}, { headersHelper: `"${process.execPath}" helper.cjs` }, host);
+    await callText(bay, 'mcp__srv__echo');
+    expect(endpoint.requests.at(-1)?.headers['x-seen']).toBe(kept.join());
+  });
+
   it('runs once more after a 401', async () => {
     const { bay, endpoint } = await helping(
       `console.log(JSON.stringify({ Authorization: String(process.pid) }));`,
@@ -135,6 +159,7 @@ describe('headersHelper', () => {
 
   it.each([
     ['console.log("Bearer x")', /printed something else/],
+    ['console.log("a".repeat(2 ** 21))', /printed more than 1 MB/],
     ['throw new Error("not logged in")', /exited with code 1: .*not logged in/],
   ])('is blamed for %s', async (source, message) => {
     expect(await failureOf(await helping(source))).toEqual({

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import { text } from 'node:stream/consumers';
+import type { Readable } from 'node:stream';
 import type { Environment } from '../../config/entries/variables';
 import { isObject, parseJson } from '../../json';
 import { abortable } from '../../scheduling';
+import { mayHoldCredential } from '../../secrets/credential-variables';
 import { Failure } from '../failure';
 import { Child } from '../stdio/child';
 import { errorLine } from '../stdio/diagnose';
@@ -18,7 +19,17 @@ export interface HeadersHelper {
   shared: boolean;
 }
 
-const credentialName = /TOKEN|SECRET|PASSW|KEY|AUTH|COOKIE|CREDENTIAL|(?:^|_)PAT(?:_|$)/i;
+const maxOutputBytes = 1024 * 1024;
+
+async function outputOf(stream: Readable, tooLong: () => Failure): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream as AsyncIterable<Buffer>) {
+    if ((size += chunk.length) > maxOutputBytes) throw tooLong();
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}
 
 export async function runHeadersHelper(
   helper: HeadersHelper,
@@ -30,7 +41,7 @@ export async function runHeadersHelper(
       field: ['headersHelper'],
     });
   const inherited = Object.entries(helper.env).filter(
-    ([name]) => !helper.shared || !credentialName.test(name),
+    ([name, value]) => !helper.shared || !mayHoldCredential(name, value),
   );
   const env = {
     ...Object.fromEntries(inherited),
@@ -40,6 +51,7 @@ export async function runHeadersHelper(
   const child = Child.start({ command: helper.command, args: [], cwd: helper.cwd, env, shell: true }, ledger);
   const { stdin, stdout, stderr } = child.process;
   const timeout = AbortSignal.timeout(10_000);
+  const text = (stream: Readable): Promise<string> => outputOf(stream, () => fail('printed more than 1 MB'));
   try {
     stdin?.end();
     const finished = Promise.all([
