@@ -54,7 +54,7 @@ describe('quiet about what works', () => {
     }),
     local({ env: { DB: 'postgres://postgres:postgres@localhost/db', DB2: 'postgres://me:${SET}@host/db' } }),
     { command: 'sh', args: ['-c', 'exec tool $HOME ~/x'] },
-    { command: 'docker', args: ['run', '-e', 'API_TOKEN', 'image', '/app/main.py'] },
+    { command: 'docker', args: ['run', '-i', '-e', 'API_TOKEN', 'image', '/app/main.py'] },
     { command: 'npx', args: ['-y', '@scope/pkg@1.2.3'] },
     { command: 'uvx', args: ['--from', 'pkg==1.0', 'tool'] },
     remote({ url: '' }),

@@ -1,10 +1,18 @@
-import { posix, win32 } from 'node:path';
-import { findServerMap, isServer, isWrapper, looksLikeEntry, wrapperKey } from '../config/entries/server-map';
+import { existsSync, readdirSync } from 'node:fs';
+import { join, posix, win32 } from 'node:path';
+import {
+  findServerMap,
+  isServer,
+  isWrapper,
+  looksLikeServer,
+  wrapperKey,
+} from '../config/entries/server-map';
 import type { Environment } from '../config/entries/variables';
 import { childOf, nodeAt, valueOf, type JsonNode, type Property } from '../config/jsonc/nodes';
 import { describeFault } from '../config/jsonc/syntax';
 import { endOf, positionOf } from '../config/jsonc/text';
 import { readTree, SyntaxFault } from '../config/jsonc/tree';
+import { log } from '../log';
 import { combine, draftFailure, draftFromJson, type Drafts } from './draft';
 
 export interface ImportLocation {
@@ -19,8 +27,22 @@ interface HostInfo {
   platform: string;
 }
 
+/** Windows gives an app that was installed as a package its own copy of the roaming folder. */
+function packagedClaudeFolders({ home, env }: HostInfo): string[] {
+  const packages = join(env.LOCALAPPDATA || join(home, 'AppData', 'Local'), 'Packages');
+  try {
+    return (existsSync(packages) ? readdirSync(packages) : [])
+      .filter((name) => /^(?:Anthropic\w*\.)?Claude\w*_/i.test(name))
+      .map((name) => join(packages, name, 'LocalCache', 'Roaming', 'Claude'));
+  } catch (error) {
+    log.debug(`${packages} cannot be listed`, error);
+    return [];
+  }
+}
+
 /** Where other clients keep their servers. The files need not exist. */
-export function importLocations({ folders, home, env, platform }: HostInfo): ImportLocation[] {
+export function importLocations(host: HostInfo): ImportLocation[] {
+  const { folders, home, env, platform } = host;
   const paths = platform === 'win32' ? win32 : posix;
   const at = (client: string, ...parts: string[]): ImportLocation => ({ client, path: paths.join(...parts) });
   let applications = env.XDG_CONFIG_HOME || paths.join(home, '.config');
@@ -34,6 +56,10 @@ export function importLocations({ folders, home, env, platform }: HostInfo): Imp
     at('Copilot (user)', env.COPILOT_HOME || paths.join(home, '.copilot'), 'mcp-config.json'),
     ...folders.map((folder) => at('Cursor (workspace)', folder, '.cursor', 'mcp.json')),
     at('Cursor (user)', home, '.cursor', 'mcp.json'),
+    ...(platform === 'win32' ? packagedClaudeFolders(host) : []).map((folder) => ({
+      client: 'Claude Desktop',
+      path: join(folder, 'claude_desktop_config.json'),
+    })),
     at('Claude Desktop', applications, 'Claude', 'claude_desktop_config.json'),
     at('Windsurf', home, '.codeium', 'windsurf', 'mcp_config.json'),
   ];
@@ -59,11 +85,8 @@ export function importServers(text: string, path = ''): Drafts {
       declaredInputs,
       hasBareVariables: copilotFile.test(path),
     });
-  if (
-    root &&
-    looksLikeEntry(root) &&
-    !findServerMap(root, { format: 'mcp-json', pointer: [wrapperKey] }).node
-  ) {
+  const map = findServerMap(root, { format: 'mcp-json', pointer: [wrapperKey] });
+  if (root && looksLikeServer(root) && (!map.node || map.node === root)) {
     const name = childOf(root, 'name');
     return draft(root, name?.type === 'string' ? name.value : undefined);
   }
@@ -83,12 +106,12 @@ export function importServers(text: string, path = ''): Drafts {
 function serversIn(holder: JsonNode | undefined): Property[] {
   if (holder?.type !== 'object') return [];
   const isMap = (member: Property): boolean => member.key.value === wrapperKey || isWrapper(member);
-  const isFlat = !holder.members.some(isMap) && holder.members.some(({ value }) => looksLikeEntry(value));
+  const isFlat = !holder.members.some(isMap) && holder.members.some(({ value }) => looksLikeServer(value));
   return holder.members.flatMap((member) => {
     if (isMap(member))
       return member.value.type === 'object'
         ? member.value.members.filter((inner) => isServer(inner, false))
         : [];
-    return (isFlat ? isServer(member, true) : looksLikeEntry(member.value)) ? [member] : [];
+    return (isFlat ? isServer(member, true) : looksLikeServer(member.value)) ? [member] : [];
   });
 }

@@ -2,6 +2,7 @@ import type { ConfigDocument } from '../config/entries/parse';
 import type { LintContext, LintedFile } from './context';
 import { problemOf, type Problem } from './problem';
 import { checkCommand } from './rules/command-not-found';
+import { checkContainer } from './rules/container';
 import { checkSettingsFile } from './rules/file-settings';
 import { checkUnreadFile } from './rules/file-unread';
 import { checkCollisions } from './rules/name-collision';
@@ -36,6 +37,7 @@ const serverRules = [
   checkLiteralSecrets,
   checkPlainHttp,
   checkCommand,
+  checkContainer,
   checkPaths,
   checkPinning,
 ];

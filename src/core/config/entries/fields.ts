@@ -89,14 +89,19 @@ export interface Fields {
 }
 
 /** Classifies an object's keys. The caller reports the typos, since it knows which fields are required. */
-export function readFields(node: ObjectNode, { fields, aliases }: Vocabulary, context: ParseContext): Fields {
+export function readFields(
+  node: ObjectNode,
+  { fields, aliases }: Vocabulary,
+  context: ParseContext,
+  except?: Property,
+): Fields {
   const found = new Map<string, Property>();
   const typos = new Map<string, Property>();
   const others: Property[] = [];
   for (const property of context.propertiesOf(node)) {
     const { value: key } = property.key;
     if (fields.includes(key)) found.set(key, property);
-    else if (!labels.has(key)) others.push(property);
+    else if (!labels.has(key) && property !== except) others.push(property);
   }
   for (const property of others) {
     const { value: key } = property.key;

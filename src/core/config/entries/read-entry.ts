@@ -2,7 +2,8 @@ import { editFix } from '../../lint/problem';
 import type { ObjectNode, Property } from '../jsonc/nodes';
 import { replace, type Span } from '../jsonc/text';
 import type { Entry } from './entry';
-import { entryVocabulary, readFields, remoteFields, reportTypos, stdioFields } from './fields';
+import { remoteFields, reportTypos, stdioFields } from './fields';
+import { readEntryFields, type EntryFields } from './nested-transport';
 import type { ParseContext } from './parse-context';
 import { readRemote } from './read-remote';
 import { readStdio } from './read-stdio';
@@ -18,9 +19,9 @@ export interface EntryResult {
 }
 
 export function readEntry(node: ObjectNode, name: Span, context: ParseContext): EntryResult {
-  const sorted = readFields(node, entryVocabulary, context);
+  const sorted = readEntryFields(node, context);
   const { found: fields, typos } = sorted;
-  dropNulls(node, fields, context);
+  dropNulls(sorted, context);
   const type = readType(fields, typos, context);
   const needed = type === 'stdio' ? 'command' : 'url';
   reportTypos(sorted, context, type && needed);
@@ -34,7 +35,7 @@ export function readEntry(node: ObjectNode, name: Span, context: ParseContext): 
     if (!typos.has(needed)) context.fail('entry.incomplete', name, message);
     return { entry: undefined, fields };
   }
-  dropOtherTransport(node, type, fields, context);
+  dropOtherTransport(sorted, type, context);
   const entry =
     type === 'stdio'
       ? readStdio(fields, destination, context)
@@ -44,19 +45,18 @@ export function readEntry(node: ObjectNode, name: Span, context: ParseContext): 
   return { entry, fields };
 }
 
-function dropNulls(node: ObjectNode, fields: Map<string, Property>, context: ParseContext): void {
+function dropNulls({ found: fields, parentOf }: EntryFields, context: ParseContext): void {
   for (const [field, property] of fields) {
     if (property.value.type !== 'literal' || property.value.value !== null) continue;
     fields.delete(field);
     const message = `"${field}" is null, so Claude Code or Copilot may skip this server. Remove it.`;
-    context.unportable('value.type', property.value, message, context.removal(node, property));
+    context.unportable('value.type', property.value, message, context.removal(parentOf(property), property));
   }
 }
 
 function dropOtherTransport(
-  node: ObjectNode,
+  { found: fields, parentOf }: EntryFields,
   type: Entry['type'],
-  fields: Map<string, Property>,
   context: ParseContext,
 ): void {
   for (const field of type === 'stdio' ? remoteFields : stdioFields) {
@@ -68,7 +68,7 @@ function dropOtherTransport(
     const advice =
       { env: 'Send values in "headers".', headers: 'Pass values in "env".' }[field] ?? 'Remove it.';
     const message = `"${field}" has no effect on ${kind}. ${advice}`;
-    context.warn('key.other-transport', property.key, message, context.removal(node, property));
+    context.warn('key.other-transport', property.key, message, context.removal(parentOf(property), property));
   }
 }
 

@@ -62,6 +62,17 @@ export function readType(
   const written = readString('"type"', node, context);
   if (written === undefined) return undefined;
   const type = transports.get(written) ?? transports.get(fold(written));
+  if (fold(written) === 'sdk') {
+    const message =
+      'A server of type "sdk" lives inside the program that made it, so no file can start it. Register it from an extension through Patchbay\'s in-process API, registerServer, or give it a "command" or a "url".';
+    context.fail(
+      'type.unknown',
+      node,
+      message,
+      url || fields.has('command') ? changeTo(node, likely) : undefined,
+    );
+    return undefined;
+  }
   if (type === undefined) {
     const meant = transports.get(nearest(written, [...transports.keys()]) ?? '');
     const advice = meant ? `Did you mean "${meant}"?` : 'Use "stdio", "http" or "sse".';

@@ -24,6 +24,17 @@ export function looksLikeEntry(node: JsonNode): boolean {
   );
 }
 
+export function isNestedTransport({ key, value }: Property): boolean {
+  return value.type === 'object' && /^transport$/i.test(key.value);
+}
+
+/** Also takes an entry with a nested `transport`. Ask it only of what cannot be a map that holds a server of that name. */
+export function looksLikeServer(node: JsonNode): boolean {
+  if (looksLikeEntry(node)) return true;
+  const entries = node.type === 'object' ? node.members.filter(({ value }) => looksLikeEntry(value)) : [];
+  return entries.length > 0 && entries.every(isNestedTransport);
+}
+
 /** Whether this is `mcpServers` in any client's spelling, or a typo of it. */
 export function isWrapper({ key, value }: Property): boolean {
   if (looksLikeEntry(value) || value.type !== 'object') return false;
@@ -55,6 +66,6 @@ export function findServerMap(root: JsonNode | undefined, source: SourceForm): S
     (member) => isWrapper(member) && propertyOf(root, member.key.value) === member,
   );
   if (wrapper) return { path: [wrapper.key.value], node: wrapper.value };
-  const flat = !looksLikeEntry(root) && root.members.some(({ value }) => looksLikeEntry(value));
+  const flat = !looksLikeEntry(root) && root.members.some(({ value }) => looksLikeServer(value));
   return flat ? { path: [], node: root } : { path: source.pointer, node };
 }
