@@ -60,7 +60,7 @@ export async function check(named: string[], given: CheckOptions, signal: AbortS
   });
   if (checked === 0)
     throw new UsageError(
-      `There is no .mcp.json in ${process.cwd()}. Run this in the project's root, or name the files.`,
+      `There is no .mcp.json in ${process.cwd()}. Run this in a project that has one, or name the files.`,
     );
 
   const amountOf = (wanted: Severity): number => reports.filter(({ severity }) => severity === wanted).length;

@@ -24,6 +24,7 @@ export interface WorkspaceOptions {
   ignore?: string[];
   /** The work runs nothing, so it need not wait for a file that may be half written. */
   runsNothing?: boolean;
+  startedIn?: string;
 }
 
 /** Wrong usage, as opposed to a check or call that failed. */
@@ -90,6 +91,7 @@ export function hostFor(folder: string, options: WorkspaceOptions, signal: Abort
     },
     workspace: () => ({
       folders: [folder],
+      startedIn: options.startedIn,
       // There is no workspace trust to consult here, so approval alone holds back a project's servers.
       trusted: true,
       approveAll: options.trust,

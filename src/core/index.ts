@@ -89,7 +89,9 @@ export {
 export { gatewayName, normaliseName, serverNameFault } from './config/entries/names';
 export { parseConfig, type ParsedEntry } from './config/entries/parse';
 export { nearest } from './config/entries/spelling';
-export { findVariables, lookUpVariable, replaceVariables } from './config/entries/variables';
+export { allVariables, lookUpVariable, replaceVariables } from './config/entries/variables';
+export { ownEnvironment } from './config/sources/settings-env';
+export { serves, workspaceFolderOf } from './config/sources/source';
 export { within } from './config/jsonc/comments';
 export { editOnDisk, readText, removeCreated, type Edit, type FileChange } from './config/jsonc/edit-on-disk';
 export { nodeAt, valueOf } from './config/jsonc/nodes';

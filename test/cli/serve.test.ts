@@ -253,14 +253,18 @@ describe('with a window', () => {
     expect(['db_env', 'db_echo', 'here_run'].filter((name) => strict.includes(name))).toEqual(['db_env']);
   });
 
-  it('passes over a window on a subfolder, which lacks the servers, unless that folder is named', async () => {
+  it("passes over a window on a subfolder that lacks the root's editor settings, unless that folder is named", async () => {
     const host = hostWithDb();
     mkdirSync(host.project.file('.git'));
     const sub = dirname(host.project.write('sub/a.txt', ''));
     host.folders = [sub];
     (await openWindow(host)).servers.register({ name: 'here', tools: { run: { handler: () => 'ran' } } });
-    expect(await (await serve(host, { cwd: sub })).names()).toContain('db_echo');
-    expect(await (await serve(host, { flags: ['--workspace', sub] })).names()).toEqual(['here_run']);
+    expect(await (await serve(host, { cwd: sub })).names()).toEqual(
+      expect.arrayContaining(['db_echo', 'here_run']),
+    );
+    host.project.write('.vscode/settings.json', { 'patchbay.askTools': ['mcp__db'] });
+    expect(await (await serve(host, { cwd: sub })).names()).not.toContain('here_run');
+    expect(await (await serve(host, { flags: ['--workspace', sub] })).names()).toContain('here_run');
   });
 
   it('tells the window of the Apps that are open, and of no subscription that was refused', async () => {

@@ -65,7 +65,7 @@ export class Destinations {
         open: async (events, openApps) =>
           (await import('./alone')).openAlone(
             workspace,
-            { ...options, ...session, openApps },
+            { ...options, ...session, openApps, startedIn: this.folder },
             signal,
             events,
           ),

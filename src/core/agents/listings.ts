@@ -29,7 +29,7 @@ export const listingsFormat: SharedFormat<Listing> = {
 
 /** By content, so that an edited entry counts as never listed, and the same entry in a worktree as listed. */
 export function listingKeyOf({ name, entry }: Definition): string {
-  return `${name}:${entryFingerprint(entry)}`;
+  return `${name}:${entryFingerprint(entry && { ...entry, repositoryEnv: undefined })}`;
 }
 
 function withoutDescriptions(schema: object): unknown {

@@ -10,7 +10,9 @@ const isEmpty = (value: unknown): boolean =>
 
 /** The entry with a definite type, and with variables that Claude Code expands too. */
 export function portableEntry(entry: Entry, server: string): Entry {
-  const portable = mapTexts(withInputsAsVariables(entry, inputsOf(entry, server, [])), (text) =>
+  const written = { ...entry };
+  delete written.repositoryEnv;
+  const portable = mapTexts(withInputsAsVariables(written, inputsOf(entry, server, [])), (text) =>
     replaceVariables(text, (variable) =>
       variable.form === 'plain' ? undefined : portableForm(variable, server),
     ),

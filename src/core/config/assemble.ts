@@ -5,6 +5,7 @@ import { mergeSettings, type Settings } from './settings';
 import { claudeSettingsOf, restrictionsIn, type ClaudeSettings } from './sources/claude-files';
 import { editorRulesOf, isEditorRuleSource, type EditorRules } from './sources/editor-rules';
 import { entriesIn, keyOf, type NamedEntry, type SourceFiles } from './sources/file-content';
+import { withRepositoryEnv } from './sources/settings-env';
 import type { Source } from './sources/source';
 import { givesServers, isProjectPrivate, settingsSource } from './sources/sources';
 import type { Workspace } from './workspace';
@@ -44,11 +45,6 @@ export function assembleConfig(
 ): Config {
   const settings = mergeSettings(workspace.settings);
   const loaded = sources.filter((source) => givesServers(source, settings));
-  const entries = loaded.flatMap((source) =>
-    entriesOf(source, workspace, files)
-      .filter(({ entry }) => !startsGateway(entry))
-      .map(({ name, entry, fault }) => ({ name, source, entry, fault })),
-  );
   const claude = sources
     .filter(
       ({ format, scope }) => format === 'claude-settings' || (format === 'claude-state' && scope === 'local'),
@@ -56,8 +52,22 @@ export function assembleConfig(
     .map((source) => {
       const said = claudeSettingsOf(valueAt(dataOf(source, files), source.pointer.slice(0, -1)));
       const grants = source.inheritedFrom === undefined || (!source.shared && mayGrant(source, home));
-      return { source, ...(grants ? said : restrictionsIn(said)) };
+      if (grants) return { source, ...said };
+      const hasServers = sources.some(
+        (each) => each.below && each.folder === source.inheritedFrom && files.get(keyOf(each))?.value,
+      );
+      return { source, ...restrictionsIn(said), allow: source.shared && hasServers ? said.allow : [] };
     });
+  const entries = loaded.flatMap((source) =>
+    entriesOf(source, workspace, files)
+      .filter(({ entry }) => !startsGateway(entry))
+      .map(({ name, entry, fault }) => ({
+        name,
+        source,
+        entry: entry && withRepositoryEnv(entry, source, { claude, workspace }),
+        fault,
+      })),
+  );
   const ruleFiles = sources
     .filter(({ format }) => format === 'workspace-rules')
     .map((source) => ({ source, ...claudeSettingsOf(dataOf(source, files)) }));

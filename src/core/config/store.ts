@@ -14,6 +14,7 @@ import { listMirrors } from './mirror/file';
 import { MirrorWriter, type UserLevel } from './mirror/writer';
 import { mergeSettings, type SettingsLevel } from './settings';
 import { grantsIn } from './sources/claude-files';
+import { condenseClaudeState, projectKeysIn } from './sources/claude-state';
 import { editorRuleSources } from './sources/editor-rules';
 import { GuardedLevel } from './sources/editor-settings';
 import { keyOf, trackSource, type FileContent, type SourceFiles } from './sources/file-content';
@@ -49,6 +50,7 @@ export class ConfigStore {
   private levels = new Map<string, GuardedLevel>();
   private readonly reloads = new Queue();
   private reloading: Promise<void> | undefined;
+  private readonly waiting = new Map<string | undefined, Promise<void>>();
   private checkedAt = 0;
   private isGitCheckDeferred = false;
   private awaitedFile: TrackedFile<FileContent> | undefined;
@@ -79,11 +81,18 @@ export class ConfigStore {
 
   /** Reads everything again. A watcher names the file that it saw change, and the other files stay unread. */
   reload(changedPath?: string): Promise<void> {
+    // A large file can be rewritten faster than it is read, so equal requests that still wait are one.
+    const waiting = this.waiting.get(changedPath);
+    if (waiting) return waiting;
     const reloading = this.reloads
-      .run(() => this.read(true, changedPath))
+      .run(() => {
+        this.waiting.delete(changedPath);
+        return this.read(true, changedPath);
+      })
       .finally(() => {
         if (this.reloading === reloading) this.reloading = undefined;
       });
+    this.waiting.set(changedPath, reloading);
     return (this.reloading = reloading);
   }
 
@@ -156,6 +165,7 @@ export class ConfigStore {
   }
 
   private async update(mayRunGit: boolean, changedPath?: string): Promise<void> {
+    this.checkedAt = uptime();
     const handed = this.host.workspace();
     // The settings can name more files, so theirs are read first.
     const settingsFiles = this.track(handed.settings.map(settingsSource));
@@ -168,10 +178,15 @@ export class ConfigStore {
     if (workspace.readsEditorRules)
       listed.push(...editorRuleSources(workspace.folders, this.host.home, this.stateFolder()));
     const otherFiles = this.track(listed.filter(({ format }) => format !== 'editor-settings'));
-    const othersDiffer = readDue(otherFiles, changedPath);
+    const state = listed.find(({ format }) => format === 'claude-state');
+    const stateFile = state && otherFiles.get(keyOf(state));
+    const large = stateFile?.isLarge ? stateFile : undefined;
+    const projects = projectKeysIn(listed);
+    const stateDiffers =
+      large && (await large.readCondensed(String(projects), (path) => condenseClaudeState(path, projects)));
+    const othersDiffer = readDue(otherFiles, changedPath, large) || stateDiffers;
     const hasSameFiles = this.files.size === settingsFiles.size + otherFiles.size;
     this.files = new Map([...settingsFiles, ...otherFiles]);
-    this.checkedAt = uptime();
     const isSame =
       hasSameFiles &&
       !settingsDiffer &&
@@ -241,9 +256,9 @@ function userLevelsOf(levels: readonly SettingsLevel[], files: SourceFiles): Use
 }
 
 /** Says whether any of the files that it read differs from before. */
-function readDue(files: SourceFiles, changedPath?: string): boolean {
+function readDue(files: SourceFiles, changedPath?: string, except?: TrackedFile<FileContent>): boolean {
   const due = [...files.values()].filter(
-    (file) => file.path === (changedPath ?? file.path) || file.isInDoubt || file.isStale,
+    (file) => file !== except && (file.path === (changedPath ?? file.path) || file.isInDoubt || file.isStale),
   );
   return due.map((file) => file.read()).includes(true);
 }

@@ -9,6 +9,8 @@ export interface Machine {
 
 export interface Workspace {
   folders: readonly string[];
+  /** For `serve`: the agent's own folder, where `folders` has one above it for the sake of its servers. */
+  startedIn?: string;
   trusted: boolean;
   /** The user approved all of the repository's servers for this run. */
   approveAll?: boolean;

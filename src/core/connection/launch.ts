@@ -1,20 +1,22 @@
-import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { parseEnv } from 'node:util';
 import type { Definition } from '../config/entries/definition';
-import { destinationOf, mapTexts, textsOf, type Entry, type StdioEntry } from '../config/entries/entry';
+import { mapTexts, textsOf, type Entry, type FieldPath } from '../config/entries/entry';
+import { readEnvFile } from '../config/entries/env-file';
 import {
-  findVariables,
-  lookUpVariable,
-  replaceVariables,
+  allVariables,
+  expandVariables,
+  maxVariableDepth,
+  overlay,
+  unsetVariables,
   type Environment,
   type Places,
+  type VariableScope,
 } from '../config/entries/variables';
 import { errorKindOf } from '../errors';
 import { log } from '../log';
 import { learnLiterals, learnVariables } from '../secrets/learn';
 import { maskEntry, type Mask } from '../secrets/mask';
-import { variablesIn } from '../secrets/stored-value';
+import { boundDestinationOf, variablesIn } from '../secrets/stored-value';
 import type { StoredValues } from '../secrets/stored-values';
 import { Failure } from './failure';
 import type { ServerQuestions } from './server-questions';
@@ -32,35 +34,43 @@ export interface LaunchContext {
 
 /** The entry with every variable expanded, ready to run. Each secret that goes into it is given to the mask. */
 export async function expandEntry(owner: Definition, entry: Entry, context: LaunchContext): Promise<Entry> {
-  const { places, env, values, mask, user, signal } = context;
-  const remote = entry.type !== 'stdio';
+  const { places, values, mask, user, signal } = context;
   const stored = await readStoredValues(owner, entry, context);
+  const env = overlay(context.env, entry.repositoryEnv);
+  const scope: VariableScope = { stored, places, env, remote: entry.type !== 'stdio' };
 
-  for (const { text, path } of textsOf(entry)) {
-    for (const variable of findVariables(text)) {
-      const { name } = variable;
-      if (stored.has(name) || lookUpVariable(variable, { places, env, remote })) continue;
+  const askForUnset = async (text: string, field: FieldPath): Promise<void> => {
+    if (allVariables(text).some(({ depth }) => depth === maxVariableDepth))
+      throw new Failure(`Variables are nested more than ${maxVariableDepth} deep. Use fewer defaults.`, {
+        field,
+      });
+    for (const { name } of unsetVariables(text, scope)) {
+      if (stored.has(name)) continue;
       const value =
         (await reclaimValue(owner, entry, name, context)) ??
         (await user?.askValue?.(owner.name, name, signal));
       if (value === undefined) {
         const message = `\${${name}} is not set. Export it, give it a stored value, or write a default as \${${name}:-value}.`;
-        throw new Failure(message, { field: path, needs: 'value' });
+        throw new Failure(message, { field, needs: 'value' });
       }
       await values.store(owner, entry, name, value);
       stored.set(name, value);
     }
+  };
+  let fromFile: Record<string, string> = {};
+  if (entry.type === 'stdio' && entry.envFile !== undefined) {
+    await askForUnset(entry.envFile, ['envFile']);
+    // A failure names the file, whose path can hold a stored value.
+    learnVariables(mask, owner, entry, env, stored);
+    fromFile = await variablesOfFile(resolve(places.folder, expandVariables(entry.envFile, scope)));
+    scope.envFile = fromFile;
   }
-  learnVariables(mask, owner, entry, env, stored);
+  for (const { text, path } of textsOf(entry)) await askForUnset(text, path);
+  for (const from of [env, fromFile]) learnVariables(mask, owner, entry, from, stored);
   learnLiterals(mask, owner, entry);
 
-  const expanded = mapTexts(entry, (text) =>
-    replaceVariables(
-      text,
-      (variable) => stored.get(variable.name) ?? lookUpVariable(variable, { places, env, remote })?.value,
-    ),
-  );
-  const ready = expanded.type === 'stdio' ? await withEnvFile(expanded, places) : expanded;
+  const expanded = mapTexts(entry, (text) => expandVariables(text, scope));
+  const ready = expanded.type === 'stdio' ? { ...expanded, env: { ...fromFile, ...expanded.env } } : expanded;
   learnLiterals(mask, owner, ready);
   return ready;
 }
@@ -80,7 +90,7 @@ async function readStoredValues(
       server: owner.name,
       variables,
       before: moved[0].destination,
-      after: destinationOf(maskEntry(entry)),
+      after: boundDestinationOf(maskEntry(entry)),
     };
     if (!(await user?.confirmDestination?.(change, signal))) {
       const field = entry.type === 'stdio' ? 'command' : 'url';
@@ -114,24 +124,21 @@ async function reclaimValue(
     server: owner.name,
     variables: [variable],
     before: `${stored.destination}, in the former entry "${stored.server}"`,
-    after: destinationOf(maskEntry(entry)),
+    after: boundDestinationOf(maskEntry(entry)),
   };
   if (!(await user?.confirmDestination?.(change, signal))) return undefined;
   await values.rebind(stored, owner, entry);
   return values.read(stored);
 }
 
-async function withEnvFile(entry: StdioEntry, { folder }: Places): Promise<StdioEntry> {
-  if (entry.envFile === undefined) return entry;
-  const path = resolve(folder, entry.envFile);
-  const content = await readFile(path).catch((error: unknown) => {
+async function variablesOfFile(path: string): Promise<Record<string, string>> {
+  const field = ['envFile'];
+  const variables = await readEnvFile(path).catch((error: unknown) => {
     log.debug(`The "envFile" ${path} cannot be read`, errorKindOf(error));
-    throw new Failure(`The file ${path} cannot be read. Create it, or remove "envFile".`, {
-      field: ['envFile'],
-    });
+    throw new Failure(`The file ${path} cannot be read. Create it, or remove "envFile".`, { field });
   });
-  const fromFile = Object.entries(parseEnv(new TextDecoder().decode(content))).map(
-    ([name, value]) => [name, String(value)] as const,
-  );
-  return { ...entry, env: { ...Object.fromEntries(fromFile), ...entry.env } };
+  if (variables) return variables;
+  throw new Failure(`The file ${path} is larger than 1 MB. Check that "envFile" names the right one.`, {
+    field,
+  });
 }

@@ -11,19 +11,26 @@ export interface ServedFolders {
   attachable: string[][];
 }
 
-/** An agent may work in any folder of a project, and reads the nearest `.mcp.json` from there up to the root. */
+const editorSettings = (folder: string): string => join(folder, '.vscode', 'settings.json');
+
+/** An agent may work in any folder of a project. The folder of the nearest `.mcp.json` is read as if it were open. */
 export function servedFoldersOf(folder: string, home: string): ServedFolders {
   const { root, parents } = projectOf(folder, home);
   const way = [folder, ...parents];
   const withServers = way.find((each) => existsSync(join(each, '.mcp.json')));
   const main = withServers ?? root;
   const hasRules = (each: string): boolean =>
-    [localSettingsPath(each), sharedSettingsPath(each), join(each, '.vscode', 'settings.json')].some(
-      existsSync,
-    );
+    [localSettingsPath(each), sharedSettingsPath(each), editorSettings(each)].some(existsSync);
   const nearest = way.find((each) => each === main || hasRules(each)) ?? main;
   const workspace: ServedFolders['workspace'] = nearest === main ? [main] : [main, nearest];
-  // A window reads `.mcp.json` only in its own folders.
-  const attachable = withServers ? [workspace] : way.slice(0, way.indexOf(nearest) + 1).map((each) => [each]);
+  const windows = way.slice(0, way.indexOf(nearest) + 1);
+  // A window has the servers of the folders above it, but not their editor settings.
+  const losesRules = (window: string): boolean =>
+    way
+      .slice(way.indexOf(window) + 1, way.indexOf(main) + 1)
+      .some((each) => existsSync(editorSettings(each)));
+  const attachable = withServers
+    ? [workspace, ...windows.filter((each) => !losesRules(each)).map((each) => [each])]
+    : windows.map((each) => [each]);
   return { workspace, attachable: attachable.map((folders) => folders.map(canonical)) };
 }

@@ -1,3 +1,4 @@
+import type { Entry } from '../config/entries/entry';
 import type { ConfigDocument } from '../config/entries/parse';
 import type { Environment, Places } from '../config/entries/variables';
 import type { Source } from '../config/sources/source';
@@ -7,7 +8,10 @@ import type { Finding } from './problem';
 export interface LintContext {
   source: Source;
   places: Places;
+  /** The user's own. */
   env: Environment;
+  /** Adds the values that the repository's settings give to an entry's variables. */
+  withRepositoryEnv?(entry: Entry): Entry;
   machine: MachineProbe;
   isStored(server: string, variable: string): boolean;
   /** Whether a Patchbay source names this file. */

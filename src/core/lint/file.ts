@@ -1,6 +1,7 @@
 import { placesOf } from '../config/entries/definition';
 import { configPartsOf } from '../config/file-parts';
 import { isSamePath } from '../config/sources/file-paths';
+import { ownEnvironment, withRepositoryEnv } from '../config/sources/settings-env';
 import type { Source } from '../config/sources/source';
 import { distinct } from '../json';
 import type { Patchbay } from '../service/patchbay';
@@ -27,7 +28,8 @@ export function lintFile(
     const written = lint(document, {
       source,
       places: placesOf(source, config.workspace.folders, home),
-      env,
+      env: ownEnvironment(source, config, env),
+      withRepositoryEnv: (entry) => withRepositoryEnv(entry, source, config),
       machine,
       isStored: (name, variable) => patchbay.values.find({ source, name }, variable) !== undefined,
       loaded,

@@ -1,15 +1,17 @@
 import type { Entry } from '../config/entries/entry';
 import type { ParsedEntry } from '../config/entries/parse';
 import {
-  findVariables,
+  allVariables,
   lookUpVariable,
-  replaceVariables,
+  expandVariables,
+  type VariableScope,
   type VariableReference,
   type VariableValue,
 } from '../config/entries/variables';
 import { replaceInString } from '../config/jsonc/node-edits';
 import { spanWithin, type StringNode } from '../config/jsonc/nodes';
 import type { Span } from '../config/jsonc/text';
+import { scopeOfEntry } from '../config/variable-scope';
 import type { LintedFile } from './context';
 import { editFix, type Finding, type Fix } from './problem';
 
@@ -24,6 +26,7 @@ export interface Value {
   previous: string | undefined;
   node: StringNode;
   text: string;
+  /** Each is followed by those in its default. */
   variables: readonly VariableReference[];
   /** Set once a lint rule has reported why this value will not work, so that later rules skip the consequences. */
   explained: boolean;
@@ -42,7 +45,7 @@ function valuesOf({ fields }: ParsedEntry): Value[] {
       previous,
       node,
       text,
-      variables: findVariables(text),
+      variables: allVariables(text),
       explained: false,
     });
   };
@@ -67,6 +70,7 @@ export class LintedServer {
   readonly name: string;
   readonly entry: Entry | undefined;
   readonly values: readonly Value[];
+  private knownScope: VariableScope | undefined;
 
   constructor(
     readonly parsed: ParsedEntry,
@@ -91,9 +95,17 @@ export class LintedServer {
     return spanWithin(this.file.document.text, node, index, length);
   }
 
+  get scope(): VariableScope {
+    const { context } = this.file;
+    return (this.knownScope ??= scopeOfEntry(
+      this.entry && (context.withRepositoryEnv?.(this.entry) ?? this.entry),
+      context.places,
+      context.env,
+    ));
+  }
+
   lookUp(variable: VariableReference): VariableValue | undefined {
-    const { places, env } = this.file.context;
-    return lookUpVariable(variable, { places, env, remote: this.entry?.type !== 'stdio' });
+    return lookUpVariable(variable, this.scope);
   }
 
   isStored(variable: string): boolean {
@@ -103,9 +115,8 @@ export class LintedServer {
   /** The text with its variables expanded. Undefined if a variable is unset, or has a value in secret storage. */
   expand(text: string): string | undefined {
     if (!text.includes('${')) return text;
-    const expanded = replaceVariables(text, (variable) =>
-      this.isStored(variable.name) ? undefined : this.lookUp(variable)?.value,
-    );
+    if (allVariables(text).some(({ name }) => this.isStored(name))) return undefined;
+    const expanded = expandVariables(text, this.scope);
     return expanded.includes('${') ? undefined : expanded;
   }
 }

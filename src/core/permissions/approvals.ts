@@ -1,6 +1,7 @@
 import type { Config } from '../config/assemble';
 import { entryKey, type Definition } from '../config/entries/definition';
 import { entryFingerprint, fingerprintVersion } from '../config/entries/fingerprint';
+import { serves, type Source } from '../config/sources/source';
 import { hasStrings, isObject, type JsonObject } from '../json';
 import { secretFingerprints } from '../secrets/fingerprints';
 import { maskEntry } from '../secrets/mask';
@@ -42,6 +43,16 @@ export function isApprovalOf(approval: Approval | undefined, entry: object | und
   );
 }
 
+/** A subfolder's own settings speak of its own `.mcp.json`, and not of one above it. */
+function isWrittenFor(settings: Source, source: Source): boolean {
+  const isOfSubfolder =
+    source.below &&
+    settings.scope === 'local' &&
+    settings.format === 'claude-settings' &&
+    settings.inheritedFrom === undefined;
+  return !isOfSubfolder && serves(source, settings.folder);
+}
+
 /** Which of the repository's entries the user has agreed to run. */
 export class Approvals {
   constructor(private readonly stored: SharedMap<Approval>) {}
@@ -55,9 +66,7 @@ export class Approvals {
       source.format === 'mcp-json' &&
       claude.some(
         ({ source: file, approveAll, approved }) =>
-          !file.shared &&
-          (file.folder ?? source.folder) === source.folder &&
-          (approveAll || approved.includes(name)),
+          !file.shared && isWrittenFor(file, source) && (approveAll || approved.includes(name)),
       )
     );
   }

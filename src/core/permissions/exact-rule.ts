@@ -39,7 +39,7 @@ export function exactRules(
   args: JsonObject,
   { config, host, mask }: ExactRuleParts,
 ): ExactRule[] {
-  const own = serverPlaces(server, config.current.workspace, host);
+  const own = serverPlaces(server, config.current, host);
   const places = { ...own, ruleFolder: own.serverFolder };
 
   return Object.entries(args).flatMap(([argument, given]): ExactRule[] => {

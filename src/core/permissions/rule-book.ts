@@ -52,7 +52,7 @@ export class RuleBook {
       const { rules, exposures, machine } = this;
       const { workspace } = this.config;
       found = new ServerRules(server, { rules, exposures, folders: workspace.folders }, () =>
-        serverPlaces(server, workspace, machine),
+        serverPlaces(server, this.config, machine),
       );
       this.byServer.set(server.key, found);
     }

@@ -1,6 +1,6 @@
 import { fullName } from '../catalog/names';
 import type { CatalogTool } from '../catalog/tool';
-import type { Source } from '../config/sources/source';
+import { serves, type Source } from '../config/sources/source';
 import type { ServerSnapshot } from '../servers/snapshot';
 import type { Rule, RuleOrigin } from './rule';
 import { ServerSpellings } from './rule-names';
@@ -9,7 +9,7 @@ import { compileWildcard } from './wildcard';
 
 /** A folder's setting covers that folder's servers and the user's own. A setting of no folder covers all. */
 function coversFolder({ folder }: RuleOrigin, source: Source | undefined): boolean {
-  return folder === undefined || source?.folder === undefined || source.folder === folder;
+  return serves(source, folder);
 }
 
 /** Whether a list of exposed tools is for this server, under any name that it has or could have had. */

@@ -24,12 +24,12 @@ export interface Exposure {
 
 /** A short name for a source's file. */
 export function labelOf(
-  { path, folder, format, inheritedFrom }: Pick<Source, 'path' | 'folder'> & Partial<Source>,
+  { path, folder, format, inheritedFrom, below }: Pick<Source, 'path' | 'folder'> & Partial<Source>,
   folders: readonly string[],
 ): string {
   if (format === 'workspace-rules')
     return inheritedFrom === undefined ? workspaceRulesLabel : `your rules for another workspace (${path})`;
-  const way = folder === undefined ? '..' : relative(folder, path);
+  const way = folder === undefined || below ? '..' : relative(folder, path);
   if (way.startsWith('..')) return path;
   return (folders.length > 1 ? `${basename(folder ?? '')}/${way}` : way).replaceAll('\\', '/');
 }
@@ -79,7 +79,7 @@ export function ruleListsOf(config: Config): RuleList[] {
       const { path, shared, format, inheritedFrom } = source;
       const label = labelOf(source, workspace.folders);
       // An allow rule's folder says whose servers it reaches. Another's only says where its relative paths start.
-      const folder = list === 'allow' ? source.folder : (inheritedFrom ?? source.folder);
+      const folder = list === 'allow' && !shared ? source.folder : (inheritedFrom ?? source.folder);
       const origin = { label, path, pointer: ['permissions', list], folder, shared };
       return { list, file: format === 'claude-settings' ? 'claude' : 'patchbay', origin, texts: lists[list] };
     });

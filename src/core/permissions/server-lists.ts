@@ -2,8 +2,11 @@
 // Here a server must be on the list of each, so that a repository cannot add to the user's.
 import type { Config } from '../config/assemble';
 import { placesOf, type Definition } from '../config/entries/definition';
-import { lookUpVariable, replaceVariables } from '../config/entries/variables';
+import { expandVariables } from '../config/entries/variables';
 import type { ServerMatcher } from '../config/sources/server-lists';
+import { ownEnvironment } from '../config/sources/settings-env';
+import { serves } from '../config/sources/source';
+import { variableScopeOf } from '../config/variable-scope';
 import type { Machine } from '../config/workspace';
 import { matchesUrlPattern } from './url-pattern';
 import { matchesWildcard } from './wildcard';
@@ -20,15 +23,22 @@ export interface ListRefusal {
   isCertain: boolean;
 }
 
-type Expand = (text: string) => string;
+/** A repository's values fill in its entry, and must not bend the lists. */
+type Expand = Record<'inEntry' | 'inList', (text: string) => string>;
 
 function matches(matcher: ServerMatcher, { name, definition }: ListedServer, expand: Expand): boolean {
   const entry = definition?.entry;
   if (matcher.kind === 'name') return matcher.name === name;
   if (entry?.type !== 'stdio')
-    return matcher.kind === 'url' && !!entry && matchesUrlPattern(expand(matcher.pattern), expand(entry.url));
-  const words = [entry.command, ...entry.args].map(expand);
-  return matcher.kind === 'command' && JSON.stringify(matcher.words.map(expand)) === JSON.stringify(words);
+    return (
+      matcher.kind === 'url' &&
+      !!entry &&
+      matchesUrlPattern(expand.inList(matcher.pattern), expand.inEntry(entry.url))
+    );
+  const words = [entry.command, ...entry.args].map(expand.inEntry);
+  return (
+    matcher.kind === 'command' && JSON.stringify(matcher.words.map(expand.inList)) === JSON.stringify(words)
+  );
 }
 
 /** A denied URL also counts as plain text, which covers `*.example.com` and a URL that holds an unset variable. */
@@ -36,10 +46,10 @@ function isDenied(matcher: ServerMatcher, server: ListedServer, expand: Expand):
   const entry = server.definition?.entry;
   if (matches(matcher, server, expand)) return true;
   if (matcher.kind !== 'url' || !entry || entry.type === 'stdio') return false;
-  const pattern = expand(matcher.pattern);
+  const pattern = expand.inList(matcher.pattern);
   return pattern.includes('://')
-    ? matchesWildcard(pattern, expand(entry.url))
-    : matchesUrlPattern(`*://${pattern}`, expand(entry.url));
+    ? matchesWildcard(pattern, expand.inEntry(entry.url))
+    : matchesUrlPattern(`*://${pattern}`, expand.inEntry(entry.url));
 }
 
 /** Anyone can give an entry any name. So where a list has commands or URLs, a server of that kind must match one. */
@@ -53,19 +63,24 @@ function isAllowed(list: readonly ServerMatcher[], server: ListedServer, expand:
 /** Why the lists keep the server from running, if they do. */
 export function refusalByLists(
   server: ListedServer,
-  { claude, workspace }: Config,
-  { home, env }: Machine,
+  config: Config,
+  machine: Machine,
 ): ListRefusal | undefined {
-  const source = server.definition?.source;
-  const expand: Expand = (text) => {
-    if (!source) return text;
-    const places = placesOf(source, workspace.folders, home);
-    const remote = server.definition?.entry?.type !== 'stdio';
-    return replaceVariables(text, (variable) => lookUpVariable(variable, { places, env, remote })?.value);
+  const { definition } = server;
+  const expand: Expand = {
+    inEntry: (text) =>
+      definition && text.includes('${')
+        ? expandVariables(text, variableScopeOf(definition, config, machine))
+        : text,
+    inList(text) {
+      if (!definition || !text.includes('${')) return text;
+      const { source, entry } = definition;
+      const places = placesOf(source, config.workspace.folders, machine.home);
+      const env = ownEnvironment(source, config, machine.env);
+      return expandVariables(text, { places, env, remote: entry?.type !== 'stdio' });
+    },
   };
-  const files = claude.filter(
-    ({ source: { folder } }) => folder === undefined || (source?.folder ?? folder) === folder,
-  );
+  const files = config.claude.filter(({ source }) => serves(definition?.source, source.folder));
   const denying = files.find(({ deniedServers }) =>
     deniedServers.some((each) => isDenied(each, server, expand)),
   );

@@ -1,9 +1,10 @@
-import { placesOf, type Definition } from '../config/entries/definition';
+import { entryKey, placesOf, type Definition } from '../config/entries/definition';
 import { destinationOf, oauthOf, textsOf, type Entry } from '../config/entries/entry';
 import { normaliseName } from '../config/entries/names';
-import { findVariables } from '../config/entries/variables';
+import { allVariables } from '../config/entries/variables';
 import { reaches } from '../permissions/rule-scope';
 import { labelOf } from '../permissions/rules';
+import { displacedBy } from '../servers/definitions-in-use';
 import type { Patchbay } from '../service/patchbay';
 import { entryChanges } from './entry-changes';
 import { originOf } from './variable-origin';
@@ -37,7 +38,7 @@ function whatRuns(entry: Entry, folder: string): string[] {
 
 function whereVariablesGo(definition: Definition, entry: Entry, patchbay: Needs): string[] {
   const lines = textsOf(entry).flatMap(({ text, path: [field, key] }) =>
-    findVariables(text).map((variable) => {
+    allVariables(text).map((variable) => {
       const place = typeof key === 'string' ? `${String(field)}.${key}` : String(field);
       return shown(`\${${variable.name}} in ${place} ${originOf(variable, definition, patchbay)}.`);
     }),
@@ -55,6 +56,12 @@ function inheritedRules({ name, source }: Definition, { permissions }: Needs): s
         prefixes.some((prefix) => `${rule.names}__`.startsWith(prefix)),
     )
     .map(({ text, origin }) => shown(`Runs unasked: ${text}, allowed in ${origin.label}`));
+}
+
+function displacement(definition: Definition, { config: { current } }: Needs): string[] {
+  const whole = current.definitions.find((each) => entryKey(each) === entryKey(definition));
+  const [own] = whole ? displacedBy(whole, current) : [];
+  return own ? [shown(`Takes the place of your own server ${own.name} here.`)] : [];
 }
 
 function headingOf({ name, source }: Definition, { config }: Needs): string {
@@ -75,7 +82,11 @@ function detailsOf(definition: Definition, patchbay: Needs): string[] {
       entry,
       placesOf(source, patchbay.config.current.workspace.folders, patchbay.host.home).folder,
     ),
+    ...Object.entries(entry.repositoryEnv ?? {}).map(
+      ([name, value]) => `The repository's settings set: ${shown(name)}=${shown(value)}`,
+    ),
     ...whereVariablesGo(definition, entry, patchbay),
+    ...displacement(definition, patchbay),
     ...inheritedRules(definition, patchbay),
   ];
 }

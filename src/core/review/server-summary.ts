@@ -52,5 +52,7 @@ export function summaryOf(server: ServerSnapshot, { permissions }: Pick<Patchbay
 export function scopeOf(source: Source | undefined, folders: readonly string[]): string {
   if (!source) return 'extension';
   const scope = source.scope === 'explicit' ? 'settings' : source.scope;
-  return source.folder !== undefined && folders.length > 1 ? `${scope}, ${basename(source.folder)}` : scope;
+  return source.folder !== undefined && (folders.length > 1 || source.below)
+    ? `${scope}, ${basename(source.folder)}`
+    : scope;
 }

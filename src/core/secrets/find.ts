@@ -1,5 +1,5 @@
 import { textsOf, type Entry, type FieldPath } from '../config/entries/entry';
-import { findVariables, type VariableReference } from '../config/entries/variables';
+import { allVariables, type VariableReference } from '../config/entries/variables';
 import { isSecretName, isStockPassword, knownTokens, namesPlainFact, urlPasswords } from './patterns';
 import { isPlaceholder } from './placeholders';
 
@@ -133,7 +133,7 @@ export function findSecretsIn({
   text,
   label,
   previous,
-  variables = findVariables(text),
+  variables = allVariables(text),
 }: LabelledText): Secret[] {
   const holder =
     label ?? (/^--?[\w-]+$/.test(previous ?? '') && !text.startsWith('-') ? previous : undefined);
@@ -166,7 +166,12 @@ export function findEntrySecrets(entry: Entry): (Secret & { path: FieldPath })[]
           { path: ['headersHelper'], text: entry.headersHelper ?? '' },
           { path: ['oauth', 'authServerMetadataUrl'], text: entry.oauth?.authServerMetadataUrl ?? '' },
         ];
-  return [...texts, ...unexpanded].flatMap((holder) =>
+  const given = Object.entries(entry.repositoryEnv ?? {}).map(([label, text]) => ({
+    path: ['repositoryEnv', label],
+    text,
+    label,
+  }));
+  return [...texts, ...unexpanded, ...given].flatMap((holder) =>
     findSecretsIn(holder).map((secret) => ({ ...secret, path: holder.path })),
   );
 }

@@ -1,6 +1,6 @@
 import { entryKey, type Definition } from '../config/entries/definition';
 import { textsOf, type Entry, type FieldPath } from '../config/entries/entry';
-import { findVariables, type Environment } from '../config/entries/variables';
+import { allVariables, type Environment } from '../config/entries/variables';
 import { couldBeSecret, findEntrySecrets, findSecretsIn, looksGenerated } from './find';
 import type { Mask } from './mask';
 import { isSecretName, namesPlainFact } from './patterns';
@@ -30,7 +30,7 @@ export function learnVariables(
   stored: ReadonlyMap<string, string> = new Map(),
 ): void {
   for (const { text, path } of textsOf(entry)) {
-    for (const { name, form } of findVariables(text)) {
+    for (const { name, form } of allVariables(text)) {
       const value = stored.get(name) ?? (form === 'plain' || form === 'env' ? env[name] : undefined);
       if (typeof value !== 'string') continue;
       const hasSecretName = namesOf(name, entry, path).some(

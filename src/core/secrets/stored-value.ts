@@ -1,6 +1,6 @@
 import { entryKey, type Definition } from '../config/entries/definition';
 import { destinationOf, mapTexts, textsOf, type Entry } from '../config/entries/entry';
-import { findVariables } from '../config/entries/variables';
+import { allVariables } from '../config/entries/variables';
 import type { Scope } from '../config/sources/source';
 import { fingerprint, hasStrings, isArray } from '../json';
 
@@ -52,21 +52,32 @@ export function belongsTo(stored: StoredValue, owner: Owner): boolean {
   return stored.entryKey === entryKey(owner) && !stored.isDisplaced;
 }
 
+/** The command or URL, with the values that the repository gives to its variables, since those can lead elsewhere. */
+export function boundDestinationOf(entry: Entry): string {
+  const destination = destinationOf(entry);
+  if (!entry.repositoryEnv) return destination;
+  const used = new Set(allVariables(destination).map(({ name }) => name));
+  const given = Object.entries(entry.repositoryEnv).filter(([name]) => used.has(name));
+  return [destination, ...given.map(([name, value]) => `${name}=${JSON.stringify(value)}`).sort()].join(
+    ' with ',
+  );
+}
+
 export function isBoundTo(stored: StoredValue, entry: Entry): boolean {
-  const destination = fingerprint(destinationOf(entry));
+  const destination = fingerprint(boundDestinationOf(entry));
   return (
     stored.destinationFingerprint === destination || stored.earlierSpellings?.includes(destination) === true
   );
 }
 
 export function variablesIn(entry: Entry): Set<string> {
-  return new Set(textsOf(entry).flatMap(({ text }) => findVariables(text).map(({ name }) => name)));
+  return new Set(textsOf(entry).flatMap(({ text }) => allVariables(text).map(({ name }) => name)));
 }
 
 /** The entry as it may have been before `value` was moved out of it: written out, or as the variable's default. */
 export function withValueWrittenOut(entry: Entry, variable: string, value: string): Entry[] {
   return textsOf(entry).flatMap(({ text, path }) =>
-    findVariables(text)
+    allVariables(text)
       .filter(({ name }) => name === variable)
       .flatMap(({ index, text: reference }) =>
         [value, `${reference.slice(0, -1)}:-${value}}`].map((literal) =>

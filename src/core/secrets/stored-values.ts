@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { entryKey, type Definition } from '../config/entries/definition';
-import { destinationOf, type Entry } from '../config/entries/entry';
+import type { Entry } from '../config/entries/entry';
 import { Emitter } from '../events';
 import type { SecretStore } from '../host';
 import { fingerprint } from '../json';
@@ -10,6 +10,7 @@ import { findMoves, isUnused, withEntryIdentity, reassigned } from './follow-ent
 import { maskEntry } from './mask';
 import {
   belongsTo,
+  boundDestinationOf,
   isBoundTo,
   variablesIn,
   withValueWrittenOut,
@@ -22,8 +23,8 @@ function bindingTo(
   entry: Entry,
 ): Pick<StoredValue, 'destination' | 'destinationFingerprint' | 'earlierSpellings'> {
   return {
-    destination: destinationOf(maskEntry(entry)),
-    destinationFingerprint: fingerprint(destinationOf(entry)),
+    destination: boundDestinationOf(maskEntry(entry)),
+    destinationFingerprint: fingerprint(boundDestinationOf(entry)),
     earlierSpellings: undefined,
   };
 }
@@ -87,7 +88,7 @@ export class StoredValues {
         ...bindingTo(entry),
         earlierSpellings: earlierEntries
           .filter((before) => variablesIn(before).has(variable))
-          .map((before) => fingerprint(destinationOf(before))),
+          .map((before) => fingerprint(boundDestinationOf(before))),
       };
       await this.secrets.store(stored.secretKey, value);
       await this.put(withEntryIdentity(stored, { ...owner, entry }, this.definitions));

@@ -1,4 +1,5 @@
 import type { Config } from '../config/assemble';
+import { serves } from '../config/sources/source';
 import type { Machine } from '../config/workspace';
 import type { Approvals } from '../permissions/approvals';
 import { refusalByLists, type ListedServer } from '../permissions/server-lists';
@@ -37,7 +38,7 @@ export function blockReasonOf(
   const { name, entry, source } = definition;
 
   for (const { source: file, rejected, switchedOff } of config.claude) {
-    if (file.folder !== undefined && source.folder !== undefined && file.folder !== source.folder) continue;
+    if (!serves(source, file.folder)) continue;
     const isRejected = source.scope === 'project' && rejected.includes(name);
     if (!isRejected && !switchedOff.includes(name)) continue;
     const key = isRejected ? 'disabledMcpjsonServers' : 'disabledMcpServers';

@@ -2,7 +2,8 @@ import { Accounts } from '../auth/accounts';
 import type { Authorization } from '../auth/authorization';
 import { placesOf, type Definition } from '../config/entries/definition';
 import type { Entry, RemoteEntry } from '../config/entries/entry';
-import type { Places } from '../config/entries/variables';
+import type { Environment, Places } from '../config/entries/variables';
+import { ownEnvironment } from '../config/sources/settings-env';
 import type { ConfigStore } from '../config/store';
 import type { ClientContext } from '../connection/client';
 import type { Attempt } from '../connection/connection';
@@ -58,7 +59,7 @@ export class Connector {
     const context = {
       ...this.clientContext(server, events),
       places: this.places(origin),
-      env: this.host.env,
+      env: this.environment(origin),
     };
     return openEntry(
       entry,
@@ -80,10 +81,10 @@ export class Connector {
     user?: ServerQuestions,
     signal?: AbortSignal,
   ): Promise<Entry> {
-    const { values, mask, host } = this;
+    const { values, mask } = this;
     return expandEntry(definition, entry, {
       places: this.places(definition),
-      env: host.env,
+      env: this.environment(definition),
       values,
       mask,
       user,
@@ -95,6 +96,10 @@ export class Connector {
     return connection.requesters.questionsFor(this.host.user);
   }
 
+  private environment(definition: Definition | undefined): Environment {
+    return ownEnvironment(definition?.source, this.config.current, this.host.env);
+  }
+
   private places({ source }: Definition): Places {
     const { folders, trusted } = this.config.current.workspace;
     // In an untrusted folder even the user's own `npx` or `python -m` would pick up the repository's code.
@@ -104,7 +109,8 @@ export class Connector {
   }
 
   private clientContext(server: Server, events: SessionEvents): ClientContext {
-    const { env, version } = this.host;
+    const { version } = this.host;
+    const env = this.environment(server.definition);
     const milliseconds = (value: unknown, fallback: number): number =>
       Math.min(Number(value) > 0 ? Number(value) : fallback, longestTimer);
     const folder = server.definition?.source.folder;

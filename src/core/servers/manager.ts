@@ -16,6 +16,7 @@ import type { SharedMap } from '../storage/shared-map';
 import type { StoredMap } from '../storage/stored-map';
 import { blockReasonOf } from './block-reason';
 import type { Connector } from './connector';
+import { definitionsInUse } from './definitions-in-use';
 import { catalogOfHandlers, type InProcessServer } from './in-process';
 import { nameInKey, Server, serverKeyOf, type ServerContext } from './server';
 
@@ -123,7 +124,9 @@ export class ServerManager {
 
   /** Follows the configuration. Only a server whose own entry changed is stopped. */
   reconcile(): void {
-    const definitions = this.parts.config.current.definitions.filter(({ name }) => !this.inProcess.has(name));
+    const definitions = definitionsInUse(this.parts.config.current, this.parts.approvals).filter(
+      ({ name }) => !this.inProcess.has(name),
+    );
     const before = this.byKey;
     const origins = [...this.inProcess.values(), ...definitions];
     this.byKey = new Map(

@@ -8,6 +8,7 @@ import { ResourceReader } from '../calls/reader';
 import { Toolbox } from '../calls/toolbox';
 import { CatalogCache } from '../catalog/cache';
 import { entryKey } from '../config/entries/definition';
+import { ownEnvironment } from '../config/sources/settings-env';
 import { ConfigStore } from '../config/store';
 import { ProcessLedger } from '../connection/stdio/ledger';
 import type { Host } from '../host';
@@ -94,7 +95,8 @@ export async function openCore(host: Host, mask = new Mask()): Promise<Core> {
     const runnable = servers.all.flatMap(({ definition, block }) =>
       definition && !block ? [definition] : [],
     );
-    learnAhead(mask, runnable, host.env);
+    for (const definition of runnable)
+      learnAhead(mask, [definition], ownEnvironment(definition.source, config.current, host.env));
     policy.announce();
   });
   known.onDidChange(() => policy.announce());

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
-import { basename, isAbsolute, join, relative } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import { mirrorFolderIn } from '../config/mirror/file';
 import { isInside } from '../config/sources/file-paths';
 import { projectOf } from '../config/sources/project';
@@ -103,7 +103,14 @@ export function addressOf(key: string, folders: readonly WorkingFolder[], home: 
   const [owner] = folders
     .filter((folder) => isAbsolute(path) && isInside(folder.path, path) && basename(path) !== '.claude.json')
     .sort((a, b) => b.path.length - a.path.length);
-  if (!owner) return everywhere;
+  if (!owner) {
+    // The `.mcp.json` of a folder above has the address that it has with that folder open.
+    const above = basename(path) === '.mcp.json' && isAbsolute(path) ? canonical(dirname(path)) : undefined;
+    const below =
+      above && folders.find(({ root, realPath }) => isInside(root, path) && isInside(above, realPath));
+    if (!below) return everywhere;
+    return { projects: [below.project], key: JSON.stringify([join(above, '.mcp.json'), '', name]) };
+  }
   // The file's own links are not followed: a repository could point one at an entry that is approved elsewhere.
   const realPath = join(owner.realPath, relative(owner.path, path));
   return { projects: [owner.project], key: JSON.stringify([realPath, '', name]) };

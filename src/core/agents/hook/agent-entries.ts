@@ -1,9 +1,11 @@
 // The entries from which agents start their own copies. Patchbay's own list differs: it has the editor's
-// settings, and lacks Copilot's files and the `.mcp.json` of a folder above.
+// settings, and lacks Copilot's files.
 import { join } from 'node:path';
 import type { Definition } from '../../config/entries/definition';
 import { startsGateway } from '../../config/entries/gateway-entry';
 import { gatewayName } from '../../config/entries/names';
+import { maxStateBytes } from '../../config/limits';
+import { projectKeysIn } from '../../config/sources/claude-state';
 import { entriesIn, trackSource, type FileContent } from '../../config/sources/file-content';
 import { projectOf } from '../../config/sources/project';
 import type { Source } from '../../config/sources/source';
@@ -56,16 +58,18 @@ function placesFor(folders: readonly string[], machine: Machine): Place[] {
 
 export function readEntryFiles(folders: readonly string[], machine: Machine): EntryFile[] {
   const places = placesFor(folders, machine);
-  const projects = places.flatMap(({ source: { scope, pointer } }) =>
-    scope === 'local' ? (pointer[1] ?? []) : [],
-  );
+  const projects = projectKeysIn(places.map(({ source }) => source));
   const track = (source: Source): TrackedFile<FileContent> =>
     source.format === 'mcp-json'
       ? trackSource(source)
-      : new TrackedFile(source.path, (content) => {
-          const data = claudeStateExcerpt(content, [...new Set(projects)]);
-          return data && { data };
-        });
+      : new TrackedFile(
+          source.path,
+          (content) => {
+            const data = claudeStateExcerpt(content, projects);
+            return data && { data };
+          },
+          maxStateBytes,
+        );
   const files = new Map(places.map(({ source }) => [source.path, track(source)]));
   for (const file of files.values()) file.read();
   return places.map(({ source, readers }) => {

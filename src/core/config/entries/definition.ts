@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import type { Source } from '../sources/source';
+import { serves, type Source } from '../sources/source';
 import type { Entry } from './entry';
 import type { Places } from './variables';
 
@@ -25,17 +25,17 @@ export function placesOf(source: Source, folders: readonly string[], home: strin
 
 /**
  * Picks the entry that wins for each name, from a list in order of precedence. Entries of different workspace
- * folders do not compete. An entry that cannot load loses to one that can, as in Claude Code.
+ * folders do not compete. An entry that cannot load loses to one that can, as in Claude Code. An entry
+ * from a folder above stays in use while one of the folders below has none of its own.
  */
 export function resolvePrecedence(all: readonly Omit<Definition, 'hides'>[]): Definition[] {
   const byName = new Map<string, Definition[]>(all.map(({ name }) => [name, []]));
   for (const found of all.toSorted((a, b) => Number(!a.entry) - Number(!b.entry))) {
     const definition = { ...found, hides: [] };
-    const { folder, path, format } = found.source;
+    const { folder, below = [folder], path, format } = found.source;
     const winners = byName.get(found.name) ?? [];
-    const winner = winners.find(
-      ({ source }) => source.folder === undefined || folder === undefined || source.folder === folder,
-    );
+    const rivals = below.map((each) => winners.find(({ source }) => serves(source, each)));
+    const winner = rivals.includes(undefined) ? undefined : rivals[0];
     if (!winner) winners.push(definition);
     else if (winner.source.path !== path || format !== 'mcp-json') winner.hides.push(definition);
   }

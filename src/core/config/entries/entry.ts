@@ -9,6 +9,11 @@ interface EntryOptions {
   /** The only tools to offer, by their exact names. Undefined stands for all. */
   tools?: string[];
   excludeTools?: string[];
+  /**
+   * Never written in an entry: the values that the `env` of the repository's settings gives to its variables. They
+   * decide what runs as much as its own text does, so they are approved with it.
+   */
+  repositoryEnv?: Record<string, string>;
 }
 
 export interface StdioEntry extends EntryOptions {

@@ -24,6 +24,7 @@ const entryFields: Record<keyof StdioEntry | keyof RemoteEntry, number> = {
   timeout: 1,
   alwaysLoad: 1,
   disabled: 1,
+  repositoryEnv: 1,
   tools: 2,
   excludeTools: 2,
   flatOauth: 2,

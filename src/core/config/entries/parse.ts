@@ -4,6 +4,7 @@ import { childOf, nodeAt, propertyOf, type JsonNode, type ObjectNode, type Prope
 import { checkStrictJson, describeFault } from '../jsonc/syntax';
 import { positionOf, type Span } from '../jsonc/text';
 import { readTree, SyntaxFault } from '../jsonc/tree';
+import { maxBytesOf } from '../limits';
 import type { Entry, FieldPath } from './entry';
 import { serverNameFault } from './names';
 import { ParseContext } from './parse-context';
@@ -40,10 +41,10 @@ export interface ParsedEntry {
   fields: ReadonlyMap<string, Property>;
 }
 
-/** Reads the servers of a text. It never throws; `limits` in tree.ts bounds the size and the nesting. */
+/** Reads the servers of a text. It never throws; limits.ts bounds the size and the nesting. */
 export function parseConfig(text: string, source: SourceForm): ConfigDocument {
   const isOwnFile = source.format === 'mcp-json';
-  const tree = readTree(text, focusOf(source));
+  const tree = readTree(text, focusOf(source), maxBytesOf(source.format));
   if (tree instanceof SyntaxFault) {
     const finding = describeFault(text, tree);
     const fault = `Syntax error at ${positionOf(text, finding.at.offset)}. ${finding.message}`;

@@ -13,6 +13,8 @@ export interface VariableReference {
   form: 'plain' | 'env' | 'input' | 'editor';
   name: string;
   fallback?: string;
+  /** How many defaults it stands in. */
+  depth?: number;
 }
 
 /** The places that variables can name. */
@@ -26,8 +28,20 @@ export interface Places {
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-const reference =
-  /\$\{(?:(env:|input:|user_config\.)([^{}]+?)|([A-Za-z_]\w*|\/))(?::-((?:[^{}]|\{[^{}]*\})*))?\}/g;
+/** Where variables get their values, in the order in which those count. */
+export interface VariableScope {
+  stored?: ReadonlyMap<string, string>;
+  places: Places;
+  env: Environment;
+  envFile?: Environment;
+  remote: boolean;
+}
+
+/** How many defaults may stand inside each other. */
+export const maxVariableDepth = 32;
+
+/** A reference up to its end, or up to its default. */
+const opening = /\$\{(?:(env:|input:|user_config\.)([^{}]+?)|([A-Za-z_]\w*|\/))(\}|:-)/g;
 
 const editorVariables = new Map<string, (places: Places) => string>([
   ['workspaceFolder', (places) => places.folder],
@@ -47,40 +61,113 @@ const guardedCredentials = new Set([
   'HTTPS_PROXY',
 ]);
 
+/** Windows ignores the letter case of names in `process.env`, and a copy would not, so the lower one is asked too. */
+export function overlay(lower: Environment, higher: Environment = {}): Environment {
+  if (Object.keys(higher).length === 0) return lower;
+  return new Proxy(
+    { ...lower, ...higher },
+    { get: (merged, name) => (typeof name === 'string' ? (merged[name] ?? lower[name]) : undefined) },
+  );
+}
+
+/** The place of the brace that closes each opening one. */
+function closingBraces(text: string): Map<number, number> {
+  const closing = new Map<number, number>();
+  const open: number[] = [];
+  for (const { 0: brace, index } of text.matchAll(/[{}]/g)) {
+    if (brace === '{') open.push(index);
+    else closing.set(open.pop() ?? -1, index);
+  }
+  return closing;
+}
+
+/** The variables of a text, without those that stand in another's default. */
 export function findVariables(text: string): VariableReference[] {
   if (!text.includes('${')) return [];
-  return [...text.matchAll(reference)].map((match) => {
-    const [whole, prefix, prefixedName, bareName, fallback] = match;
+  const variables: VariableReference[] = [];
+  let closing: Map<number, number> | undefined;
+  let position = 0;
+  for (const { 0: head, 1: prefix, 2: prefixedName, 3: bareName, 4: ending, index } of text.matchAll(
+    opening,
+  )) {
+    const headEnd = index + head.length;
+    const close = ending === '}' ? headEnd - 1 : (closing ??= closingBraces(text)).get(index + 1);
+    if (index < position || close === undefined) continue;
+    position = close + 1;
     const name = prefixedName ?? bareName ?? '';
     const bareForm = editorVariables.has(name) ? 'editor' : 'plain';
     const form = prefix === undefined ? bareForm : prefix === 'env:' ? 'env' : 'input';
-    return { text: whole, index: match.index, form, name, fallback };
-  });
+    const fallback = ending === '}' ? undefined : text.slice(headEnd, close);
+    variables.push({ text: text.slice(index, position), index, form, name, fallback });
+  }
+  return variables;
+}
+
+/** Those in a variable's default, with their places in the variable's own text. */
+function variablesInDefault({ fallback, text, index, depth = 0 }: VariableReference): VariableReference[] {
+  if (fallback === undefined || depth >= maxVariableDepth) return [];
+  const start = index + text.length - fallback.length - 1;
+  return findVariables(fallback).map((inner) => ({ ...inner, index: start + inner.index, depth: depth + 1 }));
+}
+
+function withInner(
+  variables: VariableReference[],
+  opens: (variable: VariableReference) => boolean,
+): VariableReference[] {
+  if (variables.every(({ fallback }) => fallback === undefined)) return variables;
+  return variables.flatMap((variable) =>
+    opens(variable) ? [variable, ...withInner(variablesInDefault(variable), opens)] : variable,
+  );
+}
+
+/** The variables of a text, each followed by those in its default. */
+export function allVariables(text: string): VariableReference[] {
+  return withInner(findVariables(text), () => true);
+}
+
+/** The variables that keep a text from being expanded. Those in a default count only where that is used. */
+export function unsetVariables(text: string, scope: VariableScope): VariableReference[] {
+  const isUnset = (variable: VariableReference): boolean => !givenValue(variable, scope);
+  return withInner(findVariables(text), isUnset).filter(
+    (each) => each.fallback === undefined && isUnset(each),
+  );
 }
 
 export interface VariableValue {
   /** `guarded` is a credential of the environment that reads as empty in a remote entry. */
-  origin: 'place' | 'environment' | 'guarded' | 'default';
+  origin: 'stored' | 'place' | 'environment' | 'env-file' | 'guarded' | 'default';
   value: string;
 }
 
-/** A variable's value from everywhere but the user's stored values. Undefined when it is unset. */
-export function lookUpVariable(
-  { form, name, fallback }: VariableReference,
-  { places, env, remote }: { places: Places; env: Environment; remote: boolean },
+function givenValue(
+  { form, name }: VariableReference,
+  { stored, places, env, envFile, remote }: VariableScope,
 ): VariableValue | undefined {
-  const place = form === 'editor' ? editorVariables.get(name)?.(places) : undefined;
-  if (place !== undefined) return { origin: 'place', value: place };
-  if (form !== 'input') {
-    if (name === 'CLAUDE_PROJECT_DIR') return { origin: 'place', value: places.folder };
-    if (name === 'CLAUDE_PLUGIN_ROOT') return { origin: 'place', value: places.fileFolder };
-    if (remote && guardedCredentials.has(name)) return { origin: 'guarded', value: '' };
-    const value = env[name];
-    if (typeof value === 'string') return { origin: 'environment', value };
-  }
-  if (fallback === undefined) return undefined;
-  const value = replaceVariables(fallback, (inner) => lookUpVariable(inner, { places, env, remote })?.value);
-  return { origin: 'default', value };
+  const from = (origin: VariableValue['origin'], value: unknown): VariableValue | undefined =>
+    typeof value === 'string' ? { origin, value } : undefined;
+  const own =
+    from('stored', stored?.get(name)) ??
+    from('place', form === 'editor' ? editorVariables.get(name)?.(places) : undefined);
+  if (own || form === 'input') return own;
+  if (name === 'CLAUDE_PROJECT_DIR') return from('place', places.folder);
+  if (name === 'CLAUDE_PLUGIN_ROOT') return from('place', places.fileFolder);
+  if (remote && guardedCredentials.has(name)) return from('guarded', '');
+  return from('environment', env[name]) ?? from('env-file', envFile?.[name]);
+}
+
+/** Undefined when the variable is unset and has no default. */
+export function lookUpVariable(variable: VariableReference, scope: VariableScope): VariableValue | undefined {
+  const { fallback, depth = 0 } = variable;
+  const given = givenValue(variable, scope);
+  if (given || fallback === undefined || depth >= maxVariableDepth) return given;
+  const valueOf = (inner: VariableReference): string | undefined =>
+    lookUpVariable({ ...inner, depth: depth + 1 }, scope)?.value;
+  return { origin: 'default', value: replaceVariables(fallback, valueOf) };
+}
+
+/** A variable that is unset stays as written. */
+export function expandVariables(text: string, scope: VariableScope): string {
+  return replaceVariables(text, (variable) => lookUpVariable(variable, scope)?.value);
 }
 
 /** Replaces each variable in one pass, so a value is never expanded again. One with no value stays as written. */

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rm, rmdir } from 'node:fs/promises';
+import { mkdir, readFile, rm, rmdir, stat } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { systemCodeOf } from '../../errors';
 import { log, logged } from '../../log';
 import { replaceFile } from '../../storage/replace-file';
+import { maxStateBytes, tooLarge } from '../limits';
 import { applyTextEdits, type TextEdit } from './text';
 
 export type Edit = (text: string) => TextEdit[];
@@ -22,7 +23,12 @@ const privateNames = new Set(['.claude.json', 'settings.local.json']);
 
 /** A missing file reads as an empty one. Bytes that are not UTF-8 are an error, since an edit would lose them. */
 export async function readText(path: string): Promise<string> {
-  const content = await readFile(path).catch((error: unknown) => {
+  const read = async (): Promise<Buffer> => {
+    if ((await stat(path)).size > maxStateBytes)
+      throw new Error(`${path} is not read. ${tooLarge(maxStateBytes)}`);
+    return readFile(path);
+  };
+  const content = await read().catch((error: unknown) => {
     if (systemCodeOf(error) === 'ENOENT') return Buffer.alloc(0);
     throw error;
   });

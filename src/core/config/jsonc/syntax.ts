@@ -1,8 +1,9 @@
 import { editFix, type Finding, type Fix, type Report } from '../../lint/problem';
+import { maxFileBytes, maxStateBytes, tooDeep } from '../limits';
 import { erase } from './layout';
 import { insertRoot } from './node-edits';
 import { endOf, insert, replace } from './text';
-import { limits, type SyntaxFault, type Tree } from './tree';
+import type { SyntaxFault, Tree } from './tree';
 
 const backslash = 'A backslash in a string must be doubled, as in "C:\\\\tools".';
 const badNumber = 'This is not a number. Correct it, or put it in double quotes.';
@@ -25,8 +26,8 @@ const causes: Record<SyntaxFault['kind'], string> = {
   InvalidEscapeCharacter: backslash,
   InvalidCharacter: 'This string holds a tab or another control character. Remove it, or write its escape.',
   '<unknown ParseErrorCode>': 'This is not JSON.',
-  TooLong: `The file is longer than ${limits.characters / 2 ** 20} million characters. Make it smaller.`,
-  TooDeep: `Values are nested more than ${limits.nesting} deep. Flatten them.`,
+  TooLong: `The file is larger than ${maxFileBytes / 2 ** 20} MB, or ${maxStateBytes / 2 ** 20} MB for .claude.json. Make it smaller.`,
+  TooDeep: tooDeep,
 };
 
 const oddSpaces = /[\u00A0\u2000-\u200B\u202F\u3000]/g;

@@ -1,9 +1,7 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
+import { maxNesting, maxStateBytes } from '../limits';
 import type { Container, JsonNode, StringNode } from './nodes';
 import { endOf, type Span } from './text';
-
-/** Both far above real use, where `.claude.json` reaches some tens of megabytes. */
-export const limits = { characters: 256 * 1024 * 1024, nesting: 500 };
 
 export interface Tree {
   /** Absent when the text holds no value. */
@@ -27,8 +25,12 @@ export class SyntaxFault extends Error {
  * Parses JSON with comments, up to the first syntax error. Objects and arrays that are not on the path `focus` are
  * checked but left empty, so that the rest of a large file costs no memory.
  */
-export function readTree(text: string, focus: readonly (string | number)[] = []): Tree | SyntaxFault {
-  if (text.length > limits.characters) return new SyntaxFault('TooLong', { offset: 0, length: 1 });
+export function readTree(
+  text: string,
+  focus: readonly (string | number)[] = [],
+  maxLength = maxStateBytes,
+): Tree | SyntaxFault {
+  if (text.length > maxLength) return new SyntaxFault('TooLong', { offset: 0, length: 1 });
   const tree: Tree = { root: undefined, comments: [], trailingCommas: [] };
   const open: Container[] = [];
   let parent: Container | undefined;
@@ -43,7 +45,7 @@ export function readTree(text: string, focus: readonly (string | number)[] = [])
       parent.members.push({ offset: key.offset, length: endOf(node) - key.offset, key, value: node });
   };
   const begin = (node: Container): void => {
-    if (open.length + skippedDepth >= limits.nesting) throw new SyntaxFault('TooDeep', node);
+    if (open.length + skippedDepth >= maxNesting) throw new SyntaxFault('TooDeep', node);
     if (skippedDepth > 0) {
       skippedDepth++;
       return;

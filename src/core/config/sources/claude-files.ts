@@ -1,5 +1,7 @@
-import { createScanner, parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import { createScanner, parse } from 'jsonc-parser';
 import { isObject, parseJson, stringsOf, valueAt, type JsonObject } from '../../json';
+import { readTree, SyntaxFault } from '../jsonc/tree';
+import { isTooDeep, tooDeep } from '../limits';
 import { serverListOf, type ServerMatcher } from './server-lists';
 
 /** What one of Claude Code's settings files, or a project's part of `.claude.json`, says about MCP. */
@@ -14,6 +16,17 @@ export interface ClaudeSettings {
   /** Undefined where the file does not limit the servers. */
   allowedServers: ServerMatcher[] | undefined;
   deniedServers: ServerMatcher[];
+  env: Record<string, string>;
+}
+
+function envIn(data: unknown): Record<string, string> {
+  const env = valueAt(data, ['env']);
+  const pairs = Object.entries(isObject(env) ? env : {}).flatMap(([name, value]) => {
+    const text = typeof value === 'number' || typeof value === 'boolean' ? String(value) : value;
+    // No process could be started with a zero in its environment.
+    return typeof text === 'string' && !`${name}${text}`.includes('\0') ? [[name, text] as const] : [];
+  });
+  return Object.fromEntries(pairs);
 }
 
 export function claudeSettingsOf(data: unknown): ClaudeSettings {
@@ -28,6 +41,7 @@ export function claudeSettingsOf(data: unknown): ClaudeSettings {
     switchedOff: list('disabledMcpServers'),
     allowedServers: serverListOf(valueAt(data, ['allowedMcpServers'])),
     deniedServers: serverListOf(valueAt(data, ['deniedMcpServers'])) ?? [],
+    env: envIn(data),
   };
 }
 
@@ -38,9 +52,12 @@ export function restrictionsIn(settings: ClaudeSettings): ClaudeSettings {
 
 /** All in a settings file that lets something run. Undefined where there is nothing. */
 export function grantsIn(data: JsonObject | undefined): unknown[] | undefined {
-  const { allow, approveAll, approved } = claudeSettingsOf(data);
+  const { allow, approveAll, approved, env } = claudeSettingsOf(data);
   const grants = allow.length + approved.length > 0 || approveAll || data?.mcpServers !== undefined;
-  return grants ? [allow, approveAll, approved, data?.mcpServers] : undefined;
+  const granted = [allow, approveAll, approved, data?.mcpServers];
+  // Its fingerprint is stored, so a file without `env` must give the list without one.
+  if (Object.keys(env).length > 0) return [...granted, env];
+  return grants ? granted : undefined;
 }
 
 /** Whether the text is empty but for spaces and comments, as the start of a half-written file is. */
@@ -50,6 +67,15 @@ export function holdsNoValue(text: string): boolean {
   return scanner.getTokenLength() === 0;
 }
 
+/** The text is checked first, since `parse` has no limit on nesting, and goes on after a fault. */
+function parseLoosely(text: string): unknown {
+  const tree = readTree(text, ['']);
+  if (!(tree instanceof SyntaxFault)) return parse(text, [], { allowTrailingComma: true }) ?? {};
+  if (tree.kind === 'TooDeep') throw new Error(tooDeep);
+  const cause = tree.kind.replace(/(?<=.)[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  throw new Error(`${cause} on line ${text.slice(0, tree.span.offset).split('\n').length}.`);
+}
+
 /**
  * Reads a settings file as people save it: with comments, trailing commas or a BOM. Undefined when it holds
  * no value. Throws when it does not parse.
@@ -57,63 +83,8 @@ export function holdsNoValue(text: string): boolean {
 export function parseSettingsFile(content: Buffer): JsonObject | undefined {
   const text = new TextDecoder().decode(content);
   if (holdsNoValue(text)) return undefined;
-  const errors: ParseError[] = [];
-  const data: unknown = parseJson(text) ?? parse(text, errors, { allowTrailingComma: true }) ?? {};
-  const [error] = errors;
-  if (error) {
-    const line = text.slice(0, error.offset).split('\n').length;
-    const cause = printParseErrorCode(error.error).replace(
-      /(?<=.)[A-Z]/g,
-      (letter) => ` ${letter.toLowerCase()}`,
-    );
-    throw new Error(`${cause} on line ${line}.`);
-  }
+  const data = parseJson(text) ?? parseLoosely(text);
+  if (isTooDeep(data)) throw new Error(tooDeep);
   if (!isObject(data)) throw new Error('It does not hold a JSON object.');
   return data;
-}
-
-const mcpKeys = [
-  'mcpServers',
-  'enableAllProjectMcpServers',
-  'enabledMcpjsonServers',
-  'disabledMcpjsonServers',
-  'disabledMcpServers',
-];
-
-/** The text of every MCP value in `.claude.json`, found without parsing the rest. */
-function mcpText(content: Buffer): string {
-  const text = content.toString('latin1');
-  const scanner = createScanner(text, true);
-  const values = [...text.matchAll(new RegExp(`"(?:${mcpKeys.join('|')})"\\s*:`, 'g'))].map((key) => {
-    scanner.setPosition(key.index + key[0].length);
-    let depth = 0;
-    do {
-      scanner.scan();
-      const first = text.charAt(scanner.getTokenOffset());
-      depth += first === '{' || first === '[' ? 1 : first === '}' || first === ']' ? -1 : 0;
-    } while (depth > 0 && scanner.getPosition() < text.length);
-    return text.slice(key.index, scanner.getPosition());
-  });
-  return values.join('\n');
-}
-
-/**
- * A reader of `.claude.json` that keeps its MCP parts alone. Claude Code rewrites that large file all the
- * time, so it is parsed only when the text of those parts differs.
- */
-export function claudeStateReader(): (content: Buffer) => JsonObject | undefined {
-  const mcpPart = (data: unknown): JsonObject =>
-    Object.fromEntries(mcpKeys.map((key) => [key, valueAt(data, [key])]));
-  let last: { text: string; data: JsonObject } | undefined;
-  return (content) => {
-    const text = mcpText(content);
-    if (last?.text !== text) {
-      const whole = parseSettingsFile(content);
-      if (!whole) return undefined;
-      const projects = Object.entries(isObject(whole.projects) ? whole.projects : {});
-      const parts = projects.map(([key, project]) => [key, mcpPart(project)] as const);
-      last = { text, data: { ...mcpPart(whole), projects: Object.fromEntries(parts) } };
-    }
-    return last.data;
-  };
 }

@@ -1,7 +1,9 @@
 import type { JsonObject } from '../../json';
 import { parseConfig, type ParsedEntry } from '../entries/parse';
+import { maxBytesOf } from '../limits';
 import { parseMirror, type Mirror } from '../mirror/file';
-import { claudeStateReader, holdsNoValue, parseSettingsFile } from './claude-files';
+import { holdsNoValue, parseSettingsFile } from './claude-files';
+import { parseClaudeState } from './claude-state';
 import { editorSettingsReader } from './editor-settings';
 import type { Source } from './source';
 import { TrackedFile } from './tracked-file';
@@ -43,14 +45,18 @@ export function trackSource(source: Source): TrackedFile<FileContent> {
   if (format === 'mcp-json') return new TrackedFile(path, (content) => readEntries(content, source));
   if (format === 'rule-mirror') return new TrackedFile(path, (content) => ({ mirror: parseMirror(content) }));
   const readData = {
-    'claude-state': claudeStateReader(),
+    'claude-state': parseClaudeState,
     'claude-settings': parseSettingsFile,
     'editor-settings': editorSettingsReader(pointer.slice(0, -1)),
     'editor-rules': editorSettingsReader(pointer),
     'workspace-rules': parseWorkspaceRules,
   }[format];
-  return new TrackedFile(path, (content) => {
-    const data = readData(content);
-    return data && { data };
-  });
+  return new TrackedFile(
+    path,
+    (content) => {
+      const data = readData(content);
+      return data && { data };
+    },
+    maxBytesOf(format),
+  );
 }

@@ -24,13 +24,27 @@ export interface Source {
   path: string;
   /** The keys that lead from the file's root to the map of servers. */
   pointer: readonly string[];
-  /** The workspace folder that it belongs to. The user's own sources have none. */
+  /** The folder that it belongs to, which is a workspace folder unless it has `below`. The user's own have none. */
   folder?: string;
+  /** For a `.mcp.json` above the workspace: the workspace folders within its own folder. */
+  below?: readonly string[];
   /** Whether it comes with the repository, so that others can read it and may have written it. */
   shared: boolean;
   /**
    * For settings from elsewhere in the folder's project: the folder of this checkout that they were written
-   * for. They give no servers, and grant nothing unless they are the user's own for the whole project.
+   * for. They give no servers. Unless they are the user's own for the whole project, they approve none, and their allow
+   * rules reach only the `.mcp.json` of that folder.
    */
   inheritedFrom?: string;
+}
+
+/** Whether the settings of a folder concern the source's servers. Those of no folder concern all, and all concern the user's. */
+export function serves(source: Source | undefined, folder: string | undefined): boolean {
+  if (folder === undefined || source?.folder === undefined) return true;
+  return source.folder === folder || source.below?.includes(folder) === true;
+}
+
+/** The workspace folder in whose files the user's choices about the source's servers are written. */
+export function workspaceFolderOf(source: Source | undefined): string | undefined {
+  return source?.below?.[0] ?? source?.folder;
 }

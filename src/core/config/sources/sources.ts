@@ -1,9 +1,9 @@
-import { join, resolve, sep } from 'node:path';
+import { join, resolve } from 'node:path';
 import { distinct, stringsOf } from '../../json';
 import type { Settings, SettingsLevel } from '../settings';
 import type { Machine, Workspace } from '../workspace';
 import { isEditorRuleSource } from './editor-rules';
-import { isInside } from './file-paths';
+import { isInside, isSamePath } from './file-paths';
 import { gitRootOf, projectOf } from './project';
 import type { Source } from './source';
 
@@ -27,11 +27,24 @@ export function sharedSettingsPath(folder: string): string {
   return join(folder, '.claude', 'settings.json');
 }
 
-/** The keys that lead to a project's servers in `.claude.json`, which writes paths with forward slashes. */
-function projectPointer(project: string): string[] {
-  const key = project.replaceAll(sep, '/').replace(/^[a-z]:/, (drive) => drive.toUpperCase());
-  return ['projects', key, ...pointer];
+/**
+ * The keys that a project can have in `.claude.json`, first the one to write. On Windows, Claude Code takes the drive's
+ * letter as its terminal or editor gave it, and some of its releases keep the backslashes.
+ */
+export function projectKeys(project: string): [string, ...string[]] {
+  if (!/^(?:[a-z]:|\\\\)/i.test(project)) return [project];
+  const withDrive = (path: string, change: (drive: string) => string): string =>
+    path.replace(/^[a-z]:/i, change);
+  const slashed = project.replaceAll('\\', '/');
+  const usual = withDrive(slashed, (drive) => drive.toUpperCase());
+  const all = [slashed, project.replaceAll('/', '\\')].flatMap((path) => [
+    withDrive(path, (drive) => drive.toUpperCase()),
+    withDrive(path, (drive) => drive.toLowerCase()),
+  ]);
+  return [usual, ...new Set(all.filter((key) => key !== usual))];
 }
+
+const projectPointer = (key: string): string[] => ['projects', key, ...pointer];
 
 /** In strict mode only what the user named gives servers. */
 export function givesServers(source: Source, { strictConfig }: Settings): boolean {
@@ -47,7 +60,7 @@ export function sourceFor(scope: WritableScope, folder: string, machine: Machine
   }
   const state = { format: 'claude-state', scope, path: claudeStatePath(machine), shared: false } as const;
   if (scope === 'user') return { ...state, pointer };
-  return { ...state, pointer: projectPointer(gitRootOf(folder) ?? folder), folder };
+  return { ...state, pointer: projectPointer(projectKeys(gitRootOf(folder) ?? folder)[0]), folder };
 }
 
 export function settingsSource({ path, pointer, folder, shared }: SettingsLevel): Source {
@@ -89,14 +102,17 @@ function settingsFiles(owner: string, folder: string): { local: Source; project:
   };
 }
 
-function stateFor(project: string, folder: string, machine: Machine): Source {
-  return { ...sourceFor('local', folder, machine), pointer: projectPointer(project) };
+function statesFor(project: string, folder: string, machine: Machine): Source[] {
+  const local = sourceFor('local', folder, machine);
+  return projectKeys(project).map((key) => ({ ...local, pointer: projectPointer(key) }));
 }
 
 /** Where `.claude.json` keeps a folder's servers of the Local scope. A worktree also has those of its main checkout. */
 export function localScopeSources(folder: string, machine: Machine): Source[] {
   const { root, main } = projectOf(folder, machine.home);
-  return [sourceFor('local', folder, machine), ...(main === root ? [] : [stateFor(main, folder, machine)])];
+  return [gitRootOf(folder) ?? folder, ...(main === root ? [] : [main])].flatMap((project) =>
+    statesFor(project, folder, machine),
+  );
 }
 
 /** A workspace folder's own sources, and then those of its project: up to the git root, and in the main checkout. */
@@ -110,13 +126,26 @@ function folderSources(folder: string, machine: Machine): Source[] {
     sourceFor('project', folder, machine),
     own.project,
     ...[folder, ...parents].flatMap((owner) =>
-      [stateFor(owner, folder, machine), ...Object.values(settingsFiles(owner, folder))].map((source) =>
+      [...statesFor(owner, folder, machine), ...Object.values(settingsFiles(owner, folder))].map((source) =>
         inherited(source, owner),
       ),
     ),
     inherited(settingsFiles(main, folder).local, root),
   ];
   return distinct(sources, ({ path, pointer }) => [path, pointer]);
+}
+
+/** The `.mcp.json` of each folder between the workspace's and their git roots, once each, and the nearest first. */
+function sourcesAbove(folders: readonly string[], machine: Machine): Source[] {
+  const below = new Map<string, string[]>();
+  for (const folder of folders) {
+    for (const parent of projectOf(folder, machine.home).parents)
+      if (!folders.some((open) => isSamePath(open, parent)))
+        below.set(parent, [...(below.get(parent) ?? []), folder]);
+  }
+  return [...below]
+    .sort(([a], [b]) => b.length - a.length)
+    .map(([parent, within]) => ({ ...sourceFor('project', parent, machine), below: within }));
 }
 
 /** Whether inherited settings are in the place where the user keeps their own for the whole project. */
@@ -134,6 +163,7 @@ export function listSources(workspace: Workspace, machine: Machine): Source[] {
     ...levels.map(settingsSource),
     ...levels.flatMap((level) => namedFiles(level, workspace, machine)),
     ...workspace.folders.flatMap((folder) => folderSources(folder, machine)),
+    ...sourcesAbove(workspace.folders, machine),
     sourceFor('user', machine.home, machine),
     { format: 'claude-settings', scope: 'user', path: userSettings, pointer, shared: false },
   ];

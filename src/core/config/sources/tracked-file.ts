@@ -2,8 +2,10 @@ import { readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, systemCodeOf } from '../../errors';
 import { uptime } from '../../scheduling';
+import { maxFileBytes, tooLarge } from '../limits';
 
-const maxBytes = 256 * 1024 * 1024;
+/** Up to this size, reading and parsing a file takes a few milliseconds. */
+const smallBytes = 512 * 1024;
 
 /** How long a file must stay empty or missing before that is taken as meant, and not as a step of a rewrite. */
 export const rewriteMilliseconds = 2000;
@@ -14,6 +16,7 @@ interface FileStatus {
   stamp: string;
   /** When the file last changed, or its folder if it is missing. In milliseconds since 1970. */
   time: number;
+  size?: number;
   fault?: string;
 }
 
@@ -21,6 +24,13 @@ type Outcome<T> =
   | { kind: 'content'; value: T }
   | { kind: 'broken'; fault: string; isMalformed?: boolean }
   | { kind: 'empty' | 'missing' };
+
+function failureOf(error: unknown): Outcome<never> {
+  const code = systemCodeOf(error);
+  return code === 'ENOENT'
+    ? { kind: 'missing' }
+    : { kind: 'broken', fault: messageOf(error), isMalformed: code === undefined };
+}
 
 /** A file's last good content, which outlasts the moments when it is broken, empty or missing. */
 export class TrackedFile<T> {
@@ -36,12 +46,14 @@ export class TrackedFile<T> {
   isAwaited = false;
   private doubtedSince: number | undefined;
   private stamp = '';
+  private condensed: { stamp: string; purpose: string; content: Promise<Buffer> } | undefined;
   private status: FileStatus | undefined;
 
   /** `parse` gives undefined for content that holds no value, and throws the reason when it is unusable. */
   constructor(
     readonly path: string,
     private readonly parse: (content: Buffer) => T | undefined,
+    private readonly maxBytes = maxFileBytes,
   ) {}
 
   get isStale(): boolean {
@@ -53,11 +65,34 @@ export class TrackedFile<T> {
     return this.doubtedSince !== undefined;
   }
 
+  get isLarge(): boolean {
+    const { size = 0, fault } = this.inspect();
+    return size > smallBytes && fault === undefined;
+  }
+
   /** Says whether the value or the fault differs from before. */
   read(): boolean {
+    return this.take(this.load());
+  }
+
+  /**
+   * As `read`, from the short form of a large file that `condense` gives. That is done once for each version of the
+   * file and each `purpose`.
+   */
+  async readCondensed(purpose: string, condense: (path: string) => Promise<Buffer>): Promise<boolean> {
+    const { stamp } = this.inspect();
+    if (this.condensed?.stamp !== stamp || this.condensed.purpose !== purpose)
+      this.condensed = { stamp, purpose, content: condense(this.path) };
+    const outcome = await this.condensed.content.then((content) => this.outcomeOf(content)).catch(failureOf);
+    // A fault of the disk may pass while the file stays the same.
+    if (outcome.kind === 'broken' && !outcome.isMalformed) this.condensed = undefined;
+    this.stamp = stamp;
+    return this.take(outcome);
+  }
+
+  private take(outcome: Outcome<T>): boolean {
     const before = JSON.stringify([this.value, this.fault]);
     const isFirst = this.status === undefined;
-    const outcome = this.load();
     const now = uptime();
     // Taken after the content, so that it shows a change which the content has caught.
     const status = this.inspect();
@@ -95,14 +130,15 @@ export class TrackedFile<T> {
     if (fault !== undefined) return { kind: 'broken', fault };
     if (stamp === 'missing') return { kind: 'missing' };
     try {
-      const value = this.parse(readFileSync(this.path));
-      return value === undefined ? { kind: 'empty' } : { kind: 'content', value };
+      return this.outcomeOf(readFileSync(this.path));
     } catch (error) {
-      const code = systemCodeOf(error);
-      return code === 'ENOENT'
-        ? { kind: 'missing' }
-        : { kind: 'broken', fault: messageOf(error), isMalformed: code === undefined };
+      return failureOf(error);
     }
+  }
+
+  private outcomeOf(content: Buffer): Outcome<T> {
+    const value = this.parse(content);
+    return value === undefined ? { kind: 'empty' } : { kind: 'content', value };
   }
 
   private inspect(): FileStatus {
@@ -113,9 +149,13 @@ export class TrackedFile<T> {
           stamp: 'missing',
           time: statSync(dirname(this.path), { throwIfNoEntry: false })?.mtimeMs ?? 0,
         };
-      const status = { stamp: `${stats.ino}:${stats.size}:${stats.ctimeMs}`, time: stats.mtimeMs };
+      const status = {
+        stamp: `${stats.ino}:${stats.size}:${stats.ctimeMs}`,
+        time: stats.mtimeMs,
+        size: stats.size,
+      };
       if (!stats.isFile()) return { ...status, fault: 'It is not a file.' };
-      return stats.size > maxBytes ? { ...status, fault: 'It is larger than 256 MB.' } : status;
+      return stats.size > this.maxBytes ? { ...status, fault: tooLarge(this.maxBytes) } : status;
     } catch (error) {
       return systemCodeOf(error) === 'ENOTDIR'
         ? { stamp: 'missing', time: 0 }

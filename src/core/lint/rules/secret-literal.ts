@@ -30,7 +30,7 @@ export function checkLiteralSecrets(server: LintedServer): void {
 
 function fixesFor(server: LintedServer, value: Value, secret: Secret): Fix[] {
   // If the secret is a variable's default, remove it together with the ":-".
-  const holder = value.variables.find(
+  const holder = value.variables.findLast(
     ({ index, text }) => index < secret.index && secret.index < index + text.length,
   );
   const variable =

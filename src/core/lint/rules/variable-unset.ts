@@ -1,12 +1,17 @@
+import { unsetVariables } from '../../config/entries/variables';
 import type { LintedServer } from '../server';
 
 export function checkUnsetVariables(server: LintedServer): void {
   if (!server.active) return;
   const { plugin, portable, context } = server.file;
   for (const value of server.values) {
-    for (const variable of value.variables) {
+    if (value.variables.length === 0) continue;
+    const stored = value.variables.flatMap(({ name }) =>
+      server.isStored(name) ? [[name, ''] as const] : [],
+    );
+    const scope = stored.length > 0 ? { ...server.scope, stored: new Map(stored) } : server.scope;
+    for (const variable of unsetVariables(value.text, scope)) {
       const { name, form } = variable;
-      if (server.lookUp(variable) || server.isStored(name)) continue;
       // Claude Code gives these to a plugin; elsewhere an input is already reported as unportable.
       if (form === 'input' ? portable : plugin && name.startsWith('CLAUDE_PLUGIN_')) continue;
       const advice = context.loaded

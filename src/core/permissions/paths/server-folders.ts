@@ -1,12 +1,10 @@
+import type { Config } from '../../config/assemble';
 import { placesOf } from '../../config/entries/definition';
 import type { StdioEntry } from '../../config/entries/entry';
-import {
-  findVariables,
-  lookUpVariable,
-  replaceVariables,
-  type Environment,
-} from '../../config/entries/variables';
-import type { Workspace } from '../../config/workspace';
+import { findVariables, expandVariables, type Environment } from '../../config/entries/variables';
+import { ownEnvironment } from '../../config/sources/settings-env';
+import { variableScopeOf } from '../../config/variable-scope';
+import type { Machine } from '../../config/workspace';
 import { isSecretName } from '../../secrets/patterns';
 import type { ServerSnapshot } from '../../servers/snapshot';
 import { absolute, fromNative, slashed, volumeOf } from './paths';
@@ -43,9 +41,12 @@ function environmentTest(entry: StdioEntry, env: Environment, isWindows: boolean
 
 export function serverPlaces(
   { definition }: Pick<ServerSnapshot, 'definition'>,
-  { folders, trusted }: Pick<Workspace, 'folders' | 'trusted'>,
-  { home, env }: { home: string; env: Environment },
+  config: Config,
+  machine: Machine,
 ): ServerPlaces {
+  const { folders, trusted } = config.workspace;
+  const { home } = machine;
+  const env = ownEnvironment(definition?.source, config, machine.env);
   const serverFolder = definition?.source.folder ?? folders[0] ?? home;
   const roots = definition?.source.folder === undefined ? folders.map(fromNative) : [];
   if (definition?.entry?.type !== 'stdio')
@@ -54,8 +55,8 @@ export function serverPlaces(
   const { entry, source } = definition;
   // In an untrusted workspace a server starts in the home folder.
   const places = { ...placesOf(source, folders, home), ...(!trusted && { folder: home }) };
-  const expand = (text: string): string =>
-    replaceVariables(text, (variable) => lookUpVariable(variable, { places, env, remote: false })?.value);
+  const scope = variableScopeOf(definition, config, machine, places);
+  const expand = (text: string): string => expandVariables(text, scope);
   const [written = '', ...args] = [entry.cwd ?? '.', ...entry.args].map(expand);
   const cwd = absolute(slashed(written), places.folder, home);
   const resolved = (texts: string[]): string[] => [

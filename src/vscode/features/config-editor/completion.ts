@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { count, ruleListAt, shorten } from '../../../core';
+import { ownEnvironment, count, ruleListAt, shorten } from '../../../core';
 import type { Services } from '../../services';
 import { rangeOf } from '../../ui/files/text-documents';
 import { configDocuments, entryAt } from './written-entries';
@@ -24,13 +24,14 @@ function variableItems(
     position.translate(0, rest?.length ?? 0),
   );
   const close = rest === undefined || rest.endsWith('}') ? '}' : '';
-  const { values, host } = services;
+  const { values, host, config } = services;
+  const env = ownEnvironment(found.source, config.current, host.env);
   const stored = values
     .list({ source: found.source, name: found.parsed.name })
     .map(({ variable }) => variable);
   const names = new Set([
     ...stored,
-    ...Object.keys(host.env).filter((name) => /^(?!VSCODE_|ELECTRON_)[A-Za-z]\w*$/.test(name)),
+    ...Object.keys(env).filter((name) => /^(?!VSCODE_|ELECTRON_)[A-Za-z]\w*$/.test(name)),
   ]);
   return [...names].map((name) => ({
     label: { label: `\${${name}}`, description: stored.includes(name) ? 'stored value' : 'environment' },

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { findVariables, originOf } from '../../../core';
+import { allVariables, originOf } from '../../../core';
 import type { Services } from '../../services';
 import { serverCard } from '../../ui/tooltips';
 import { rangeOf } from '../../ui/files/text-documents';
@@ -21,7 +21,7 @@ function hoverAt(
     return server && !isHidden ? new vscode.Hover(serverCard(server, services), nameRange) : undefined;
 
   const { line, character } = position;
-  const variable = findVariables(document.lineAt(line).text).find(
+  const variable = allVariables(document.lineAt(line).text).findLast(
     ({ index, text }) => index <= character && character < index + text.length,
   );
   if (!variable) return undefined;

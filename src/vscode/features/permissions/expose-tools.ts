@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import {
+  serves,
   collectExposures,
   compileExposure,
   exposureAppliesTo,
@@ -23,9 +24,8 @@ interface Place extends vscode.QuickPickItem {
 async function pickPlace(server: ServerSnapshot, title: string, services: Needs): Promise<Place> {
   const config = services.config.current;
   const lists = collectExposures(config).filter((exposure) => exposureAppliesTo(exposure, server));
-  const folder = server.definition?.source.folder;
   const places = config.workspace.settings
-    .filter((level) => level.folder === undefined || folder === undefined || level.folder === folder)
+    .filter((level) => serves(server.definition?.source, level.folder))
     .map((level): Place => {
       const written = lists.find(({ origin }) => origin.path === level.path);
       const key = written?.server ?? (level.folder === undefined ? server.id : server.name);

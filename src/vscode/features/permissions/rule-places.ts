@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import {
+  workspaceFolderOf,
   createWorkspaceRules,
   editOnDisk,
   keepFromGit,
@@ -81,7 +82,7 @@ export function rulePlaces(
   userSettings: string,
 ): RulePlace[] {
   const { folders, trusted } = config.current.workspace;
-  const folder = definition?.source.folder ?? folders[0];
+  const folder = workspaceFolderOf(definition?.source) ?? folders[0];
   const places: RulePlace[] = [];
   const privatePath = config.current.workspaceRules?.source.path;
   if (privatePath !== undefined) places.push(workspacePlace(privatePath));

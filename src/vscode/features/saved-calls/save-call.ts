@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import {
+  workspaceFolderOf,
   addSavedCall,
   parseSavedCalls,
   type CatalogTool,
@@ -18,7 +19,7 @@ const title = 'Save Call as Test';
 
 async function pickFile(tool: CatalogTool, { servers, config }: Needs): Promise<string> {
   const folder =
-    servers.find(tool.serverId)?.definition?.source.folder ?? config.current.workspace.folders[0];
+    workspaceFolderOf(servers.find(tool.serverId)?.definition?.source) ?? config.current.workspace.folders[0];
   if (folder === undefined) throw new Error('A saved call is kept in the workspace. Open a folder first.');
   const fileName = `${tool.prefix}.mcp-calls.json`;
   const existing = (await findSavedCallFiles()).map(({ fsPath }) => fsPath);

@@ -1,4 +1,4 @@
-import { findVariables, textsOf, type ServerSnapshot } from '../../../core';
+import { allVariables, textsOf, type ServerSnapshot } from '../../../core';
 import type { Services } from '../../services';
 
 type Needs = Pick<Services, 'permissions'>;
@@ -8,7 +8,7 @@ type Test = (server: ServerSnapshot, services: Needs) => boolean;
 /** The variables of a server's entry that can be given a stored value. */
 export function variablesOf({ definition }: ServerSnapshot): string[] {
   const variables = definition?.entry
-    ? textsOf(definition.entry).flatMap(({ text }) => findVariables(text))
+    ? textsOf(definition.entry).flatMap(({ text }) => allVariables(text))
     : [];
   return [...new Set(variables.filter(({ form }) => form !== 'editor').map(({ name }) => name))];
 }

@@ -1,0 +1,28 @@
+import type { Source } from './sources/source';
+
+/** How deep the values of any configuration file may nest. */
+export const maxNesting = 500;
+export const tooDeep = `Values are nested more than ${maxNesting} deep. Flatten them.`;
+
+/** `.claude.json` holds Claude Code's history too, and reaches some tens of megabytes. */
+export const maxStateBytes = 256 * 2 ** 20;
+export const maxFileBytes = 16 * 2 ** 20;
+
+export function maxBytesOf(format: Source['format']): number {
+  return format === 'claude-state' ? maxStateBytes : maxFileBytes;
+}
+
+export function tooLarge(maxBytes: number): string {
+  return `It is larger than ${maxBytes / 2 ** 20} MB. Make it smaller.`;
+}
+
+/** It goes level by level, since a value that is too deep would overflow the stack. */
+export function isTooDeep(value: unknown): boolean {
+  const isContainer = (item: unknown): item is object => typeof item === 'object' && item !== null;
+  let level = [value].filter(isContainer);
+  for (let depth = 0; level.length > 0; depth++) {
+    if (depth === maxNesting) return true;
+    level = level.flatMap((container) => Object.values(container).filter(isContainer));
+  }
+  return false;
+}
