@@ -60,6 +60,7 @@ function readOptions(args: readonly string[], start: number): { options: Contain
 
 /** Undefined for an entry that runs nothing in a container. */
 export function containerRunOf({ command, args }: StdioEntry): ContainerRun | undefined {
+  if (!args.includes('run') && !args.includes('exec')) return undefined;
   const program = programOf(command);
   const start = wrappers.test(program) ? args.findIndex((arg) => engines.test(programOf(arg))) + 1 : 0;
   const engine = engines.exec(start === 0 ? program : programOf(args[start - 1] ?? ''));

@@ -19,8 +19,10 @@ export function readEntryFields(node: ObjectNode, context: ParseContext): EntryF
   // An entry that is complete without the object means the same to every client, which all ignore it.
   const isComplete =
     holder && propertyOf(node, 'type') && (propertyOf(node, 'command') ?? propertyOf(node, 'url'));
-  if (holder?.value.type !== 'object' || isComplete)
-    return { ...readFields(node, entryVocabulary, context), parentOf: () => node };
+  if (holder?.value.type !== 'object' || isComplete) {
+    const { found, typos } = readFields(node, entryVocabulary, context);
+    return { found, typos, parentOf: () => node };
+  }
 
   const nested = holder.value;
   const own = readFields(node, entryVocabulary, context, holder);

@@ -87,9 +87,9 @@ export function findVariables(text: string): VariableReference[] {
   const variables: VariableReference[] = [];
   let closing: Map<number, number> | undefined;
   let position = 0;
-  for (const { 0: head, 1: prefix, 2: prefixedName, 3: bareName, 4: ending, index } of text.matchAll(
-    opening,
-  )) {
+  // `matchAll` would copy the pattern at each call, which costs more than the search.
+  for (let match = opening.exec(text); match; match = opening.exec(text)) {
+    const { 0: head, 1: prefix, 2: prefixedName, 3: bareName, 4: ending, index } = match;
     const headEnd = index + head.length;
     const close = ending === '}' ? headEnd - 1 : (closing ??= closingBraces(text)).get(index + 1);
     if (index < position || close === undefined) continue;

@@ -5,7 +5,7 @@ export function checkUnsetVariables(server: LintedServer): void {
   if (!server.active) return;
   const { plugin, portable, context } = server.file;
   for (const value of server.values) {
-    if (value.variables.length === 0) continue;
+    if (value.variables.every((variable) => server.lookUp(variable))) continue;
     const stored = value.variables.flatMap(({ name }) =>
       server.isStored(name) ? [[name, ''] as const] : [],
     );
