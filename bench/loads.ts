@@ -3,6 +3,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
+import type { CallError } from '../src/core/calls/call';
+import { changeFeed } from '../src/core/service/changes';
 import { openCore, type Core } from '../src/core/service/core';
 import { TestHost } from '../test/support/host';
 import { root } from '../test/support/project';
@@ -47,6 +49,12 @@ async function settle(bay: Core) {
   await bay.history.flush();
 }
 
+/** A small value is checked in time, and may be refused. */
+function unlessArguments(error: CallError) {
+  if (error.kind !== 'arguments') throw error;
+  return error.message;
+}
+
 const oneCall =
   (kind: string, argumentsOf: (size: number) => object = () => ({})) =>
   async (size: number): Promise<Prepared> => {
@@ -55,7 +63,7 @@ const oneCall =
     let result: unknown;
     return {
       bay,
-      work: async () => (result = await call(bay, argumentsOf(size))),
+      work: async () => (result = await call(bay, argumentsOf(size)).catch(unlessArguments)),
       message: () => JSON.stringify(result),
     };
   };
@@ -70,13 +78,16 @@ const rules = (amount: number) =>
 async function underRules(servers: number, toolsEach: number, disallowedTools: string[]): Promise<Prepared> {
   const entries = Array.from({ length: servers }, (_, n) => [`srv${n}`, serverOf('tools', toolsEach)]);
   const { bay, host } = await openWith(Object.fromEntries(entries));
+  const feed = changeFeed(bay);
   await delay(1000);
   return {
     bay,
     async work() {
       host.userSettings = { ...host.userSettings, disallowedTools };
-      await bay.config.reload();
-      await bay.toolbox.complete();
+      // The views ask as soon as they are told.
+      const told = new Promise((resolve) => feed(['permissions'], resolve));
+      await Promise.all([bay.config.reload(), told]);
+      return bay.toolbox.offered;
     },
   };
 }

@@ -211,3 +211,4 @@ export { withTaggedNumbers } from './numbers/results';
 export { untagNumbersIn } from './numbers/tagged';
 export { Failure } from './connection/failure';
 export { count, keepSpaces, oneLine, revealHidden, shorten } from './text';
+export { inTurns } from './turns';

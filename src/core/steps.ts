@@ -15,3 +15,22 @@ export function atOnce<T>(steps: Steps<T>): T {
 export function* stepOf(action: () => void): Steps {
   action();
 }
+
+/** A value that is worked out at its first use, or ahead of that in steps. */
+export class Stepwise<T extends object> {
+  private result: T | undefined;
+
+  constructor(private readonly steps: Steps<T>) {}
+
+  get value(): T {
+    return (this.result ??= atOnce(this.steps));
+  }
+
+  *workAhead(): Steps {
+    while (!this.result) {
+      const step = this.steps.next();
+      if (step.done) this.result = step.value;
+      else yield;
+    }
+  }
+}

@@ -19,6 +19,15 @@ export function isTurnOver(): boolean {
   return uptime() > turnEnd;
 }
 
+/** Ends the turn. Around a long step that cannot be split, it gives that step a turn of its own. */
+export function* pause(): Steps {
+  // After input, the first wait ends before any timer has run.
+  for (let waits = 0; waits < 2; waits++) {
+    if (!isTurnOver()) turnEnd = 0;
+    yield;
+  }
+}
+
 function wakeNext(): void {
   waiting.shift()?.();
   if (waiting.length > 0) setImmediate(wakeNext);

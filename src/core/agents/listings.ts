@@ -2,10 +2,11 @@ import type { Catalog } from '../catalog/catalog';
 import type { Definition } from '../config/entries/definition';
 import { entryFingerprint } from '../config/entries/fingerprint';
 import { isObject, parseJson, type JsonObject } from '../json';
-import { coalesce } from '../scheduling';
+import { coalesce, Queue } from '../scheduling';
 import type { Mask } from '../secrets/mask';
 import type { ServerSnapshot } from '../servers/snapshot';
 import type { SharedFormat, SharedMap } from '../storage/shared-map';
+import { inTurns } from '../turns';
 
 /** What the hook needs to know of a server, since it starts none. */
 export interface Listing {
@@ -44,6 +45,7 @@ function withoutDescriptions(schema: object): unknown {
 export class ListingWriter {
   private readonly seen = new WeakSet<Catalog>();
   private fresh: { key: string; definition: Definition; catalog: Catalog }[] = [];
+  private readonly writing = new Queue();
   private readonly saveSoon = coalesce(250, () => void this.flush());
 
   constructor(
@@ -58,13 +60,18 @@ export class ListingWriter {
     this.saveSoon();
   }
 
-  async flush(): Promise<void> {
+  flush(): Promise<void> {
+    return this.writing.run(() => this.write());
+  }
+
+  private async write(): Promise<void> {
     for (const { key, definition, catalog } of this.fresh.splice(0)) {
-      const schemas = catalog.tools.map(
-        ({ name, inputSchema }) => [name, withoutDescriptions(inputSchema)] as const,
+      const schemas = await inTurns(
+        catalog.tools,
+        ({ name, inputSchema }) =>
+          [this.mask.applyToName(name), this.mask.applyToData(withoutDescriptions(inputSchema))] as const,
       );
-      const tools = this.mask.applyToData(Object.fromEntries(schemas));
-      if (!isObject(tools)) continue;
+      const tools = Object.fromEntries(schemas);
       const listingKey = listingKeyOf(definition);
       for (const file of this.stored.filesFor(key)) {
         const earlier = file.get(listingKey);

@@ -118,7 +118,7 @@ export class Gate {
     signal?.throwIfAborted();
     const given = (progress.args = copyArguments(request.arguments));
     const schemas = this.schemas ?? (await this.loadSchemaCheck());
-    const settling = this.parts.config.settle();
+    const settling = this.parts.config.settle() ?? this.parts.policy.readingAhead;
     if (settling) await settling;
     const listed = this.parts.servers.findTool(request.name);
     const { server, tool } = listed ?? (await this.resolve(request));

@@ -40,6 +40,7 @@ export class Toolbox {
 
   /** What is on offer once every usable server that had no catalogue has been listed. */
   async complete(): Promise<CatalogTool[]> {
+    await this.policy.readingAhead;
     await this.servers.listUnlisted((server) => !this.policy.deniesServer(server));
     return this.offered;
   }

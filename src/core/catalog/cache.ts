@@ -3,11 +3,14 @@ import { join } from 'node:path';
 import { isMissingFile } from '../errors';
 import { isObject, parseJson } from '../json';
 import { log } from '../log';
+import { Queue } from '../scheduling';
 import type { Mask } from '../secrets/mask';
 import { hidden } from '../secrets/redact';
+import type { Steps } from '../steps';
 import { makeFolderFor } from '../storage/private-files';
 import { replaceFile } from '../storage/replace-file';
-import { isCatalog, type Catalog } from './catalog';
+import { runSteps } from '../turns';
+import { isCatalog, listKinds, type Catalog } from './catalog';
 import { maskProse } from './mask-prose';
 
 const version = 2;
@@ -20,6 +23,8 @@ function hasMaskedNames(catalog: Catalog): boolean {
 
 /** Each server's catalogue on disk. A server can always be listed again, so failures are only logged. */
 export class CatalogCache {
+  private readonly writing = new Queue();
+
   /** Earlier releases kept the catalogues in `formerFolder`, where `serve` cannot find them. */
   constructor(
     private readonly folder: () => string | undefined,
@@ -48,15 +53,37 @@ export class CatalogCache {
   }
 
   /** A catalogue that holds a secret is not saved, since masking a name or an enum would break calls to the tool. */
-  async write(key: string, catalog: Catalog): Promise<void> {
+  write(key: string, catalog: Catalog): Promise<void> {
+    return this.writing.run(() => this.replace(key, catalog));
+  }
+
+  /** The file's content, built an item at a time. Undefined where the catalogue holds a secret. */
+  private *contentOf(catalog: Catalog): Steps<Buffer | undefined> {
+    const { era, title, instructions } = catalog;
+    if (this.mask.findsSecretIn([title, instructions])) return undefined;
+    const parts = [Buffer.from(`{"version":${version},"catalog":{`)];
+    for (const [field, value] of Object.entries({ era, title, instructions }))
+      if (value !== undefined) parts.push(Buffer.from(`"${field}":${JSON.stringify(value)},`));
+    for (const [position, kind] of listKinds.entries()) {
+      parts.push(Buffer.from(`${position > 0 ? '],' : ''}"${kind}":[`));
+      for (const [index, item] of catalog[kind].entries()) {
+        if (this.mask.findsSecretIn(item)) return undefined;
+        parts.push(Buffer.from((index > 0 ? ',' : '') + JSON.stringify(item)));
+        yield;
+      }
+    }
+    return Buffer.concat([...parts, Buffer.from(']}}')]);
+  }
+
+  private async replace(key: string, catalog: Catalog): Promise<void> {
     const folder = this.folder();
     if (folder === undefined) return;
     const path = join(folder, `${key}.json`);
     try {
       await makeFolderFor(path);
       if (this.formerFolder !== undefined) await rm(join(this.formerFolder, `${key}.json`), { force: true });
-      if (this.mask.findsSecretIn(catalog)) await rm(path, { force: true });
-      else await replaceFile(path, JSON.stringify({ version, catalog }), { fsync: false, mode: 0o600 });
+      const content = await runSteps(this.contentOf(catalog));
+      await (content ? replaceFile(path, content, { fsync: false, mode: 0o600 }) : rm(path, { force: true }));
     } catch (error) {
       log.warn('A list of tools was not cached, so its server will be asked again at the next start', error);
     }

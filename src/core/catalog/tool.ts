@@ -1,4 +1,5 @@
 import type { Tool, ToolAnnotations } from '@modelcontextprotocol/client';
+import type { Steps } from '../steps';
 import { fullName, toolSuffixes } from './names';
 import { definitionTokens } from './tokens';
 
@@ -17,29 +18,42 @@ export interface CatalogTool {
   definition: Tool;
 }
 
-export function nameTools(
+/** A definition that is the same object as in `earlier` keeps its tool. */
+export function* nameTools(
   server: { id: string; name: string; prefix: string },
   definitions: readonly Tool[],
   earlier: readonly CatalogTool[],
-): CatalogTool[] {
+): Steps<CatalogTool[]> {
+  const { id: serverId, prefix } = server;
   const suffixes = toolSuffixes(definitions.map(({ name }) => name));
-  const before = new Map(earlier.map((tool) => [tool.fullName, tool]));
+  yield;
+  const before = new Map(earlier.map((tool) => [tool.definition, tool]));
   const unique = new Map(definitions.map((definition) => [definition.name, definition]));
-  return [...unique.values()].map((definition) => {
-    const { name, title, description, inputSchema, annotations } = definition;
-    const full = fullName(server.prefix, suffixes.get(name) ?? name);
-    const same = before.get(full);
-    if (same?.definition === definition) return same;
-    const names = { server: server.name, name, serverId: server.id, prefix: server.prefix, fullName: full };
-    return {
-      ...names,
-      title: title ?? annotations?.title,
-      description,
-      inputSchema,
-      annotations,
-      definition,
-    };
-  });
+  const tools: CatalogTool[] = [];
+  for (const definition of unique.values()) {
+    const { name, description, inputSchema, annotations } = definition;
+    const title = definition.title ?? annotations?.title;
+    const full = fullName(prefix, suffixes.get(name) ?? name);
+    const same = before.get(definition);
+    tools.push(
+      same?.fullName === full
+        ? same
+        : {
+            server: server.name,
+            name,
+            serverId,
+            prefix,
+            fullName: full,
+            title,
+            description,
+            inputSchema,
+            annotations,
+            definition,
+          },
+    );
+    yield;
+  }
+  return tools;
 }
 
 export function isDestructive({ annotations }: Pick<CatalogTool, 'annotations'>): boolean {

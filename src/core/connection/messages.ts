@@ -6,6 +6,7 @@ import { isArray, isObject, type JsonObject } from '../json';
 import { keepLongNumbers } from '../numbers/results';
 import type { Steps } from '../steps';
 import { oneLine } from '../text';
+import { pause } from '../turns';
 import { Failure, malformedReply } from './failure';
 import { idAtEitherEnd } from './stdio/lines';
 
@@ -13,8 +14,8 @@ import { idAtEitherEnd } from './stdio/lines';
 export const stubName = 'patchbay/read';
 
 const internalError = -32603;
-/** The work on a longer text is worth a pause. */
-const longText = 100_000;
+/** Parsing a longer text takes about a turn. */
+const longText = 1_000_000;
 
 /** An error response that Patchbay generates on the server's behalf. No server can send a `Failure` as data. */
 export function errorReply(id: RequestId, message: string): JSONRPCMessage {
@@ -51,14 +52,14 @@ function answerToBroken(text: string, error: unknown): JSONRPCMessage[] {
 export function* readMessages(text: string): Steps<JSONRPCMessage[]> {
   // A failed parse costs a stack trace, which adds up in a flood of log lines.
   if (!/^\s*(?:\[\s*)?\{\s*"/.test(text)) return [];
-  if (text.length > longText) yield;
+  if (text.length > longText) yield* pause();
   let value: unknown;
   try {
     value = JSON.parse(text);
   } catch (error) {
     return answerToBroken(text, error);
   }
-  if (text.length > longText) yield;
+  if (text.length > longText) yield* pause();
   if (!isArray(value)) return isMessage(value) ? [yield* keepLongNumbers(value, text)] : [];
   // Revision 2025-03-26 allows a batch, and we never send more than one request in it.
   const [first] = value;

@@ -26,9 +26,17 @@ export const knownToolsFormat: SharedFormat<JsonObject> = {
   },
 };
 
-function recordIn(slot: Slot<JsonObject>, { name }: CatalogTool): unknown {
+const hashedNames = new WeakMap<CatalogTool, string>();
+
+function hashedNameOf(tool: CatalogTool): string {
+  const hash = hashedNames.get(tool) ?? fingerprint(tool.name);
+  hashedNames.set(tool, hash);
+  return hash;
+}
+
+function recordIn(slot: Slot<JsonObject>, tool: CatalogTool): unknown {
   if (slot.kind !== 'item') return slot.kind === 'lost' ? null : undefined;
-  return valueAt(slot.value, [Object.hasOwn(slot.value, name) ? name : fingerprint(name)]);
+  return valueAt(slot.value, [Object.hasOwn(slot.value, tool.name) ? tool.name : hashedNameOf(tool)]);
 }
 
 interface NamedRecord {
@@ -41,7 +49,7 @@ function withRecords(slot: Slot<JsonObject>, added: readonly NamedRecord[]): Slo
   if (added.length === 0) return slot;
   const records = new Map(Object.entries(valueIn(slot) ?? {}));
   for (const { tool, storedName, record } of added) {
-    for (const earlier of [tool.name, fingerprint(tool.name)]) records.delete(earlier);
+    for (const earlier of [tool.name, hashedNameOf(tool)]) records.delete(earlier);
     records.set(storedName, record);
   }
   return slotOf(Object.fromEntries(records));
@@ -52,6 +60,7 @@ export class KnownTools {
   private readonly changed = new Emitter();
   readonly onDidChange = this.changed.event;
   private differs = new WeakMap<CatalogTool, boolean>();
+  private readonly prepared = new WeakMap<CatalogTool, NamedRecord>();
   private seen = new WeakSet<readonly CatalogTool[]>();
   /** By entry. With several projects, reading one means merging their records. */
   private readonly slots = new Map<string, Slot<JsonObject>>();
@@ -103,6 +112,13 @@ export class KnownTools {
     this.changed.fire();
   }
 
+  /** Does the slow part of `rememberNew` for one tool that is about to be announced. */
+  prepare(server: ServerSnapshot, tool: CatalogTool): void {
+    if (this.recordOf(server, tool) !== undefined) return;
+    hashedNameOf(tool);
+    this.prepared.set(tool, this.named(tool, toRecord(tool, this.mask)));
+  }
+
   /**
    * Takes a tool that is seen for the first time as it is, and completes an older record that still matches.
    * Gives nothing to wait for when it has seen this list of tools before.
@@ -116,7 +132,10 @@ export class KnownTools {
     if (tools.length === 0) return undefined;
 
     const key = entryKey(server.definition);
-    const records = tools.map((tool) => this.named(tool, toRecord(tool, this.mask)));
+    const records = tools.map(
+      (tool) => this.prepared.get(tool) ?? this.named(tool, toRecord(tool, this.mask)),
+    );
+    for (const tool of tools) this.prepared.delete(tool);
     // Another process may have seen the tool first, and then its record stands.
     const change = (slot: Slot<JsonObject>): Slot<JsonObject> =>
       withRecords(

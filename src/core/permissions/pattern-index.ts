@@ -9,23 +9,18 @@ const maxUnindexed = 16;
 export class PatternIndex<Item> {
   private readonly byKey = new Map<string, number[]>();
   private readonly unfiled: number[] = [];
+  readonly items: Item[] = [];
 
   /** An item with no pattern is a candidate for every name. */
-  constructor(
-    private readonly items: readonly Item[],
-    patternsOf: (item: Item) => readonly string[],
-  ) {
-    if (items.length <= maxUnindexed) return;
-    for (const [position, item] of items.entries()) {
-      const patterns = patternsOf(item);
-      if (patterns.length === 0) this.unfiled.push(position);
-      for (const pattern of patterns) this.shortestListFor(pattern).push(position);
-    }
+  add(item: Item, patterns: readonly string[]): void {
+    const position = this.items.push(item) - 1;
+    if (patterns.length === 0) this.unfiled.push(position);
+    for (const pattern of patterns) this.shortestListFor(pattern).push(position);
   }
 
   /** In their order. It leaves out no item that has a pattern which one of the names fits. */
   candidates(names: readonly string[]): readonly Item[] {
-    if (this.byKey.size === 0) return this.items;
+    if (this.items.length <= maxUnindexed) return this.items;
     const positions = new Set(this.unfiled);
     for (const name of names) {
       for (let start = 0; start + keyLength <= name.length; start++)

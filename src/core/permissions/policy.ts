@@ -4,20 +4,25 @@ import type { Machine } from '../config/workspace';
 import { Emitter } from '../events';
 import type { JsonObject } from '../json';
 import type { ServerSnapshot } from '../servers/snapshot';
+import { isTurnOver, nextTurn } from '../turns';
 import type { Decision } from './decision';
 import type { KnownTools } from './known-tools';
 import type { Rule } from './rule';
 import { RuleBook } from './rule-book';
-import { unreadableRules } from './rules';
+import { ruleListsOf, unreadableRules } from './rules';
 
 /** `gesture` is a click or key in our own interface; `typed` is a call on the command line. */
 export type UserAction = 'gesture' | 'typed';
+
+const manyRulesAndTools = 2000;
 
 /** Decides whether a call runs, asks or is refused. It never asks by itself, and never runs anything. */
 export class Policy {
   revision = 0;
   private readonly changed = new Emitter();
   readonly onDidChange = this.changed.event;
+  /** Set while `readAhead` is at work. A question asked meanwhile gets the right answer, but in one go. */
+  readingAhead: Promise<void> | undefined;
   private lastBook: RuleBook | undefined;
   /** The names of the tools that are allowed until the window closes, by server key. */
   private readonly windowGrants = new Map<string, Set<string>>();
@@ -31,6 +36,25 @@ export class Policy {
 
   get rules(): Rule[] {
     return this.book.rules;
+  }
+
+  /** After a change of the configuration, matches thousands of rules or tools in turns. */
+  readAhead(serversOf: () => readonly ServerSnapshot[]): void {
+    const { book } = this;
+    const sizes = [
+      ...ruleListsOf(book.config).map(({ texts }) => texts),
+      ...serversOf().map(({ tools }) => tools),
+    ];
+    if (sizes.reduce((sum, { length }) => sum + length, 0) < manyRulesAndTools) return;
+    const read = async (): Promise<void> => {
+      await nextTurn();
+      const steps = book.readAhead(serversOf());
+      while (this.lastBook === book && !steps.next().done) while (isTurnOver()) await nextTurn();
+      await nextTurn();
+    };
+    const reading = (this.readingAhead = read().finally(() => {
+      if (this.readingAhead === reading) this.readingAhead = undefined;
+    }));
   }
 
   /** Tells those who show or cache verdicts that some may differ now. */

@@ -2,8 +2,8 @@ import type { CatalogTool } from '../catalog/tool';
 import type { Config } from '../config/assemble';
 import type { Machine } from '../config/workspace';
 import type { JsonObject } from '../json';
+import { Stepwise, type Steps } from '../steps';
 import { decidedBy, type Decision } from './decision';
-import { withinListLimit } from './limits';
 import { serverPlaces } from './paths/server-folders';
 import type { Rule } from './rule';
 import { collectExposures, collectRules, type Exposure } from './rules';
@@ -12,8 +12,8 @@ import { refuseStatePaths } from './state-folder';
 
 /** What the rules of one configuration say of a call, before any mode or approval. The gate and the hook share it. */
 export class RuleBook {
-  readonly rules: Rule[];
   readonly exposures: Exposure[];
+  private readonly collected: Stepwise<Rule[]>;
   private readonly byServer = new Map<string, ServerRules>();
 
   constructor(
@@ -21,8 +21,18 @@ export class RuleBook {
     private readonly machine: Machine,
     private readonly stateFolders: () => readonly string[],
   ) {
-    this.rules = withinListLimit(collectRules(config));
+    this.collected = new Stepwise(collectRules(config));
     this.exposures = collectExposures(config);
+  }
+
+  get rules(): Rule[] {
+    return this.collected.value;
+  }
+
+  /** Works out what is otherwise worked out at the first question about each tool. */
+  *readAhead(servers: readonly (RuledServer & { tools: readonly CatalogTool[] })[]): Steps {
+    yield* this.collected.workAhead();
+    for (const server of servers) yield* this.of(server).readAhead(server.tools);
   }
 
   /** Undefined when nothing matches. Without `args`, rules on arguments are left out. */

@@ -3,6 +3,8 @@ import type { Config } from '../config/assemble';
 import type { Source } from '../config/sources/source';
 import { workspaceRulesLabel } from '../config/sources/workspace-rules';
 import { distinct, isObject, stringsOf, type JsonObject } from '../json';
+import type { Steps } from '../steps';
+import { withinListLimit } from './limits';
 import type { Decision } from './decision';
 import { readRule } from './read-rule';
 import type { Rule, RuleOrigin, Verdict } from './rule';
@@ -102,8 +104,15 @@ export function rulesOf({ list, file, origin, texts }: RuleList): Rule[] {
   });
 }
 
-export function collectRules(config: Config): Rule[] {
-  return ruleListsOf(config).flatMap(rulesOf);
+export function* collectRules(config: Config): Steps<Rule[]> {
+  const rules: Rule[] = [];
+  for (const list of ruleListsOf(config)) {
+    for (let start = 0; start < list.texts.length; start += 100) {
+      rules.push(...rulesOf({ ...list, texts: list.texts.slice(start, start + 100) }));
+      yield;
+    }
+  }
+  return withinListLimit(rules);
 }
 
 /** A file that never parsed may hold a deny rule or a switch that we cannot see. */

@@ -4,6 +4,7 @@ import type { Definition } from '../config/entries/definition';
 import type { JsonObject } from '../json';
 import { lazy } from '../lazy';
 import type { ServerSnapshot } from '../servers/snapshot';
+import { Stepwise, type Steps } from '../steps';
 import { CallValues } from './call-values';
 import { compileCallTest, type CallTest } from './condition';
 import type { Decision } from './decision';
@@ -26,6 +27,11 @@ interface ServerRule {
   test?: CallTest;
 }
 
+interface SortedRules {
+  index: PatternIndex<ServerRule>;
+  onWholeServer: Rule | undefined;
+}
+
 interface ToolRules {
   /** Deny first, then ask, then allow. */
   rules: ServerRule[];
@@ -42,12 +48,8 @@ export class ServerRules {
   /** It is out of date when either of these has changed. */
   readonly prefix: string;
   readonly definition: Definition | undefined;
-  readonly onWholeServer: Rule | undefined;
   private readonly spellings: ServerSpellings;
-  private readonly rules: ServerRule[] = [];
-  private readonly index = lazy(
-    () => new PatternIndex(this.rules, ({ coverage }) => (coverage === 'server' ? [] : coverage.patterns)),
-  );
+  private readonly sorted: Stepwise<SortedRules>;
   private readonly filters: ToolFilter[];
   private readonly byTool = new WeakMap<CatalogTool, ToolRules>();
   private readonly places: () => ServerPlaces;
@@ -65,22 +67,40 @@ export class ServerRules {
     this.definition = server.definition;
     this.places = lazy(findPlaces);
     this.spellings = new ServerSpellings(server);
-    for (const rule of rules) {
-      const coverage = reaches(rule, this.definition?.source) ? this.spellings.coverageOf(rule) : undefined;
-      if (coverage) this.rules.push({ rule, coverage });
-    }
-    this.onWholeServer = this.rules.find(
-      ({ rule, coverage }) => coverage === 'server' && !rule.condition,
-    )?.rule;
+    this.sorted = new Stepwise(this.sortOut(rules));
     this.filters = [
       ...exposures.filter((each) => exposureAppliesTo(each, server, this.spellings)).map(exposureFilter),
       ...(this.definition ? entryFilters(this.definition, folders) : []),
     ];
   }
 
+  private *sortOut(rules: readonly Rule[]): Steps<SortedRules> {
+    const index = new PatternIndex<ServerRule>();
+    let onWholeServer: Rule | undefined;
+    for (const [position, rule] of rules.entries()) {
+      const coverage = reaches(rule, this.definition?.source) ? this.spellings.coverageOf(rule) : undefined;
+      if (coverage) index.add({ rule, coverage }, coverage === 'server' ? [] : coverage.patterns);
+      if (coverage === 'server' && !rule.condition) onWholeServer ??= rule;
+      if (position % 100 === 99) yield;
+    }
+    return { index, onWholeServer };
+  }
+
+  *readAhead(tools: readonly CatalogTool[]): Steps {
+    yield* this.sorted.workAhead();
+    for (const tool of tools) {
+      this.on(tool);
+      yield;
+    }
+  }
+
+  get onWholeServer(): Rule | undefined {
+    return this.sorted.value.onWholeServer;
+  }
+
   /** The tool names and globs that its deny rules, ask rules and lists of tools spell out. */
   get toolPatterns(): string[] {
-    const ofRules = this.rules.flatMap(({ rule, coverage }) =>
+    const ofRules = this.sorted.value.index.items.flatMap(({ rule, coverage }) =>
       rule.list === 'allow' || coverage === 'server' ? [] : rule.names,
     );
     const all = [...ofRules, ...this.filters.flatMap(({ patterns }) => patterns)];
@@ -95,7 +115,7 @@ export class ServerRules {
     let found = this.byTool.get(tool);
     if (!found) {
       const spellings = this.spellings.ofTool(tool);
-      const rules = this.index()
+      const rules = this.sorted.value.index
         .candidates([...spellings.restricting, ...spellings.shifted])
         .filter(({ coverage }) => coverage === 'server' || coverage.covers(spellings));
       found = {

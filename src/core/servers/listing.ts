@@ -2,15 +2,15 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { listKinds, type Catalog, type ListKind } from '../catalog/catalog';
 import { maskProse } from '../catalog/mask-prose';
 import type { Session } from '../connection/session';
-import { atMost, uptime } from '../scheduling';
-import { inTurns } from '../turns';
+import { atMost, Queue, uptime } from '../scheduling';
+import { inTurns, isTurnOver, nextTurn } from '../turns';
 
 export interface ListingOwner {
   current(): Catalog | undefined;
   /** Some servers repeat their connection string in a description, and descriptions go to models. */
   maskText(text: string): string;
   /** Called only where the catalogue differs. Its items that did not change are the same objects as before. */
-  publish(catalog: Catalog): void;
+  publish(catalog: Catalog): Promise<void>;
   onError(error: unknown): void;
 }
 
@@ -28,12 +28,13 @@ function isSame(a: Catalog, b: Catalog | undefined): boolean {
 
 /** Keeps a catalogue in step with one session. Each list is read by itself, so that none holds up another. */
 export class Listing {
-  /** When the latest list of tools came, by `uptime`. */
+  /** When the tools were last listed for a caller, by `uptime`. */
   toolsListedAt = -Infinity;
   /** Resolves when each list has been read once. */
   whole: Promise<unknown> = Promise.resolve();
   private readonly lists: Partial<Catalog> = {};
   private readonly reading = new Map<ListKind, Promise<boolean>>();
+  private readonly publishing = new Queue();
   private readonly outdated = new Set<ListKind>();
   private readonly following = new Set<ListKind>();
 
@@ -52,14 +53,16 @@ export class Listing {
       .map((kind) => this.read(kind).catch((error: unknown) => this.report(error)));
     await tools;
     if (!this.owner.current()) await atMost(graceMilliseconds, Promise.all(others));
-    this.publish();
+    await this.publish();
+    this.toolsListedAt = uptime();
     this.whole = Promise.all(others.map((other) => other.then(() => this.publish())));
   }
 
   /** Lists the tools anew, for a caller who doubts them. */
   async relistTools(): Promise<void> {
     await this.read('tools');
-    this.publish();
+    await this.publish();
+    this.toolsListedAt = uptime();
   }
 
   /**
@@ -76,7 +79,7 @@ export class Listing {
         await delay(pause, undefined, { signal: this.signal, ref: false });
         this.outdated.delete(kind);
         const hasChanged = await this.read(kind);
-        this.publish();
+        await this.publish();
         pause = hasChanged ? shortestPause * 4 : Math.min(pause * 4, longestPause);
       }
     } catch (error) {
@@ -107,14 +110,19 @@ export class Listing {
     });
     const hasChanged = items.length !== before.length || items.some((item, index) => item !== before[index]);
     Object.assign(this.lists, { [kind]: hasChanged ? items : before });
-    if (kind === 'tools') this.toolsListedAt = uptime();
     return hasChanged;
   }
 
-  private publish(): void {
+  private publish(): Promise<void> {
+    return this.publishing.run(() => this.publishLatest());
+  }
+
+  private async publishLatest(): Promise<void> {
     if (!this.lists.tools || this.signal.aborted) return;
     const about = maskProse(this.session.about, (text) => this.owner.maskText(text));
     const catalog = { ...empty, ...this.owner.current(), ...about, ...this.lists };
-    if (!isSame(catalog, this.owner.current())) this.owner.publish(catalog);
+    if (isSame(catalog, this.owner.current())) return;
+    await this.owner.publish(catalog);
+    if (isTurnOver()) await nextTurn();
   }
 }

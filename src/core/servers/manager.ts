@@ -31,6 +31,7 @@ export interface ManagerParts {
   cache: CatalogCache;
   connector: Connector;
   mask: Mask;
+  prepare: ServerContext['prepare'];
 }
 
 const listedAtOnce = 3;
@@ -71,6 +72,7 @@ export class ServerManager {
         if (this.closed || !this.has(server)) throw new Failure('It has been removed.');
         return parts.connector.open(server, attempt, events);
       },
+      prepare: parts.prepare,
       onChange: (server) => this.announce(server),
       onListed: (server, catalog) => {
         if (server.definition) this.track(parts.cache.write(this.cacheKey(server.definition), catalog));
@@ -298,9 +300,9 @@ export class ServerManager {
   private async readCatalog(server: Server, definition: Definition): Promise<void> {
     const key = this.cacheKey(definition);
     const catalog = await this.parts.cache.read(key);
-    if (!catalog || server.catalog || !server.definition || this.cacheKey(server.definition) !== key) return;
-    server.setCatalog(catalog);
-    this.announce(server);
+    const isWanted = (): boolean =>
+      !server.catalog && server.definition !== undefined && this.cacheKey(server.definition) === key;
+    if (catalog && (await server.adopt(catalog, isWanted))) this.announce(server);
   }
 
   /** Relative paths and variables make one entry a different server in another folder. */

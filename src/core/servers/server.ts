@@ -10,6 +10,8 @@ import { messageOf } from '../errors';
 import { isArray, parseJson, stringsOf } from '../json';
 import { abortable, uptime } from '../scheduling';
 import type { Mask } from '../secrets/mask';
+import { atOnce } from '../steps';
+import { runSteps } from '../turns';
 import type { InProcessServer } from './in-process';
 import { Listing } from './listing';
 import type { BlockReason, ServerSnapshot, Status } from './snapshot';
@@ -21,6 +23,8 @@ export interface ServerContext {
   advice: string | undefined;
   idleStopMilliseconds(): number;
   open(server: Server, attempt: Attempt, events: SessionEvents): Promise<Session>;
+  /** Works out ahead, in turns, what those who are told of new tools would work out in one go. */
+  prepare(server: Server, tools: readonly CatalogTool[]): Promise<void>;
   onChange(server: Server): void;
   /** It has just listed a catalogue that differs from the one it had. */
   onListed(server: Server, catalog: Catalog): void;
@@ -140,13 +144,24 @@ export class Server implements ServerSnapshot {
     if (id === this.id && prefix === this.prefix) return;
     this.id = id;
     this.prefix = prefix;
-    this.tools = nameTools(this, this.catalog?.tools ?? [], []);
+    this.tools = atOnce(nameTools(this, this.catalog?.tools ?? [], []));
   }
 
   setCatalog(catalog: Catalog | undefined): void {
-    const hasSameTools = catalog?.tools === this.catalog?.tools;
     this.catalog = catalog;
-    if (!hasSameTools) this.tools = nameTools(this, catalog?.tools ?? [], this.tools);
+    this.tools = atOnce(nameTools(this, catalog?.tools ?? [], this.tools));
+  }
+
+  /** Like `setCatalog`, but in turns. It changes nothing and gives false if by then the catalogue is not wanted. */
+  async adopt(catalog: Catalog, isWanted: () => boolean): Promise<boolean> {
+    const { id, prefix, tools: before } = this;
+    const tools =
+      catalog.tools === this.catalog?.tools ? before : await runSteps(nameTools(this, catalog.tools, before));
+    if (tools !== before) await this.context.prepare(this, tools);
+    if (!isWanted()) return false;
+    if (id !== this.id || prefix !== this.prefix) this.setCatalog(catalog);
+    else Object.assign(this, { catalog, tools });
+    return true;
   }
 
   /** Resolves when a running server's resources and prompts have been listed too. */
@@ -196,9 +211,8 @@ export class Server implements ServerSnapshot {
       {
         current: () => this.catalog,
         maskText: (text) => this.context.mask.applyToProse(text, owner),
-        publish: (catalog) => {
-          this.setCatalog(catalog);
-          this.context.onListed(this, catalog);
+        publish: async (catalog) => {
+          if (await this.adopt(catalog, () => !end.signal.aborted)) this.context.onListed(this, catalog);
         },
         onError: (error) => this.log.append('patchbay', messageOf(error)),
       },

@@ -28,13 +28,18 @@ export function changeFeed({
   history,
 }: Pick<Core, 'config' | 'servers' | 'policy' | 'values' | 'history'>): ChangeFeed {
   const changes = new Emitter<Change>();
-  config.onDidChange(() => changes.fire({ kind: 'config', config: config.current }));
+  // A view that is told of a change asks about every tool at once.
+  const fire = (change: Change): void => {
+    if (policy.readingAhead) void policy.readingAhead.then(() => changes.fire(change));
+    else changes.fire(change);
+  };
+  config.onDidChange(() => fire({ kind: 'config', config: config.current }));
   servers.onDidChange((server) =>
-    changes.fire({ kind: 'server', server: server.snapshot, isRemoved: !servers.has(server) }),
+    fire({ kind: 'server', server: server.snapshot, isRemoved: !servers.has(server) }),
   );
-  policy.onDidChange(() => changes.fire({ kind: 'permissions' }));
-  values.onDidChange((value) => changes.fire({ kind: 'stored-value', value }));
-  history.onDidChange(() => changes.fire({ kind: 'history' }));
+  policy.onDidChange(() => fire({ kind: 'permissions' }));
+  values.onDidChange((value) => fire({ kind: 'stored-value', value }));
+  history.onDidChange(() => fire({ kind: 'history' }));
 
   return (kinds, listener) =>
     changes.event((change) => {

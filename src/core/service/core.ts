@@ -7,6 +7,7 @@ import { History } from '../calls/history';
 import { ResourceReader } from '../calls/reader';
 import { Toolbox } from '../calls/toolbox';
 import { CatalogCache } from '../catalog/cache';
+import { tokensOf } from '../catalog/tool';
 import { entryKey } from '../config/entries/definition';
 import { ownEnvironment } from '../config/sources/settings-env';
 import { ConfigStore } from '../config/store';
@@ -21,6 +22,7 @@ import { StoredValues } from '../secrets/stored-values';
 import { Connector } from '../servers/connector';
 import { ServerManager } from '../servers/manager';
 import type { Server } from '../servers/server';
+import { inTurns, pause, runSteps } from '../turns';
 import { openStores } from './stores';
 
 /** The core's parts, wired together for one workspace. */
@@ -44,6 +46,9 @@ export interface Core {
   /** Stops every server and saves what is unsaved. */
   close(): Promise<void>;
 }
+
+/** Fewer are dealt with in a fraction of a turn, and so are left until they are needed. */
+const manyTools = 200;
 
 /** Reads the configuration and what was stored. It starts no process and does not load the SDK. */
 export async function openCore(host: Host, mask = new Mask()): Promise<Core> {
@@ -75,13 +80,24 @@ export async function openCore(host: Host, mask = new Mask()): Promise<Core> {
     cache,
     connector,
     mask,
+    async prepare(server, tools) {
+      if (tools.length < manyTools) return;
+      await policy.readingAhead;
+      await inTurns(tools, (tool) => {
+        known.prepare(server, tool);
+        policy.isHidden(server, tool);
+        tokensOf([tool]);
+      });
+      await runSteps(pause());
+    },
   });
-  const policy = new Policy(config, known, host, () => stores.shared.placement.protectedFolders);
+  const policy: Policy = new Policy(config, known, host, () => stores.shared.placement.protectedFolders);
   const toolbox = new Toolbox(servers, policy);
   const parts = { config, servers, toolbox, policy, user: host.user, history, mask };
 
   let { folders } = config.current.workspace;
   config.onDidChange(() => {
+    policy.readAhead(() => servers.all);
     // Other folders have other projects, with their own records.
     if (String(folders) !== String(config.current.workspace.folders)) {
       known.reload();

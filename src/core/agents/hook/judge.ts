@@ -7,6 +7,7 @@ import type { RuleBook } from '../../permissions/rule-book';
 import { refusalByLists } from '../../permissions/server-lists';
 import type { RuledServer } from '../../permissions/server-rules';
 import { shorten } from '../../text';
+import { atOnce } from '../../steps';
 import { guessTools } from './guess-tools';
 import { isListed, type Meaning } from './meaning';
 import type { HookVerdict } from './protocol';
@@ -36,7 +37,7 @@ function toolsOf(meaning: Meaning, name: string, book: RuleBook): CatalogTool[] 
   return names.flatMap((tool) => {
     const schema = valueAt(server.listing?.tools, [tool]);
     const inputSchema = { ...(isObject(schema) && schema), type: 'object' as const };
-    return nameTools({ ...ruled, id: ruled.name }, [{ name: tool, inputSchema }], []);
+    return atOnce(nameTools({ ...ruled, id: ruled.name }, [{ name: tool, inputSchema }], []));
   });
 }
 

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { coalesce, count, offerOf, oneLine, summaryOf, tokensLabel, tokensOf } from '../../../core';
+import { coalesce, count, inTurns, offerOf, oneLine, summaryOf, tokensLabel, tokensOf } from '../../../core';
 import type { Services } from '../../services';
 import { card } from '../../ui/plain-text';
 
@@ -11,7 +11,7 @@ export function registerStatusBar(services: Needs): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('patchbay', vscode.StatusBarAlignment.Right);
   item.name = 'MCP Patchbay';
   item.command = 'patchbay.servers.focus';
-  const update = coalesce(200, () => {
+  const draw = (): void => {
     const { all } = services.servers;
     if (all.length === 0) {
       item.hide();
@@ -36,7 +36,12 @@ export function registerStatusBar(services: Needs): vscode.Disposable {
         `Models get ${direct.length} directly (${tokensLabel(tokensOf(direct))}) and search for the rest.`,
     );
     item.show();
-  });
+  };
+  // The estimate for each tool is kept, and the first one for thousands of tools takes long.
+  const update = coalesce(
+    200,
+    () => void inTurns(services.toolbox.offered, (tool) => tokensOf([tool])).then(draw),
+  );
   update();
   return vscode.Disposable.from(item, update, services.onChange(['config', 'server', 'permissions'], update));
 }
