@@ -16,8 +16,12 @@ export async function useServer<T>(
   const { connection } = server;
   return await connection.requesters.during(requester, () =>
     connection.use(send, requester.signal).catch((error: unknown) => {
-      if (error instanceof Failure && error.undelivered) return connection.use(send, requester.signal);
-      throw error;
+      if (!(error instanceof Failure && error.undelivered)) throw error;
+      return connection.use(async (session) => {
+        // A new session lists the tools by itself. One that goes on has refused the call for an outdated tool.
+        if (error.keepsSession) await server.relistTools();
+        return send(session);
+      }, requester.signal);
     }),
   );
 }

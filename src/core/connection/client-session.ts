@@ -107,10 +107,8 @@ export class ClientSession implements Session {
   async [sendToolCall](
     name: string,
     args: JsonObject,
-    request: RequestOptions,
-    mayResend = true,
+    { signal, onProgress, meta }: RequestOptions,
   ): Promise<CallToolResult> {
-    const { signal, onProgress, meta } = request;
     const _meta = this.modern ? { ...meta, [LOG_LEVEL_META_KEY]: 'info' } : meta;
     const params = { name, arguments: args, ...(_meta && { _meta }) };
     const tool = this.tools.get(name);
@@ -143,11 +141,8 @@ export class ClientSession implements Session {
       if (error instanceof TaskFailure) throw error;
       if (error instanceof UrlElicitationRequiredError) return this.sendUserToPages(error, signal);
       // The server did not run the call, since the arguments that it wants as headers have changed.
-      if (error instanceof ProtocolError && error.code === headerMismatch && this.modern && mayResend) {
-        await this.list('tools', request);
-        this.context.events.onListChange(['tools']);
-        return this[sendToolCall](name, args, request, false);
-      }
+      if (error instanceof ProtocolError && error.code === headerMismatch && this.modern)
+        throw new Failure(shorten(error.message, 1000), { undelivered: true, keepsSession: true });
       const failure = await this.explain(error, options);
       // The server read the call and refused it, which a model can correct like any other error of the tool.
       if (error instanceof ProtocolError && !failureIn(error) && !this.ended) {

@@ -14,7 +14,7 @@ import { log } from '../log';
 import { stepOf, type Steps } from '../steps';
 import { oneLine } from '../text';
 import type { StepQueue } from '../turns';
-import { lostReply, malformedReply, Oddity } from './failure';
+import { Failure, lostReply, malformedReply, Oddity } from './failure';
 import { errorReply, stubName } from './messages';
 import { repairCall, repairError } from './repair/envelope';
 import { kindOf } from './repair/fit';
@@ -125,7 +125,7 @@ export class WatchedTransport implements Transport {
       return;
     }
     const request = this.requestOf(raw);
-    const isOwn = isObject(raw.error) && raw.error.data instanceof Error;
+    const isOwn = isObject(raw.error) && raw.error.data instanceof Failure;
     if (!isOwn) this.watcher.onMessage('received', message);
     if (!request) {
       this.noteStray(raw);

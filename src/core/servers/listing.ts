@@ -36,6 +36,8 @@ export class Listing {
   private readonly reading = new Map<ListKind, Promise<boolean>>();
   private readonly publishing = new Queue();
   private readonly outdated = new Set<ListKind>();
+  /** The pause before the next listing, unless the server stays quiet for that long. */
+  private readonly pauses = new Map<ListKind, { milliseconds: number; since: number }>();
   private readonly following = new Set<ListKind>();
 
   /** `signal` aborts when the session has ended. */
@@ -74,13 +76,16 @@ export class Listing {
     if (this.following.has(kind)) return;
     this.following.add(kind);
     try {
-      for (let pause = shortestPause; this.outdated.has(kind);) {
+      while (this.outdated.has(kind)) {
+        const last = this.pauses.get(kind);
+        const pause = last && uptime() - last.since < last.milliseconds ? last.milliseconds : shortestPause;
         await Promise.allSettled([this.reading.get(kind)]);
         await delay(pause, undefined, { signal: this.signal, ref: false });
         this.outdated.delete(kind);
         const hasChanged = await this.read(kind);
         await this.publish();
-        pause = hasChanged ? shortestPause * 4 : Math.min(pause * 4, longestPause);
+        const milliseconds = hasChanged ? shortestPause * 4 : Math.min(pause * 4, longestPause);
+        this.pauses.set(kind, { milliseconds, since: uptime() });
       }
     } catch (error) {
       this.report(error);

@@ -174,9 +174,13 @@ export class Server implements ServerSnapshot {
     return this.live !== undefined && uptime() - this.live.listing.toolsListedAt < verifiedMilliseconds;
   }
 
-  /** To be called while it is connected. */
+  /** Does nothing unless it is connected. */
+  async relistTools(): Promise<void> {
+    await this.live?.listing.relistTools();
+  }
+
   async verify(): Promise<void> {
-    if (!this.isVerified) await this.live?.listing.relistTools();
+    if (!this.isVerified) await this.relistTools();
   }
 
   private async open(attempt: Attempt): Promise<Session> {
