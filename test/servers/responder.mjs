@@ -25,7 +25,8 @@ const behaviours = {
     return new Promise(() => {});
   },
   crash: () => process.exit(3),
-  print({ stream, text: line, times = 1 }) {
+  print({ stream, text: line, times = 1, exits }) {
+    if (exits) setImmediate(() => process.stdout.write('', () => process.exit()));
     process[stream].write(`${line}\n`.repeat(times));
     return text('printed');
   },

@@ -30,7 +30,7 @@ export function sendJson(response: ServerResponse, status: number, body: unknown
 export interface Message {
   id?: number | string;
   method?: string;
-  params?: { name?: string };
+  params?: { name?: string; cursor?: string };
 }
 
 /** test/servers/responder.mjs on Streamable HTTP, with sessions. */

@@ -122,19 +122,25 @@ export class Gate {
     if (settling) await settling;
     const listed = this.parts.servers.findTool(request.name);
     const { server, tool } = listed ?? (await this.resolve(request));
-    const named = isModel(request.caller) ? withRealNames(tool.inputSchema, given) : given;
-    const args = schemas.withoutSkipped(tool.inputSchema, named);
-    Object.assign(progress, { server, tool, args: request.wasShown ? given : args });
-    if (request.wasShown) refuseSkipped(given, args);
+    Object.assign(progress, { server, tool });
+    const argumentsFor = ({ inputSchema }: CatalogTool): JsonObject => {
+      const named = isModel(request.caller) ? withRealNames(inputSchema, given) : given;
+      const kept = schemas.withoutSkipped(inputSchema, named);
+      if (request.wasShown) refuseSkipped(given, kept);
+      return (progress.args = kept);
+    };
+    let read = { tool, args: argumentsFor(tool) };
 
     const assess = (): CallPrompt => {
       const current = server.tools.includes(tool)
         ? tool
         : server.tools.find(({ name }) => name === tool.name);
       if (!current) throw new CallError('unknown', `${server.id} no longer has the tool "${tool.name}".`);
-      const prompt = this.assess(server, current, args, request);
+      // The server may list another schema as it starts, under which the arguments read differently.
+      if (current !== read.tool) read = { tool: current, args: argumentsFor(current) };
+      const prompt = this.assess(server, current, read.args, request);
       progress.decision = prompt.decision;
-      if (prompt.decision.verdict !== 'deny') checkArguments(current, args, schemas);
+      if (prompt.decision.verdict !== 'deny') checkArguments(current, read.args, schemas);
       return prompt;
     };
     const { isAgreed } = request;
@@ -145,7 +151,7 @@ export class Gate {
     return await new Authorizer(this.parts, guarded).run((session) => {
       progress.sentAt = performance.now();
       request.onSend?.();
-      return session[sendToolCall](tool.name, args, request);
+      return session[sendToolCall](tool.name, read.args, request);
     });
   }
 

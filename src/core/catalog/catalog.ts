@@ -13,6 +13,8 @@ export interface Catalog {
   resources: Resource[];
   templates: ResourceTemplateType[];
   prompts: Prompt[];
+  /** The lists that are empty only because they have not come yet. Such a catalogue is not stored. */
+  unread?: ListKind[];
 }
 
 export type ListKind = 'tools' | 'resources' | 'templates' | 'prompts';

@@ -27,6 +27,7 @@ import type { Link } from './link';
 import { Lists } from './lists';
 import { failureIn } from './messages';
 import { rejoin } from './repair/held-back';
+import { explainRefusedQuestion } from './repair/questions';
 import { sendToolCall } from './send-tool-call';
 import type { Completion, RequestOptions, Session } from './session';
 import { Subscriptions } from './subscriptions';
@@ -144,6 +145,7 @@ export class ClientSession implements Session {
       if (error instanceof ProtocolError && error.code === headerMismatch && this.modern)
         throw new Failure(shorten(error.message, 1000), { undelivered: true, keepsSession: true });
       const failure = await this.explain(error, options);
+      if (explainRefusedQuestion(messageOf(error)) !== undefined) throw failure;
       // The server read the call and refused it, which a model can correct like any other error of the tool.
       if (error instanceof ProtocolError && !failureIn(error) && !this.ended) {
         return { isError: true, content: [{ type: 'text', text: error.message }] };
@@ -200,7 +202,7 @@ export class ClientSession implements Session {
       return rejoin(await run({ signal: AbortSignal.any(signals), timeout, onProgress }));
     } catch (error) {
       if (late.signal.aborted) throw new TaskFailure(this.tooSlow(timeout));
-      if (error instanceof ProtocolError && !this.ended) throw error;
+      if (error instanceof ProtocolError && error.code !== headerMismatch && !this.ended) throw error;
       throw new TaskFailure((await this.explain(error, { signal, timeout })).message);
     } finally {
       clearTimeout(timer);
@@ -231,7 +233,8 @@ export class ClientSession implements Session {
       return new Failure(this.tooSlow(timeout));
     const isUnread = error instanceof SdkError && unreadReplies.includes(error.code);
     if (isUnread || isShapeError(error)) return new Failure(malformedReply() + this.seen);
-    return failureIn(error) ?? new Failure(shorten(describeStatus(error) ?? messageOf(error), 1000));
+    const message = describeStatus(error) ?? explainRefusedQuestion(messageOf(error)) ?? messageOf(error);
+    return failureIn(error) ?? new Failure(shorten(message, 1000));
   }
 
   /** What it sent in place of an answer, to be added to a message. */

@@ -56,7 +56,7 @@ export function createClient(
   const { server, user, log, events } = context;
   const elicit = user.elicit?.bind(user);
   const sample = user.sample?.bind(user);
-  const relist = (...kinds: ListKind[]) => ({
+  const relist = (...kinds: ListKind[]): { autoRefresh: false; debounceMs: 0; onChanged: () => void } => ({
     autoRefresh: false,
     debounceMs: 0,
     onChanged: () => events.onListChange(kinds),

@@ -27,22 +27,32 @@ export function failureIn(error: unknown): Failure | undefined {
   return error instanceof ProtocolError && error.data instanceof Failure ? error.data : undefined;
 }
 
+/** Some serialisers write every field of a message, with null for those that it does not have. */
+export function isReply({ method, result, error }: JsonObject): boolean {
+  return typeof method !== 'string' || (result ?? error ?? null) !== null;
+}
+
+const resultFields =
+  /^(?:protocolVersion|supportedVersions|tools|prompts|resources|resourceTemplates|contents?|structuredContent|messages|completion)$/;
+
 /**
- * Only the outline is checked here, and repair/envelope.ts sees to the rest. A reply may leave out `jsonrpc` if it
- * has nothing else by which it could be a line of a log.
+ * Only the outline is checked here, and repair/envelope.ts sees to the rest. A reply may leave out `jsonrpc` only
+ * if it cannot be a line of a log.
  */
 function isMessage(value: unknown): value is JSONRPCMessage {
   if (!isObject(value)) return false;
   if ('jsonrpc' in value) return ['id', 'method', 'result', 'error'].some((key) => key in value);
-  const isReply = (reply: JsonObject): boolean => 'result' in reply || 'error' in reply;
-  return (
-    'id' in value && isReply(value) && Object.keys(value).every((key) => /^(?:id|result|error)$/.test(key))
-  );
+  const { id, result, error, ...rest } = value;
+  if (id === undefined || Object.keys(rest).length > 0) return false;
+  return isObject(result)
+    ? Object.keys(result).some((key) => resultFields.test(key))
+    : isObject(error) && Number(error.code) < 0;
 }
 
 /** A reply that is not JSON, such as one with Python's `NaN`, fails its request. That would otherwise wait. */
 function answerToBroken(text: string, error: unknown): JSONRPCMessage[] {
-  const [start, end] = [text.slice(0, 256), text.slice(-256)];
+  const unquoted = (part: string): string => part.replace(/"id":\s*"(\d+)"/, '"id":$1');
+  const [start, end] = [unquoted(text.slice(0, 256)), unquoted(text.slice(-256))];
   const id = /^\{[^{[]*"(?:result|error)"\s*:/.test(start) ? idAtEitherEnd(start, end) : undefined;
   if (id === undefined) return [];
   return [errorReply(id, malformedReply(`is not valid JSON (${oneLine(messageOf(error), 150)})`))];
@@ -57,7 +67,15 @@ export function* readMessages(text: string): Steps<JSONRPCMessage[]> {
   try {
     value = JSON.parse(text);
   } catch (error) {
-    return answerToBroken(text, error);
+    // Messages with no line break between them.
+    const parts = text.split(/(?<=\})\s*(?=\{\s*"(?:jsonrpc|id|method|result)")/);
+    if (parts.length === 1) return answerToBroken(text, error);
+    const messages: JSONRPCMessage[] = [];
+    for (const part of parts) {
+      messages.push(...(yield* readMessages(part)));
+      yield;
+    }
+    return messages;
   }
   if (text.length > longText) yield* pause();
   if (!isArray(value)) return isMessage(value) ? [yield* keepLongNumbers(value, text)] : [];

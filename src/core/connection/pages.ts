@@ -1,3 +1,4 @@
+import { fingerprint } from '../json';
 import { count } from '../text';
 import { inTurns } from '../turns';
 
@@ -24,7 +25,7 @@ export async function readPages<Item>(
   const deadline = performance.now() + milliseconds;
   const items: Item[] = [];
   const cursors = new Set<string | undefined>();
-  let previous: string[] = [];
+  const seen = new Set<string>();
   let characters = 0;
   for (let cursor: string | undefined, pages = 1; ; pages++) {
     const page = await fetchPage(cursor).catch((error: unknown): Page<Item> => {
@@ -33,13 +34,10 @@ export async function readPages<Item>(
       return { items: [], nextCursor: undefined };
     });
     const texts = await inTurns(page.items.slice(0, maxItems + 1), (item) => JSON.stringify(item));
-    // It ignores the cursor, and so has no more.
-    if (
-      texts.length > 0 &&
-      texts.length === previous.length &&
-      texts.every((text, i) => text === previous[i])
-    )
-      return { items };
+    const signature = fingerprint([texts.length, texts[0], texts.at(-1)]);
+    // It ignores the cursor, or has started over, and so has no more.
+    if (texts.length > 0 && seen.has(signature)) return { items };
+    seen.add(signature);
     for (const [index, item] of page.items.entries()) {
       characters += texts[index]?.length ?? 0;
       if (items.length === maxItems) return { items, limit: count(maxItems, 'item') };
@@ -53,6 +51,5 @@ export async function readPages<Item>(
     if (texts.length === 0 && cursors.has(cursor)) return { items };
     if (pages === maxPages) return { items, limit: count(maxPages, 'page') };
     if (performance.now() > deadline) return { items, limit: `${milliseconds / 1000} s` };
-    previous = texts;
   }
 }

@@ -15,10 +15,11 @@ import { stepOf, type Steps } from '../steps';
 import { oneLine } from '../text';
 import type { StepQueue } from '../turns';
 import { Failure, lostReply, malformedReply, Oddity } from './failure';
-import { errorReply, stubName } from './messages';
+import { errorReply, isReply, stubName } from './messages';
 import { repairCall, repairError } from './repair/envelope';
 import { kindOf } from './repair/fit';
 import { listFormats } from './repair/lists';
+import { explainRefusedQuestion } from './repair/questions';
 import { repairResult } from './repair/results';
 
 export interface Watcher {
@@ -87,6 +88,11 @@ export class WatchedTransport implements Transport {
 
   send(message: JSONRPCMessage, options?: TransportSendOptions): Promise<void> {
     this.watcher.onMessage('sent', message);
+    if ('error' in message) {
+      // Servers pass this text on to their callers.
+      const text = explainRefusedQuestion(message.error.message) ?? message.error.message;
+      return this.inner.send({ ...message, error: { ...message.error, message: text } }, options);
+    }
     if (!('method' in message)) return this.inner.send(message, options);
     if (!('id' in message)) {
       const cancelled = message.method === 'notifications/cancelled' ? message.params?.requestId : undefined;
@@ -119,7 +125,7 @@ export class WatchedTransport implements Transport {
   private *receive(message: JSONRPCMessage): Steps {
     const raw: JsonObject = message;
     if ((raw.id ?? raw.method) === stubName) return;
-    if (typeof raw.method === 'string' && !('result' in raw || 'error' in raw)) {
+    if (!isReply(raw)) {
       this.watcher.onMessage('received', message);
       this.pass(yield* repairCall(raw));
       return;

@@ -19,6 +19,17 @@ const holdsSchemaList = new Set(['anyOf', 'oneOf', 'allOf', 'prefixItems']);
 const holdsData = new Set(['const', 'default']);
 const types = new Set(['string', 'number', 'integer', 'boolean', 'object', 'array', 'null']);
 
+const typeAliases = new Map(
+  Object.entries({
+    str: 'string',
+    int: 'integer',
+    float: 'number',
+    bool: 'boolean',
+    dict: 'object',
+    list: 'array',
+  }),
+);
+
 /** PHP writes a list with gaps as a map from index to item. */
 export function asList(value: unknown): unknown[] | undefined {
   if (isArray(value)) return value;
@@ -27,16 +38,23 @@ export function asList(value: unknown): unknown[] | undefined {
     : undefined;
 }
 
-function typeOf(name: unknown): unknown {
-  return typeof name === 'string' && types.has(name.toLowerCase()) ? name.toLowerCase() : name;
+/** Undefined for a name that no value could satisfy. */
+function typeOf(name: unknown): string | undefined {
+  const lower = name === null ? 'null' : typeof name === 'string' ? name.toLowerCase() : '';
+  return types.has(lower) ? lower : typeAliases.get(lower);
+}
+
+/** An empty list of choices would refuse every value, which no server means. */
+function unlessEmpty<T>(list: T[] | undefined): T[] | undefined {
+  return list?.length ? list : undefined;
 }
 
 /** What is no schema at all allows any value, so that the server is the one to judge. */
 function subschema(value: unknown): unknown {
   if (typeof value === 'boolean') return value;
   if (isObject(value)) return repairSchema(value);
-  const type = typeOf(value);
-  return typeof type === 'string' && types.has(type) ? { type } : {};
+  const type = typeOf(value ?? '');
+  return type === undefined ? {} : { type };
 }
 
 function repairKeyword(key: string, value: unknown): unknown {
@@ -48,10 +66,12 @@ function repairKeyword(key: string, value: unknown): unknown {
     const members = isObject(value) ? Object.entries(value) : [];
     return Object.fromEntries(members.map(([name, member]) => [name, subschema(member)]));
   }
-  if (holdsSchemaList.has(key)) return asList(value)?.map(subschema);
-  if (key === 'enum') return asList(value);
+  if (holdsSchemaList.has(key)) return unlessEmpty(asList(value))?.map(subschema);
+  if (key === 'enum') return unlessEmpty(asList(value));
+  if (key === '$schema' && typeof value !== 'string') return undefined;
   if (key === 'required') return typeof value === 'boolean' ? undefined : stringsOf(asList(value) ?? value);
-  if (key === 'type') return isArray(value) ? value.map((name) => typeOf(name ?? 'null')) : typeOf(value);
+  if (key === 'type')
+    return isArray(value) ? unlessEmpty(value.flatMap((name) => typeOf(name) ?? [])) : typeOf(value);
   return value;
 }
 

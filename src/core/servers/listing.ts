@@ -23,7 +23,9 @@ const empty: Catalog = { tools: [], resources: [], templates: [], prompts: [] };
 
 function isSame(a: Catalog, b: Catalog | undefined): boolean {
   const fields = [...listKinds, 'era', 'title', 'instructions'] as const;
-  return b !== undefined && fields.every((field) => a[field] === b[field]);
+  return (
+    b !== undefined && a.unread?.length === b.unread?.length && fields.every((field) => a[field] === b[field])
+  );
 }
 
 /** Keeps a catalogue in step with one session. Each list is read by itself, so that none holds up another. */
@@ -125,8 +127,16 @@ export class Listing {
   private async publishLatest(): Promise<void> {
     if (!this.lists.tools || this.signal.aborted) return;
     const about = maskProse(this.session.about, (text) => this.owner.maskText(text));
-    const catalog = { ...empty, ...this.owner.current(), ...about, ...this.lists };
-    if (isSame(catalog, this.owner.current())) return;
+    const current = this.owner.current();
+    const unread = (current ? (current.unread ?? []) : listKinds).filter((kind) => !this.lists[kind]);
+    const catalog = {
+      ...empty,
+      ...current,
+      ...about,
+      ...this.lists,
+      unread: unread.length > 0 ? unread : undefined,
+    };
+    if (isSame(catalog, current)) return;
     await this.owner.publish(catalog);
     if (isTurnOver()) await nextTurn();
   }

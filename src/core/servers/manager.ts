@@ -75,7 +75,8 @@ export class ServerManager {
       prepare: parts.prepare,
       onChange: (server) => this.announce(server),
       onListed: (server, catalog) => {
-        if (server.definition) this.track(parts.cache.write(this.cacheKey(server.definition), catalog));
+        if (server.definition && !catalog.unread)
+          this.track(parts.cache.write(this.cacheKey(server.definition), catalog));
         this.listed.fire(server);
         this.announce(server);
       },

@@ -49,7 +49,9 @@ export function toolService({
       unlessCancelled(origin, () => toolbox.search(query, limit, origin.caller)),
     suggest: (name, origin) => unlessCancelled(origin, () => toolbox.suggest(name, origin.caller)),
     call: (request) => gate.call(request),
-    verify: async (id, origin) => void (await gate.verifyCatalog(servers.get(id), origin)),
+    async verify(id, origin) {
+      await gate.verifyCatalog(servers.get(id), origin);
+    },
     preview: (request) => gate.preview(request),
   };
 }

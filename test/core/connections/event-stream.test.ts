@@ -5,7 +5,7 @@ import { ReplyReader } from '../../../src/core/connection/http/replies';
 const id = '1234567890123456789';
 const events = [
   { lines: [': still here'] },
-  { lines: ['event: ping', 'data: 12:00'] },
+  { lines: ['event: ping', 'data: {"jsonrpc":"2.0","result":{}}'] },
   {
     lines: ['event: message', 'id: 7', 'data: {"jsonrpc":"2.0","method":"note","params":{"text":"é€"}}'],
     message: { jsonrpc: '2.0', method: 'note', params: { text: 'é€' } },

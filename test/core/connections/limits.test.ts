@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { describe, expect, it } from 'vitest';
 import { callText, open, until } from '../../support/core';
+import { sendJson } from '../../support/http-server';
 import { eventually, namesOf, openHttp, openPlain, stdio, toolNamed } from './setting';
 
 describe('a list that never ends', () => {
@@ -44,6 +45,37 @@ it('stops a server that was started for its lists, once the slowest has come', a
   await bay.toolbox.complete();
   await until(bay, () => server.status === 'disconnected');
   expect(server.catalog?.prompts).toHaveLength(1000);
+});
+
+it('stores no catalogue whose slow list had not come, so that the next window asks again', async () => {
+  const { bay, host } = await openPlain({ silent: ['prompts/list'] });
+  await bay.toolbox.complete();
+  await bay.close();
+  stdio(host, 'plain', { prompts: [{ name: 'greet' }] });
+  const next = await open(host);
+  await next.toolbox.complete();
+  await until(next, () => next.servers.get('srv').catalog?.prompts.length);
+});
+
+it('ends a list whose last cursor leads back to its first page', async () => {
+  const { bay, server, endpoint } = await openHttp();
+  endpoint.intercept = (_request, response, message) => {
+    if (message?.method !== 'tools/list') return false;
+    const result = message.params?.cursor
+      ? { tools: [toolNamed('b')], nextCursor: '' }
+      : { tools: [toolNamed('a')], nextCursor: '1' };
+    sendJson(response, 200, { jsonrpc: '2.0', id: message.id, result });
+    return true;
+  };
+  await bay.servers.start(server);
+  expect([namesOf(server.catalog?.tools), server.notices]).toEqual([['a', 'b'], []]);
+});
+
+it('gives a reply that came after a flood, just before an exit', async () => {
+  const { bay } = await openPlain();
+  expect(
+    await callText(bay, 'mcp__srv__print', { stream: 'stdout', text: 'row', times: 60_000, exits: true }),
+  ).toBe('printed');
 });
 
 it('lists a few times for a storm of changes, and ends on the last state', async () => {
@@ -156,6 +188,15 @@ describe('a catalogue that was not verified', () => {
       taking('q'),
     );
     expect(await callText(bay, 'mcp__srv__find', { q: 1 }, 'model')).toBe('{"q":1}');
+  });
+
+  it.each([
+    [{ $top: {} }, { top: {} }, { top: 1 }],
+    [{ due: { type: 'string' } }, { due: {} }, { due: null }],
+  ])('does not rewrite the arguments by %j', async (before, after, args) => {
+    const having = (properties: object) => ({ tools: [{ name: 'find', inputSchema: { properties } }] });
+    const { bay } = await openAfterChange(having(before), having(after));
+    expect(JSON.parse(await callText(bay, 'mcp__srv__find', args, 'model'))).toEqual(args);
   });
 
   it('refuses, and sends nothing, once the server has confirmed it', async () => {

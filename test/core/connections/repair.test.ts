@@ -26,6 +26,8 @@ describe.each([
       `"jsonrpc":"2.0",${result}`,
       `"jsonrpc":"2.0","id":$id,"result":null,"error":{"code":"-1","message":"ok"}`,
       `"jsonrpc":"2.0","id":$id,"error":"ok"`,
+      `"jsonrpc":"2.0","id":$id,"error":{"code":0,"message":""},${result}`,
+      `"jsonrpc":"2.0","method":"note","result":null,"error":null}{"jsonrpc":"2.0","id":$id,${result}`,
     ])
       expect(await callText(bay, 'mcp__srv__raw', { text: `{${envelope}}` }), envelope).toBe('ok');
   });
@@ -64,6 +66,23 @@ it("gives a tool's result as it was plainly meant", async () => {
   const cases: [unknown, object][] = [
     ['done', { content: [text('done')] }],
     [[], { content: [] }],
+    [
+      { content: [{ type: 'text', content: 'a' }], _meta: { a: null } },
+      { content: [text('a')], _meta: { a: null } },
+    ],
+    [
+      { content: [], isError: 'Denied' },
+      { content: [text('Denied')], isError: true },
+    ],
+    [
+      { content: [], is_error: true },
+      { content: [], isError: true },
+    ],
+    [{ content: [{ type: 'image', data: 'iVBO', mimeType: null }] }, { content: [{ ...png, data: 'iVBO' }] }],
+    [
+      { content: [{ type: 'image', source: { type: 'base64', media_type: 'image/png', data: '+/+/' } }] },
+      { content: [png] },
+    ],
     [[text('done')], { content: [text('done')] }],
     [{ content: 'done', _meta: [], structuredContent: [] }, { content: [text('done')] }],
     [
@@ -97,6 +116,8 @@ it('repairs the slips of a schema at any depth, and checks calls by the result',
     anything: [],
     size: { type: 'Integer', description: null, default: null, required: true },
     mode: { enum: { 0: 'a', 2: 'b' } },
+    count: { type: 'int', enum: [], anyOf: [] },
+    free: { type: '' },
   };
   const { bay, server } = await openPlain({
     tools: [
@@ -130,6 +151,8 @@ it('repairs the slips of a schema at any depth, and checks calls by the result',
           anything: {},
           size: { type: 'integer', default: null },
           mode: { enum: ['a', 'b'] },
+          count: { type: 'integer' },
+          free: {},
         },
       },
     },
@@ -180,6 +203,10 @@ it.each([
   [
     'flags for maps',
     { capabilities: { tools: true, prompts: { listChanged: 'yes' } }, serverInfo: { version: 2 } },
+  ],
+  [
+    'thousands of nulls',
+    { capabilities: { experimental: Object.fromEntries(Array.from({ length: 3000 }, (_, n) => [n, null])) } },
   ],
   ['only prompts', { capabilities: { prompts: {} } }],
 ])('finds the tools and prompts after a handshake with %s', async (_kind, result) => {
@@ -235,4 +262,20 @@ it('takes progress with nulls in it', async () => {
     onProgress: (progress) => seen.push(progress),
   });
   expect(seen).toEqual([{ progress: 1 }]);
+});
+
+it('takes no line of a log for a reply', async () => {
+  const { bay } = await openPlain();
+  const lines = ['{"id":$id,"error":"row is empty"}', '{"id":$id,"result":{"rows":1}}', replyWith('"done"')];
+  expect(await callText(bay, 'mcp__srv__raw', { text: lines.join('\n') })).toBe('done');
+});
+
+it('leaves out a tool that is over the limit, and no other', async () => {
+  const huge = { ...toolNamed('huge'), description: 'x'.repeat(3_000_000) };
+  const { bay, server } = await openPlain({ tools: [huge, toolNamed('echo')] });
+  await bay.servers.start(server);
+  expect([namesOf(server.tools), server.notices]).toEqual([
+    ['echo'],
+    [expect.stringContaining('the limit of 2 MB')],
+  ]);
 });

@@ -107,6 +107,21 @@ describe('a call that the server refuses with a status', () => {
     expect(server.status).toBe('connected');
   });
 
+  it.each([
+    [400, { error: 'Bad Request' }],
+    [404, { error: 'Method not found' }],
+  ])('is sent once, and the session lives on, where a ping always gets %d', async (status, refusal) => {
+    const { bay, endpoint, server } = await openHttp();
+    endpoint.intercept = (_request, response, message) => {
+      if (message?.method === 'ping') sendJson(response, status, refusal);
+      if (message?.method === 'tools/call') sendJson(response, 400, { error: 'Bad Request' });
+      return response.headersSent;
+    };
+    await expect(callText(bay, 'mcp__srv__echo')).rejects.toThrow('The server answered 400');
+    expect(endpoint.requests.filter(({ message }) => message?.method === 'tools/call')).toHaveLength(1);
+    expect(server.status).toBe('connected');
+  });
+
   it('is sent once where it ran, and ended the session', async () => {
     const { bay, endpoint } = await openHttp({ forgotten: 400 });
     endpoint.intercept = (_request, response, message) => {

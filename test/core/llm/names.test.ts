@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { gatewayNames, serverPrefixes } from '../../../src/core/catalog/names';
 import { nameTools } from '../../../src/core/catalog/tool';
+import { atOnce } from '../../../src/core/steps';
 
 // So few pieces that names often meet after normalising, joining or shortening.
 const piece = fc.constantFrom('a', 'b', '_', '-', '.', ' ', '天', 'x'.repeat(30));
@@ -13,7 +14,7 @@ it('gives every tool a gateway name of its own that model APIs take, and never o
     fc.property(servers, (given) => {
       const tools = [...serverPrefixes(Object.keys(given))].flatMap(([id, prefix]) => {
         const definitions = given[id].map((name) => ({ name, inputSchema: { type: 'object' as const } }));
-        return nameTools({ id, name: id, prefix }, definitions, []);
+        return atOnce(nameTools({ id, name: id, prefix }, definitions, []));
       });
       const first = gatewayNames(tools);
       const second = gatewayNames(tools, (name) => first.has(name));

@@ -121,10 +121,15 @@ export async function diagnoseExpiry(
   const status = statusOf(error);
   if (status !== 400 && status !== 404) return undefined;
   const second = await ping().catch((refusal: unknown) => refusal);
-  if (statusOf(second) !== 400 && statusOf(second) !== 404) return undefined;
+  if (statusOf(second) !== status) return undefined;
+  const wordsOf = (refusal: unknown): string =>
+    bodyOf(refusal)
+      .slice(0, 500)
+      .replace(/[\w-]*\d[\w-]*/g, '');
+  const isAboutSession = /session|initiali[sz]ed/i.test(wordsOf(second));
   // A request that ran and then lost its session is not refused in the same words as the ping.
-  const wordsOf = (refusal: unknown): string => bodyOf(refusal).replace(/[\w-]*\d[\w-]*/g, '');
-  return statusOf(second) === status && wordsOf(second) === wordsOf(error)
-    ? new Failure('The session expired.', { undelivered: true })
-    : new Failure(`The session ended, and the request may have run. ${describeStatus(error) ?? ''}`);
+  if (wordsOf(second) === wordsOf(error) && (status === 404 || isAboutSession))
+    return new Failure('The session expired.', { undelivered: true });
+  if (!isAboutSession) return undefined;
+  return new Failure(`The session ended, and the request may have run. ${describeStatus(error) ?? ''}`);
 }

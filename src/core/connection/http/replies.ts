@@ -4,11 +4,12 @@
 import type { FetchLike, JSONRPCMessage, RequestId } from '@modelcontextprotocol/client';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { isObject, parseJson } from '../../json';
+import type { Steps } from '../../steps';
 import { oneLine } from '../../text';
 import { isTurnOver, nextTurn, runSteps } from '../../turns';
 import { Failure, malformedReply, maxMessageBytes, Oddity, tooLarge } from '../failure';
 import type { Inbox } from '../link';
-import { errorReply, readMessages, stubName } from '../messages';
+import { errorReply, isReply, readMessages, stubName } from '../messages';
 import { isEventStream } from './fetch';
 
 export interface ReplyHandlers {
@@ -21,10 +22,6 @@ const replyStub = { jsonrpc: '2.0', id: stubName, result: {} };
 const otherStub = { jsonrpc: '2.0', method: stubName };
 /** How long a reply may take to come on the notification stream, from a server that has never sent one there. */
 const detourMilliseconds = 5000;
-
-function isReply(message: JSONRPCMessage): boolean {
-  return 'result' in message || 'error' in message || !('method' in message);
-}
 
 function idOf(message: unknown): RequestId | undefined {
   const id = isObject(message) ? message.id : undefined;
@@ -45,7 +42,7 @@ export class ReplyReader {
 
   /** In the older SSE transport every reply takes the detour. */
   constructor(
-    kind: 'http' | 'sse',
+    private readonly kind: 'http' | 'sse',
     private readonly inbox: Inbox,
     private readonly handlers: ReplyHandlers,
   ) {
@@ -89,15 +86,19 @@ export class ReplyReader {
       this.handlers.onOddity(new Oddity(`It answered "${oneLine(text, 100)}", which is no MCP message.`));
       return new Response(text, { status, statusText, headers });
     }
-    const deliver = (): unknown => {
-      this.deliver(messages, id);
-      if (!messages.some((message) => isReply(message) && String(idOf(message) ?? id) === String(id)))
+    const deliver = async (): Promise<unknown> => {
+      await runSteps(this.deliver(messages, id));
+      const isAnswer = (message: JSONRPCMessage): boolean =>
+        isReply(message) && String(idOf(message) ?? id) === String(id);
+      if (this.kind === 'http' && !messages.some(isAnswer))
         this.handlers.onMessage(errorReply(id, malformedReply('is not for the id of the request')));
       return replyStub;
     };
+    // The older transport never looks at the body.
+    if (this.kind === 'sse') await deliver();
     headers.set('content-type', 'application/json');
     // The SDK notes the session's id before it calls `json`, and the next request needs that id.
-    return Object.assign(new Response(null, { headers }), { json: () => Promise.resolve(deliver()) });
+    return Object.assign(new Response(null, { headers }), { json: deliver });
   }
 
   private awaitDetour(id: RequestId, status: number): void {
@@ -112,8 +113,9 @@ export class ReplyReader {
   }
 
   /** A reply without an id, in the response to a request, answers that request. */
-  private deliver(messages: JSONRPCMessage[], request: RequestId | undefined): void {
-    for (const message of messages) {
+  private *deliver(messages: JSONRPCMessage[], request: RequestId | undefined): Steps {
+    for (const [index, message] of messages.entries()) {
+      if (index > 0) yield;
       const id = isReply(message) ? (idOf(message) ?? request) : undefined;
       if (this.accepted.has(String(id))) this.repliesByDetour = true;
       this.handlers.onMessage(id === undefined ? message : { ...message, id });
@@ -127,10 +129,11 @@ export class ReplyReader {
   ): Promise<string> {
     const head = id === undefined ? '' : `id: ${id}\n`;
     if (event === 'endpoint') return `${head}event: ${event}\ndata: ${oneLine(data, 8000)}\n\n`;
-    const messages = await runSteps(readMessages(data));
-    if (messages.length === 0 && data.trim() !== '' && (event ?? 'message') === 'message')
+    const isMessage = (event ?? 'message') === 'message';
+    const messages = isMessage ? await runSteps(readMessages(data)) : [];
+    if (messages.length === 0 && data.trim() !== '' && isMessage)
       this.handlers.onOddity(new Oddity(`It sent "${oneLine(data, 100)}", which is no MCP message.`));
-    this.deliver(messages, request);
+    await runSteps(this.deliver(messages, request));
     const hasReply = messages.some(isReply);
     return hasReply || head ? `${head}data: ${JSON.stringify(hasReply ? replyStub : otherStub)}\n\n` : '';
   }

@@ -1,7 +1,7 @@
 // Makes data fit a schema of the SDK, led by that schema's own complaints, so that no field needs code of its own.
 
 import type { StandardSchemaV1Sync } from '@modelcontextprotocol/client';
-import { isArray, isObject, parseJson } from '../../json';
+import { isArray, isObject, parseJson, type JsonObject } from '../../json';
 import { asList } from '../../schema/repair';
 import { oneLine } from '../../text';
 
@@ -16,7 +16,7 @@ interface Issue {
 /** `fault` completes "Its reply …", or the name of an item. */
 export type Fitted<T> = { value: T; fault?: undefined } | { value?: undefined; fault: string };
 
-const maxRounds = 30;
+const maxRounds = 20;
 
 /** Of a union's branches, the one with the fewest complaints is the one that was meant. */
 function issuesIn(raw: unknown, base: Path = []): Issue[] {
@@ -63,13 +63,13 @@ function at(data: unknown, path: Path): unknown {
   );
 }
 
-/** A copy with the value at the path replaced, or taken out where the new one is undefined. */
-function replaced(data: unknown, [key, ...rest]: Path, value: unknown): unknown {
-  if (key === undefined) return value;
-  const member = replaced(at(data, [key]), rest, value);
-  if (isArray(data)) return data.toSpliced(Number(key), 1, ...(member === undefined ? [] : [member]));
-  const members = Object.entries({ ...(isObject(data) && data), [key]: member });
-  return Object.fromEntries(members.filter(([, kept]) => kept !== undefined));
+/** Replaces the value at the path, or takes it out where the new one is undefined. */
+function replace(data: unknown, path: Path, value: unknown): void {
+  const parent = at(data, path.slice(0, -1));
+  const key = path.at(-1) ?? '';
+  if (isArray(parent)) parent.splice(Number(key), 1, ...(value === undefined ? [] : [value]));
+  else if (isObject(parent) && value === undefined) Reflect.deleteProperty(parent, key);
+  else if (isObject(parent)) parent[key] = value;
 }
 
 export function kindOf(value: unknown): string {
@@ -81,25 +81,34 @@ export function kindOf(value: unknown): string {
  * A wrong value is converted where its meaning is plain, and otherwise taken out. What then lacks a required part is
  * taken out in turn, so the data is lost only where something that it cannot do without is wrong.
  */
-export function fit<T>(schema: StandardSchemaV1Sync<unknown, T>, given: unknown): Fitted<T> {
-  let data = given;
-  let missing: Path = [];
-  for (let round = 0; round < maxRounds && data !== undefined; round++) {
+export function fit<T>(schema: StandardSchemaV1Sync<unknown, T>, given: JsonObject): Fitted<T> {
+  let data: unknown = given;
+  let missing: Path | undefined;
+  for (let round = 0; !missing; round++) {
     const outcome = schema['~standard'].validate(data);
     if (!outcome.issues) return { value: outcome.value };
-    // From the last, so that taking an item out of a list does not move those that are still to be mended.
-    const before = data;
+    if (round === maxRounds) return { fault: 'has too many faults' };
+    if (round === 0) {
+      // Nulls are the usual fault, and go all at once. From here on a copy is changed.
+      data = parseJson(JSON.stringify(given, (_key, value: unknown) => value ?? undefined));
+      continue;
+    }
+    // Where faults keep coming, ever larger parts are taken out.
+    const depth = round < maxRounds - 4 ? Infinity : round < maxRounds - 2 ? 2 : 1;
+    const issues = issuesIn(outcome.issues).map(({ path, expected }) => {
+      const value = path.length > depth ? null : at(data, path);
+      return { path, place: value === undefined ? path.slice(0, -1) : path.slice(0, depth), value, expected };
+    });
     const mended = new Set<string>();
-    for (const { path, expected } of issuesIn(outcome.issues).reverse()) {
-      const value = at(before, path);
-      const place = value === undefined ? path.slice(0, -1) : path;
-      if (mended.has(String(place)) || at(data, place) === undefined) continue;
+    // From the last, so that taking an item out of a list does not move those that are still to be mended.
+    for (const { path, place, value, expected } of issues.reverse()) {
+      // The SDK ends a long list of complaints with one about the whole.
+      if (mended.has(String(place)) || (expected === undefined && path.length === 0)) continue;
       mended.add(String(place));
       if (place.length === 0) missing = path;
-      data = replaced(data, place, converted(value, expected));
+      else replace(data, place, converted(value, expected));
     }
   }
-  if (missing.length === 0) return { fault: `is ${kindOf(given)}` };
   const written = at(given, missing);
   const field = `"${oneLine(missing.join('.'), 60)}"`;
   return { fault: written === undefined ? `has no ${field}` : `has ${kindOf(written)} as its ${field}` };

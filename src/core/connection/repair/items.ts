@@ -12,6 +12,13 @@ export function withoutNulls(item: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(item).filter(([, value]) => value !== null));
 }
 
+/** Null is a value like any other here, except under the keys that the SDK reads. */
+export function repairMeta(meta: JsonObject): JsonObject {
+  const isRead = (key: string): boolean =>
+    key === 'progressToken' || key.startsWith('io.modelcontextprotocol/');
+  return Object.fromEntries(Object.entries(meta).filter(([key, value]) => value !== null || !isRead(key)));
+}
+
 /** A schema that is cut short would refuse good values, so a part that is too deep is left out whole. */
 export function withoutDeepParts(schema: JsonObject): JsonObject {
   const isDeep = (value: unknown): boolean => atOnce(isTooDeep(value, maxDepth - 10));
@@ -48,9 +55,15 @@ export function repairTool(raw: unknown, legacy: boolean): Fitted<Tool> {
   if (!isForObjects) return { fault: `takes ${kindOf(input.type)} and not an object as its arguments` };
   const output = schemaOf(outputSchema);
   const keepsOutput = output && (legacy ? output.type === 'object' : !isArray(outputSchema));
-  const inputSchema = Object.assign({ type: 'object' }, input, { type: 'object' });
-  const tool = { ...rest, inputSchema, ...(keepsOutput && { outputSchema: output }) };
-  return fitNamed(specTypeSchemas.Tool, tool, 'name');
+  // The repaired schemas are sound, and checking them again is most of the work.
+  const { value: tool, fault } = fitNamed(
+    specTypeSchemas.Tool,
+    { ...rest, inputSchema: { type: 'object' } },
+    'name',
+  );
+  if (!tool) return { fault };
+  const inputSchema = Object.assign({ type: 'object' }, input, { type: 'object' as const });
+  return { value: { ...tool, inputSchema, ...(keepsOutput && { outputSchema: output }) } };
 }
 
 export const repairPrompt = (item: unknown): Fitted<unknown> =>
@@ -64,6 +77,14 @@ export function textBlock(value: unknown): JsonObject {
   return { type: 'text', text: typeof value === 'string' ? value : JSON.stringify(value) };
 }
 
+/** By the first characters of their Base64. */
+const imageTypes = new Map([
+  ['iVBO', 'image/png'],
+  ['/9j/', 'image/jpeg'],
+  ['R0lG', 'image/gif'],
+  ['UklG', 'image/webp'],
+]);
+
 /** Base64 as the protocol has it, also from a `data:` URL or the alphabet for URLs. */
 function withPlainBase64(item: JsonObject, key: 'data' | 'blob'): JsonObject {
   const written = item[key];
@@ -74,7 +95,8 @@ function withPlainBase64(item: JsonObject, key: 'data' | 'blob'): JsonObject {
   return {
     ...item,
     [key]: isUrlSafe && /^[\w=-]+$/.test(data) ? Buffer.from(data, 'base64url').toString('base64') : data,
-    mimeType: item.mimeType ?? item.mime_type ?? (type || undefined),
+    mimeType:
+      item.mimeType ?? item.mime_type ?? item.media_type ?? (type || imageTypes.get(data.slice(0, 4))),
   };
 }
 
@@ -93,10 +115,17 @@ export function repairContents(raw: unknown, uri: unknown): Fitted<unknown> {
 
 function fitBlock(block: JsonObject): Fitted<unknown> | undefined {
   switch (block.type ?? ('text' in block ? 'text' : undefined)) {
-    case 'text':
-      return fit(specTypeSchemas.TextContent, { ...block, ...textBlock(block.text ?? '') });
-    case 'image':
-      return fit(specTypeSchemas.ImageContent, withPlainBase64(block, 'data'));
+    case 'text': {
+      const text = block.text ?? block.content ?? block.value ?? (block.text === null ? '' : undefined);
+      return text === undefined
+        ? undefined
+        : fit(specTypeSchemas.TextContent, { ...block, ...textBlock(text) });
+    }
+    case 'image': {
+      // Anthropic's API has the image under `source`.
+      const image = { ...(isObject(block.source) && block.source), ...block };
+      return fit(specTypeSchemas.ImageContent, withPlainBase64(image, 'data'));
+    }
     case 'audio':
       return fit(specTypeSchemas.AudioContent, withPlainBase64(block, 'data'));
     case 'resource_link':

@@ -4,7 +4,7 @@ import { asList } from '../../schema/repair';
 import type { Steps } from '../../steps';
 import { oneLine } from '../../text';
 import { kindOf, type Fitted } from './fit';
-import { holdBack } from './held-back';
+import { holdBackPage } from './held-back';
 import { repairPrompt, repairResource, repairTemplate, repairTool, withoutDeepParts } from './items';
 
 export interface RepairContext {
@@ -14,7 +14,7 @@ export interface RepairContext {
 
 interface ListFormat {
   key: string;
-  repair(item: unknown, legacy: boolean): Fitted<unknown>;
+  repair: (item: unknown, legacy: boolean) => Fitted<unknown>;
 }
 
 export const listFormats = new Map<string, ListFormat>([
@@ -24,6 +24,8 @@ export const listFormats = new Map<string, ListFormat>([
   ['resources/templates/list', { key: 'resourceTemplates', repair: repairTemplate }],
 ]);
 
+/** An item is worked on in one go. */
+const maxItemMegabytes = 2;
 const pageFields = new Set(['_meta', 'nextCursor', 'resultType', 'ttlMs', 'cacheScope']);
 
 /** The items of a list, of a lone item, or of a map from name to item. */
@@ -60,20 +62,28 @@ export function* repairPage(
     context.notify(`Its list has no "${key}", only "${oneLine(others.join('", "'), 80)}". Tell its author.`);
 
   const kept: unknown[] = [];
+  const forSdk: unknown[] = [];
   for (const item of items) {
     const name = hasStrings(item, 'name') ? `"${oneLine(item.name, 80)}"` : 'One without a name';
     const isDeep = yield* isTooDeep(item);
     if (isDeep)
       context.notify(`${name} is nested more than ${maxDepth} levels deep, and that part was left out.`);
-    const { value, fault } = repair(isDeep ? yield* withinDepth(item) : item, context.legacy);
-    if (fault === undefined) kept.push(value);
-    else
+    const whole = isDeep ? yield* withinDepth(item) : item;
+    const json = JSON.stringify(whole ?? null);
+    const { value, fault } =
+      json.length > maxItemMegabytes * 1024 * 1024
+        ? { fault: `is larger than the limit of ${maxItemMegabytes} MB` }
+        : repair(whole, context.legacy);
+    if (fault !== undefined)
       context.notify(`${name} is malformed, and was left out of its ${key}: it ${fault}. Tell its author.`);
+    else kept.push(value);
+    // The SDK judges these declarations, and leaves out a tool with an invalid one.
+    if (value !== undefined && json.includes('"x-mcp-header"')) forSdk.push(value);
     yield;
   }
   const nextCursor = ['string', 'number'].includes(typeof page.nextCursor)
     ? String(page.nextCursor)
     : undefined;
   // Patchbay keeps catalogues itself, so the page's other fields are of no use.
-  return { value: holdBack({ nextCursor }, key, kept) };
+  return { value: holdBackPage(key, kept, forSdk, nextCursor) };
 }

@@ -7,8 +7,16 @@ import { asList } from '../../schema/repair';
 import type { Steps } from '../../steps';
 import { asBoolean, fit, kindOf, type Fitted } from './fit';
 import { holdBack } from './held-back';
-import { repairBlock, repairContents, repairPromptMessage, textBlock, withoutNulls } from './items';
+import {
+  repairBlock,
+  repairContents,
+  repairMeta,
+  repairPromptMessage,
+  textBlock,
+  withoutNulls,
+} from './items';
 import { listFormats, repairPage, type RepairContext } from './lists';
+import { repairInputRequests } from './questions';
 
 type Repaired = Steps<Fitted<JsonObject>>;
 
@@ -34,12 +42,21 @@ function isInterim({ resultType = 'complete', task }: JsonObject): boolean {
   return resultType !== 'complete' || isObject(task);
 }
 
+function repairInterim({ inputRequests, ...rest }: JsonObject): JsonObject {
+  return {
+    ...withoutNulls(rest),
+    // A task must have this field, and null says that it is kept for ever.
+    ...('taskId' in rest && { ttlMs: rest.ttlMs ?? null }),
+    ...(isObject(inputRequests) && { inputRequests: repairInputRequests(inputRequests) }),
+  };
+}
+
 function* repairToolResult(
   result: JsonObject,
   legacy: boolean,
   wasCut: boolean,
 ): Steps<[JsonObject, unknown[]]> {
-  const { content, structuredContent, isError, _meta, resultType, ...others } = result;
+  const { content, structuredContent, is_error, isError = is_error, _meta, resultType, ...others } = result;
   const blocks = yield* repairEach(listOf(content), (block) => [repairBlock(block)]);
   // The tool's own data, where it was sent in place of a result.
   if (!('content' in result || 'structuredContent' in result) && Object.keys(others).length > 0)
@@ -49,7 +66,9 @@ function* repairToolResult(
   if (!isKept && blocks.length === 0 && listOf(structuredContent).length > 0)
     blocks.push(textBlock(structuredContent));
   if (wasCut) blocks.push(textBlock(cutNotice));
-  const flag = asBoolean(isError);
+  const flag = asBoolean(isError) ?? (listOf(isError || null).length > 0 || undefined);
+  // It gave the error in place of the flag.
+  if (flag && asBoolean(isError) === undefined) blocks.push(textBlock(isError));
   const repaired = {
     ...others,
     ...(resultType !== undefined && { resultType }),
@@ -90,9 +109,9 @@ function* repairFields(
   const { method } = request;
   if (method === 'tasks/get' && isObject(result.result)) {
     const [inner, content] = yield* repairToolResult(result.result, legacy, wasCut);
-    return { value: { ...withoutNulls(result), result: { ...inner, content } } };
+    return { value: { ...repairInterim(result), result: { ...inner, content } } };
   }
-  if (isInterim(result)) return { value: withoutNulls(result) };
+  if (isInterim(result) || method === 'tasks/get') return { value: repairInterim(result) };
   switch (method) {
     case 'initialize':
     case 'server/discover':
@@ -128,7 +147,7 @@ function* repairFields(
     case 'completion/complete': {
       const completion = isObject(result.completion) ? result.completion : { values: result.completion };
       const all = listOf(completion.values);
-      const values = all.slice(0, maxCompletions);
+      const values = all.slice(0, maxCompletions).map((value) => textBlock(value).text);
       const more = all.length > maxCompletions && { hasMore: true };
       return fit(specTypeSchemas.CompleteResult, {
         ...result,
@@ -158,7 +177,7 @@ function* repairObject(request: JSONRPCRequest, raw: unknown, { legacy }: Repair
   const result = {
     ...rest,
     ...(typeof resultType === 'string' && { resultType }),
-    ...(isObject(_meta) && { _meta: withoutNulls(_meta) }),
+    ...(isObject(_meta) && { _meta: repairMeta(_meta) }),
   };
   return yield* repairFields(request, result, legacy, isDeep);
 }

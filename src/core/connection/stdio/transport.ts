@@ -43,6 +43,8 @@ export class StdioTransport implements Transport {
   private hasSentMessage = false;
   private output: LineReader | undefined;
   private verdict: NodeJS.Timeout | undefined;
+  /** It has exited, and what it left in the pipes is read without a pause. */
+  private isDraining = false;
   private closed = false;
   private readonly queue = new StepQueue();
 
@@ -104,6 +106,8 @@ export class StdioTransport implements Transport {
     process.on('error', (error) => this.finish(diagnoseSpawn(error, this.command)));
     process.once('exit', (code, signal) => {
       clearTimeout(this.verdict);
+      this.isDraining = true;
+      for (const stream of [stdout, stderr]) stream?.resume();
       const diagnose = (): void => {
         const complaint =
           this.stderr.length === 0 && this.lastStrayText !== undefined ? [this.lastStrayText] : this.stderr;
@@ -111,6 +115,7 @@ export class StdioTransport implements Transport {
       };
       const report = (): void => {
         clearTimeout(timer);
+        this.isDraining = false;
         output.flush();
         errors.flush();
         this.queue.add(stepOf(diagnose));
@@ -141,7 +146,7 @@ export class StdioTransport implements Transport {
     }
     stream?.on('data', (chunk: Buffer) => {
       this.queue.add(handle(() => lines.push(chunk)));
-      if (!this.queue.backlog && !this.inbox.backlog) return;
+      if (this.isDraining || !(this.queue.backlog ?? this.inbox.backlog)) return;
       stream.pause();
       void Promise.resolve(this.queue.backlog)
         .then(() => this.inbox.backlog)
@@ -179,7 +184,10 @@ export class StdioTransport implements Transport {
       clearTimeout(this.verdict);
       this.verdict = undefined;
     }
-    for (const message of messages) this.onmessage?.(message);
+    for (const [index, message] of messages.entries()) {
+      if (index > 0) yield;
+      this.onmessage?.(message);
+    }
   }
 
   private quote(text: string): string {
