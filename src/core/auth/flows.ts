@@ -56,7 +56,10 @@ export async function refresh(target: Target, grant: Grant): Promise<Issued | un
   }
 }
 
-/** Servers disagree on what a renewal must name, so a request that is refused for its form is sent in the next. */
+/**
+ * Servers disagree on what a renewal must name, and on the error for one that names the wrong things. So a request
+ * that is refused is sent in the next form, down to the one with neither a scope nor a resource.
+ */
 async function renewAsAccepted(
   authority: Authority,
   target: Target,
@@ -64,19 +67,20 @@ async function renewAsAccepted(
   refreshToken: string,
 ): Promise<Issued> {
   const scopes = scopesToRenew(target, grant);
+  let refusal: unknown;
   // Tokens that were issued without a resource may be refused with one.
-  let resource: string | undefined = authority.resource;
-  for (;;) {
-    try {
-      return await renew(authority, grant, { refreshToken, scope: scopes[0], resource });
-    } catch (error) {
-      const code = error instanceof Refusal ? error.code : '';
-      const mayBeScope = ['invalid_scope', 'invalid_request', 'status 400'].includes(code);
-      if (code === 'invalid_target' && resource !== undefined) resource = undefined;
-      else if (mayBeScope && scopes.length > 1) scopes.shift();
-      else throw error;
+  for (const resource of [authority.resource, undefined]) {
+    for (const scope of scopes) {
+      try {
+        return await renew(authority, grant, { refreshToken, scope, resource });
+      } catch (error) {
+        if (!(error instanceof Refusal) || error.code === 'invalid_client') throw error;
+        refusal = error;
+        if (error.code === 'invalid_target' && resource !== undefined) break;
+      }
     }
   }
+  throw refusal;
 }
 
 /** Refuses a server before the user has typed a password there in vain. */

@@ -61,7 +61,21 @@ describe('a renewal', () => {
     const { bay, authority } = await signedIn();
     expire(authority, 'invalid_request', () => true);
     await expect(echo(bay)).rejects.toThrow('Your sign-in has expired');
-    expect(scopesSent(authority)).toEqual(['read', undefined]);
+    expect(scopesSent(authority)).toEqual(['read', undefined, 'read', undefined]);
+  });
+
+  it.each([
+    [['resource'], 'invalid_request'],
+    [['resource'], 'invalid_grant'],
+    [['scope'], 'invalid_grant'],
+    [['scope', 'resource'], 'invalid_grant'],
+    [['scope', 'resource'], 'access_denied'],
+  ])('leaves out %j when that is refused with %s', async (fields, error) => {
+    const { bay, authority } = await signedIn();
+    expire(authority, error, (form) => fields.some((field) => field in form));
+    expect(await echo(bay)).toBe(echoed);
+    const last = authority.tokenRequests.at(-1)!;
+    expect(['scope', 'resource'].filter((field) => !(field in last))).toEqual(fields);
   });
 });
 
