@@ -7,14 +7,22 @@ import { Queue } from '../scheduling';
 import { isGrant, type Grant } from './grant';
 import {
   entriesAt,
+  firstSeen,
   followEntries,
   holderFor,
   isHolder,
   keysIn,
+  projectsIn,
   unlisted,
   type Entries,
   type Holder,
 } from './holders';
+
+interface List {
+  holders: Holder[];
+  /** The projects that have had their turn at the common grant. */
+  seen: string[];
+}
 
 /**
  * The grants for one address, and the list of which entry holds which. A grant stays under its key when its entry
@@ -110,12 +118,11 @@ export class GrantStore {
     use: (holders: Holder[], own: Holder | undefined) => Promise<T>,
   ): Promise<T> {
     return this.listChanges.run(async () => {
-      const list = parseJson((await this.secrets.get(this.listKey)) ?? '');
-      const stored = isObject(list) && isArray(list.holders) ? list.holders.filter(isHolder) : [];
-      const holders = await this.updated(stored, owner);
-      const isInUse = stored.length > 0 || holders.some(({ secretKey }) => secretKey !== undefined);
-      if (isInUse && fingerprint(holders) !== fingerprint(stored))
-        await this.saveList(holders).catch(logged('The sign-ins were not saved with their entries'));
+      const stored = await this.readList();
+      const { holders, seen } = await this.updated(stored, owner);
+      const isInUse = stored.holders.length > 0 || holders.some(({ secretKey }) => secretKey !== undefined);
+      if (isInUse && fingerprint({ holders, seen }) !== fingerprint(stored))
+        await this.saveList(holders, seen).catch(logged('The sign-ins were not saved with their entries'));
       const key = entryKey(owner);
       return use(
         holders,
@@ -124,25 +131,38 @@ export class GrantStore {
     });
   }
 
-  private async updated(stored: readonly Holder[], owner: Definition): Promise<Holder[]> {
+  private async updated(stored: List, owner: Definition): Promise<List> {
     const entries = this.entries();
     const { address, entryKey: key } = holderFor(owner);
-    const respelled = stored.map((holder) => (holder.entryKey === key ? { ...holder, address } : holder));
+    const respelled = stored.holders.map((holder) =>
+      holder.entryKey === key ? { ...holder, address } : holder,
+    );
     const holders = followEntries(respelled, address, entries);
-    const peers = entriesAt(address, entries).map(holderFor);
-    const peerKeys = new Set(peers.map((peer) => peer.entryKey));
-    // The common grant goes to the entries that a workspace has when it first looks, and to none added later.
-    const isFirstLook = peerKeys.has(key) && !holders.some((holder) => peerKeys.has(holder.entryKey));
-    return isFirstLook && (await this.read(this.commonKey))
-      ? [...holders, ...peers.map((peer) => ({ ...peer, secretKey: this.commonKey }))]
-      : [...holders, ...unlisted(holders, address, entries)];
+    let { seen } = stored;
+    const isPeer = entriesAt(address, entries).some((peer) => entryKey(peer) === key);
+    if (isPeer && (await this.read(this.commonKey))) {
+      const due = firstSeen(holders, seen, address, entries);
+      holders.push(...due.map((holder) => ({ ...holder, secretKey: this.commonKey })));
+      seen = [...new Set([...seen, ...projectsIn(address, entries)])];
+    }
+    return { holders: [...holders, ...unlisted(holders, address, entries)], seen };
   }
 
-  private async saveList(holders: readonly Holder[]): Promise<void> {
-    const isNeeded =
-      holders.some(({ secretKey }) => secretKey !== undefined) || (await this.read(this.commonKey));
-    await (isNeeded
-      ? this.secrets.store(this.listKey, JSON.stringify({ holders }))
+  private async readList(): Promise<List> {
+    const list = parseJson((await this.secrets.get(this.listKey)) ?? '');
+    const { holders, seen } = isObject(list) ? list : {};
+    return {
+      holders: isArray(holders) ? holders.filter(isHolder) : [],
+      seen: isArray(seen) ? seen.filter((project) => typeof project === 'string') : [],
+    };
+  }
+
+  private async saveList(holders: readonly Holder[], seen?: readonly string[]): Promise<void> {
+    const list = (await this.read(this.commonKey))
+      ? { holders, seen: seen ?? (await this.readList()).seen }
+      : { holders };
+    await (list.seen || holders.some(({ secretKey }) => secretKey !== undefined)
+      ? this.secrets.store(this.listKey, JSON.stringify(list))
       : this.secrets.delete(this.listKey));
   }
 }

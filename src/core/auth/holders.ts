@@ -59,6 +59,35 @@ export function keysIn({ definitions }: Entries): Set<string> {
   return new Set(definitions.flatMap((definition) => [definition, ...definition.hides]).map(entryKey));
 }
 
+/** Stands for a source's project at an address. The user's own sources have none, since every workspace has them. */
+function projectOf({ folder, shared, path }: Source, address: string): string | undefined {
+  const project = folder ?? (shared ? path : undefined);
+  return project === undefined ? undefined : fingerprint([address, project]);
+}
+
+export function projectsIn(address: string, { sources }: Entries): string[] {
+  return sources.flatMap((source) => projectOf(source, address) ?? []);
+}
+
+/**
+ * The entries that the address's common grant is due to: those that a project has when it first looks, and none that
+ * it adds later. `seen` has the `projectsIn` of the earlier looks.
+ */
+export function firstSeen(
+  holders: readonly Holder[],
+  seen: readonly string[],
+  address: string,
+  entries: Entries,
+): Holder[] {
+  const keys = new Set(holders.map((holder) => holder.entryKey));
+  const peers = entriesAt(address, entries);
+  const listed = peers.filter((peer) => keys.has(entryKey(peer)));
+  const known = new Set([undefined, ...seen, ...listed.map(({ source }) => projectOf(source, address))]);
+  return peers
+    .filter(({ source }) => listed.length === 0 || !known.has(projectOf(source, address)))
+    .map(holderFor);
+}
+
 /** Hands each sign-in to its entry's new name or file. Where that is in doubt, nobody gets it. */
 export function followEntries(holders: readonly Holder[], address: string, entries: Entries): Holder[] {
   const present = keysIn(entries);

@@ -193,6 +193,29 @@ describe('a sign-in from a release that had one for each URL', () => {
     expect([await accountOf('work'), await accountOf('personal')]).toEqual(['old', undefined]);
   });
 
+  it.each(['team', 'mine'])(
+    'works on for %s in another project, after a User entry has used it',
+    async (name) => {
+      const { accountOf, write, storeCommonSignIn, openOtherProject } = await setUp();
+      storeCommonSignIn();
+      await write([], ['mine']);
+      expect(await accountOf('mine')).toBe('old');
+      const other = await openOtherProject(name);
+      expect(await other.accountOf(name)).toBe('old');
+    },
+  );
+
+  it('is not given to an entry that a project adds beside a User entry', async () => {
+    const { signIn, accountOf, write, storeCommonSignIn } = await setUp();
+    storeCommonSignIn();
+    await write([], ['mine']);
+    await accountOf('mine');
+    await write(['team'], ['mine']);
+    expect(await accountOf('team')).toBeUndefined();
+    await signIn('team', 'bob');
+    expect([await accountOf('mine'), await accountOf('team')]).toEqual(['old', 'bob']);
+  });
+
   it('stays with one entry when the other signs in', async () => {
     const { signIn, accountOf, storeCommonSignIn } = await setUp('work', 'personal');
     storeCommonSignIn();
