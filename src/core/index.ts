@@ -76,7 +76,7 @@ export {
   setValue,
   treeOf,
 } from './config/entries/edits';
-export { destinationOf, textsOf, type Entry } from './config/entries/entry';
+export { asWritten, destinationOf, textsOf, type Entry } from './config/entries/entry';
 export {
   asStrictJson,
   commentKey,

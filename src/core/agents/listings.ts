@@ -1,5 +1,6 @@
 import type { Catalog } from '../catalog/catalog';
 import type { Definition } from '../config/entries/definition';
+import { asWritten } from '../config/entries/entry';
 import { entryFingerprint } from '../config/entries/fingerprint';
 import { isObject, parseJson, type JsonObject } from '../json';
 import { coalesce, Queue } from '../scheduling';
@@ -30,7 +31,7 @@ export const listingsFormat: SharedFormat<Listing> = {
 
 /** By content, so that an edited entry counts as never listed, and the same entry in a worktree as listed. */
 export function listingKeyOf({ name, entry }: Definition): string {
-  return `${name}:${entryFingerprint(entry && { ...entry, repositoryEnv: undefined })}`;
+  return `${name}:${entryFingerprint(entry && asWritten(entry))}`;
 }
 
 function withoutDescriptions(schema: object): unknown {

@@ -1,4 +1,4 @@
-import { mapTexts, oauthOf, type Entry } from '../config/entries/entry';
+import { asWritten, mapTexts, oauthOf, type Entry } from '../config/entries/entry';
 import { portableForm } from '../config/entries/portable-variables';
 import { transportFor } from '../config/entries/read-type';
 import { replaceVariables } from '../config/entries/variables';
@@ -10,8 +10,7 @@ const isEmpty = (value: unknown): boolean =>
 
 /** The entry with a definite type, and with variables that Claude Code expands too. */
 export function portableEntry(entry: Entry, server: string): Entry {
-  const written = { ...entry };
-  delete written.repositoryEnv;
+  const written = asWritten(entry);
   const portable = mapTexts(withInputsAsVariables(written, inputsOf(entry, server, [])), (text) =>
     replaceVariables(text, (variable) =>
       variable.form === 'plain' ? undefined : portableForm(variable, server),

@@ -10,6 +10,8 @@ import type { PrivateRules } from '../storage/private-rules';
 import type { StoredMap } from '../storage/stored-map';
 import type { WriteRetries } from '../storage/write-retries';
 import { assembleConfig, dataOf, mayGrant, type Config } from './assemble';
+import type { Definition } from './entries/definition';
+import { withEnvFileValues } from './env-file-values';
 import { listMirrors } from './mirror/file';
 import { MirrorWriter, type UserLevel } from './mirror/writer';
 import { mergeSettings, type SettingsLevel } from './settings';
@@ -65,6 +67,8 @@ export class ConfigStore {
     private readonly privateRules: Pick<PrivateRules, 'sourcesOf' | 'faults'>,
     private readonly stateFolder: () => string | undefined,
     retries: WriteRetries,
+    /** Left out by a reader that starts no server, which then reads no `envFile`. */
+    private readonly storedVariablesOf?: (definition: Definition) => string[],
   ) {
     this.mirror = new MirrorWriter(stateFolder, retries);
   }
@@ -131,7 +135,19 @@ export class ConfigStore {
     this.checkedAt = uptime();
     const stale = [...this.files.values()].find((file) => file.isStale);
     if (stale) return this.reload(stale.path);
-    return this.hasNewMirror() ? this.reload() : undefined;
+    return this.hasNewMirror() || this.hasNewEnvFileValues() ? this.reload() : undefined;
+  }
+
+  private withEnvFileValues(definition: Definition, config: Config): Definition {
+    const { host, storedVariablesOf } = this;
+    return storedVariablesOf ? withEnvFileValues(definition, config, host, storedVariablesOf) : definition;
+  }
+
+  private hasNewEnvFileValues(): boolean {
+    return this.current.definitions.some((definition) => {
+      const now = this.withEnvFileValues(definition, this.current);
+      return now !== definition && JSON.stringify(now) !== JSON.stringify(definition);
+    });
   }
 
   private hasNewMirror(): boolean {
@@ -191,12 +207,14 @@ export class ConfigStore {
       hasSameFiles &&
       !settingsDiffer &&
       !othersDiffer &&
+      !this.hasNewEnvFileValues() &&
       fingerprint(workspace) === fingerprint(this.current.workspace);
     if (changedPath !== undefined && isSame && !(mayRunGit && this.isGitCheckDeferred)) return;
     this.isGitCheckDeferred = false;
     const sources = await Promise.all(listed.map((source) => this.withOwner(source, workspace, mayRunGit)));
 
     const next = assembleConfig(workspace, sources, this.files, this.host.home);
+    next.definitions = next.definitions.map((definition) => this.withEnvFileValues(definition, next));
     next.claude = withoutOwnSwitches(next.claude, this.stateFolder());
     next.faults.push(...this.privateRules.faults);
     if (JSON.stringify(next) === JSON.stringify(this.current)) return;

@@ -29,5 +29,6 @@ export function variableScopeOf(
   places = placesOf(source, config.workspace.folders, home),
 ): VariableScope {
   const complete = entry && withRepositoryEnv(entry, source, config);
-  return scopeOfEntry(complete, places, ownEnvironment(source, config, env));
+  const scope = scopeOfEntry(complete, places, ownEnvironment(source, config, env));
+  return entry?.envFileValues ? { ...scope, envFile: { ...scope.envFile, ...entry.envFileValues } } : scope;
 }

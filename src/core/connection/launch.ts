@@ -12,6 +12,7 @@ import {
   type Places,
   type VariableScope,
 } from '../config/entries/variables';
+import { approvedValuesFor } from '../config/env-file-values';
 import { errorKindOf } from '../errors';
 import { log } from '../log';
 import { learnLiterals, learnVariables } from '../secrets/learn';
@@ -38,13 +39,19 @@ export async function expandEntry(owner: Definition, entry: Entry, context: Laun
   const stored = await readStoredValues(owner, entry, context);
   const env = overlay(context.env, entry.repositoryEnv);
   const scope: VariableScope = { stored, places, env, remote: entry.type !== 'stdio' };
+  let fromFile: Record<string, string> = {};
+  // The file may have changed since the entry was approved.
+  const scopeFor = (text: string, path: FieldPath): VariableScope => ({
+    ...scope,
+    envFile: owner.source.shared ? approvedValuesFor(entry, { text, path }, fromFile) : fromFile,
+  });
 
   const askForUnset = async (text: string, field: FieldPath): Promise<void> => {
     if (allVariables(text).some(({ depth }) => depth === maxVariableDepth))
       throw new Failure(`Variables are nested more than ${maxVariableDepth} deep. Use fewer defaults.`, {
         field,
       });
-    for (const { name } of unsetVariables(text, scope)) {
+    for (const { name } of unsetVariables(text, field[0] === 'envFile' ? scope : scopeFor(text, field))) {
       if (stored.has(name)) continue;
       const value =
         (await reclaimValue(owner, entry, name, context)) ??
@@ -57,19 +64,18 @@ export async function expandEntry(owner: Definition, entry: Entry, context: Laun
       stored.set(name, value);
     }
   };
-  let fromFile: Record<string, string> = {};
   if (entry.type === 'stdio' && entry.envFile !== undefined) {
     await askForUnset(entry.envFile, ['envFile']);
     // A failure names the file, whose path can hold a stored value.
     learnVariables(mask, owner, entry, env, stored);
     fromFile = await variablesOfFile(resolve(places.folder, expandVariables(entry.envFile, scope)));
-    scope.envFile = fromFile;
   }
   for (const { text, path } of textsOf(entry)) await askForUnset(text, path);
-  for (const from of [env, fromFile]) learnVariables(mask, owner, entry, from, stored);
+  for (const from of [env, fromFile, entry.envFileValues ?? {}])
+    learnVariables(mask, owner, entry, from, stored);
   learnLiterals(mask, owner, entry);
 
-  const expanded = mapTexts(entry, (text) => expandVariables(text, scope));
+  const expanded = mapTexts(entry, (text, path) => expandVariables(text, scopeFor(text, path)));
   const ready = expanded.type === 'stdio' ? { ...expanded, env: { ...fromFile, ...expanded.env } } : expanded;
   learnLiterals(mask, owner, ready);
   return ready;

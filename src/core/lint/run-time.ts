@@ -1,4 +1,5 @@
 import { entryKey } from '../config/entries/definition';
+import { asWritten } from '../config/entries/entry';
 import { spanOf, type ConfigDocument, type ParsedEntry } from '../config/entries/parse';
 import { endOf, type Span } from '../config/jsonc/text';
 import type { Source } from '../config/sources/source';
@@ -29,7 +30,8 @@ export function runTimeProblems(
     if (!definition || (!failure && notices.length === 0)) return [];
     if (entryKey(definition) !== entryKey({ source, name })) return [];
     const parsed = entries.find((entry) => entry.name === name);
-    if (!parsed || fingerprint(parsed.entry) !== fingerprint(definition.entry)) return [];
+    if (!parsed || fingerprint(parsed.entry) !== fingerprint(definition.entry && asWritten(definition.entry)))
+      return [];
     return findingsOf(server, parsed, written).map((finding) => problemOf(finding, name));
   });
 }

@@ -58,8 +58,11 @@ export class Approvals {
   constructor(private readonly stored: SharedMap<Approval>) {}
 
   covers(definition: Definition, { claude, workspace }: Config): boolean {
-    const { name, source, entry } = definition;
-    if (workspace.approveAll || isApprovalOf(this.earlier(definition), entry)) return true;
+    const { name, source, entry, withoutOverrides } = definition;
+    if (workspace.approveAll) return true;
+    const approval = this.earlier(definition);
+    if (isApprovalOf(approval, entry) || (withoutOverrides && isApprovalOf(approval, withoutOverrides)))
+      return true;
     // The user's standing approval in Claude Code's files goes by name, and covers `.mcp.json` alone.
     return (
       source.scope === 'project' &&

@@ -4,6 +4,7 @@ import { normaliseName } from '../config/entries/names';
 import { allVariables } from '../config/entries/variables';
 import { reaches } from '../permissions/rule-scope';
 import { labelOf } from '../permissions/rules';
+import { maskEntry } from '../secrets/mask';
 import { displacedBy } from '../servers/definitions-in-use';
 import type { Patchbay } from '../service/patchbay';
 import { entryChanges } from './entry-changes';
@@ -73,7 +74,10 @@ function changesOf(definition: Definition, { approvals }: Needs): string[] {
   return earlier && definition.entry ? entryChanges(earlier, definition.entry).map(shown) : [];
 }
 
-/** The details are not masked, since a mask could hide the very text that the user would object to. */
+/**
+ * What the repository wrote is not masked, since a mask could hide the very text that the user would object to. An
+ * `envFile` holds the user's own secrets.
+ */
 function detailsOf(definition: Definition, patchbay: Needs): string[] {
   const { source, entry } = definition;
   if (!entry) return ['Its entry cannot be loaded.'];
@@ -84,6 +88,9 @@ function detailsOf(definition: Definition, patchbay: Needs): string[] {
     ),
     ...Object.entries(entry.repositoryEnv ?? {}).map(
       ([name, value]) => `The repository's settings set: ${shown(name)}=${shown(value)}`,
+    ),
+    ...Object.entries(maskEntry(entry).envFileValues ?? {}).map(
+      ([name, value]) => `Its "envFile" sets: ${shown(name)}=${shown(value)}`,
     ),
     ...whereVariablesGo(definition, entry, patchbay),
     ...displacement(definition, patchbay),

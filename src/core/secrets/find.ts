@@ -1,5 +1,5 @@
 import { textsOf, type Entry, type FieldPath } from '../config/entries/entry';
-import { allVariables, type VariableReference } from '../config/entries/variables';
+import { allVariables, replaceVariables, type VariableReference } from '../config/entries/variables';
 import { isSecretName, isStockPassword, knownTokens, namesPlainFact, urlPasswords } from './patterns';
 import { isPlaceholder } from './placeholders';
 
@@ -151,6 +151,23 @@ export function findSecretsIn({
     .map((secret) => (isPlaceholder(secret.text) ? { ...secret, isLikely: false } : secret));
 }
 
+/** The values that are secrets by where they go, as in `--token ${T}`, whatever their variables are called. */
+function secretsByPlace(
+  texts: readonly LabelledText[],
+  given: Record<string, string>,
+): (Secret & { path: FieldPath })[] {
+  const values = new Map(Object.entries(given));
+  return texts.flatMap(({ text: written, label, previous }) => {
+    const text = replaceVariables(written, ({ name }) => values.get(name));
+    const found = text === written ? [] : findSecretsIn({ text, label, previous });
+    return allVariables(written).flatMap(({ name }) => {
+      const value = values.get(name);
+      const secret = value ? found.find((each) => each.text.includes(value)) : undefined;
+      return value && secret ? { ...secret, index: 0, text: value, path: ['envFileValues', name] } : [];
+    });
+  });
+}
+
 /** The secrets that are written out in any field of an entry. */
 export function findEntrySecrets(entry: Entry): (Secret & { path: FieldPath })[] {
   const texts = textsOf(entry).map(({ text, path, path: [, step] }) => ({
@@ -166,12 +183,11 @@ export function findEntrySecrets(entry: Entry): (Secret & { path: FieldPath })[]
           { path: ['headersHelper'], text: entry.headersHelper ?? '' },
           { path: ['oauth', 'authServerMetadataUrl'], text: entry.oauth?.authServerMetadataUrl ?? '' },
         ];
-  const given = Object.entries(entry.repositoryEnv ?? {}).map(([label, text]) => ({
-    path: ['repositoryEnv', label],
-    text,
-    label,
-  }));
-  return [...texts, ...unexpanded, ...given].flatMap((holder) =>
+  const given = (['repositoryEnv', 'envFileValues'] as const).flatMap((field) =>
+    Object.entries(entry[field] ?? {}).map(([label, text]) => ({ path: [field, label], text, label })),
+  );
+  const found = [...texts, ...unexpanded, ...given].flatMap((holder) =>
     findSecretsIn(holder).map((secret) => ({ ...secret, path: holder.path })),
   );
+  return entry.envFileValues ? [...found, ...secretsByPlace(texts, entry.envFileValues)] : found;
 }

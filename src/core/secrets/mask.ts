@@ -150,11 +150,12 @@ export function maskEntry(entry: Entry): Entry {
   const hide = (text: string, path: FieldPath): string =>
     mask.applyToName(cover(text, byPlace.get(String(path)) ?? []));
   const masked = mapTexts(entry, hide);
-  if (entry.repositoryEnv) {
-    const given = Object.entries(entry.repositoryEnv);
-    masked.repositoryEnv = Object.fromEntries(
-      given.map(([name, text]) => [name, hide(text, ['repositoryEnv', name])]),
-    );
+  for (const field of ['repositoryEnv', 'envFileValues'] as const) {
+    const given = entry[field];
+    if (given)
+      masked[field] = Object.fromEntries(
+        Object.entries(given).map(([name, text]) => [name, hide(text, [field, name])]),
+      );
   }
   if (masked.type === 'stdio') return masked;
   const { headersHelper, oauth } = masked;

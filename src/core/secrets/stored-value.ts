@@ -55,9 +55,11 @@ export function belongsTo(stored: StoredValue, owner: Owner): boolean {
 /** The command or URL, with the values that the repository gives to its variables, since those can lead elsewhere. */
 export function boundDestinationOf(entry: Entry): string {
   const destination = destinationOf(entry);
-  if (!entry.repositoryEnv) return destination;
+  if (!entry.repositoryEnv && !entry.envFileValues) return destination;
   const used = new Set(allVariables(destination).map(({ name }) => name));
-  const given = Object.entries(entry.repositoryEnv).filter(([name]) => used.has(name));
+  const given = Object.entries({ ...entry.envFileValues, ...entry.repositoryEnv }).filter(([name]) =>
+    used.has(name),
+  );
   return [destination, ...given.map(([name, value]) => `${name}=${JSON.stringify(value)}`).sort()].join(
     ' with ',
   );

@@ -55,9 +55,16 @@ export async function openCore(host: Host, mask = new Mask()): Promise<Core> {
   const { storage } = host;
   const stores = await openStores(host);
   const stateFolder = (): string | undefined => stores.shared.placement.stateFolder;
-  const config = new ConfigStore(host, stores.privateFiles, stores.rules, stateFolder, stores.retries);
-  const approvals = new Approvals(stores.approvals);
   const values = new StoredValues(stores.values, host.secrets);
+  const config = new ConfigStore(
+    host,
+    stores.privateFiles,
+    stores.rules,
+    stateFolder,
+    stores.retries,
+    (definition) => values.list(definition).map(({ variable }) => variable),
+  );
+  const approvals = new Approvals(stores.approvals);
   const known = new KnownTools(stores.knownTools, mask, !host.storesNoTools);
   const agentCalls = new AgentCalls(() => stores.shared.placement);
   const history = new History(stores.history, mask, (id) => servers.find(id)?.key, agentCalls);

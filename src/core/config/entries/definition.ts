@@ -10,6 +10,11 @@ export interface Definition {
   /** Undefined when it cannot be loaded, and then `fault` says why. */
   entry: Entry | undefined;
   fault?: string;
+  /**
+   * The entry where neither the environment nor a stored value overrides its `envFile`. An approval of that covers
+   * it too, so one that was given in a window holds in a terminal that exports the file's variables.
+   */
+  withoutOverrides?: Entry;
   /** The entries of the same name that lose to this one. */
   hides: Definition[];
 }

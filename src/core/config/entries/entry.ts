@@ -14,6 +14,8 @@ interface EntryOptions {
    * decide what runs as much as its own text does, so they are approved with it.
    */
   repositoryEnv?: Record<string, string>;
+  /** Never written either, and approved likewise: the values that its `envFile` gives to a repository's entry. */
+  envFileValues?: Record<string, string>;
 }
 
 export interface StdioEntry extends EntryOptions {
@@ -47,6 +49,14 @@ export interface OAuthOptions {
 
 export function oauthOf({ oauth, flatOauth }: RemoteEntry): OAuthOptions | undefined {
   return flatOauth ? { ...flatOauth, ...oauth } : oauth;
+}
+
+/** The entry as its file has it, without the values that other files give to its variables. */
+export function asWritten(entry: Entry): Entry {
+  const written = { ...entry };
+  delete written.repositoryEnv;
+  delete written.envFileValues;
+  return written;
 }
 
 /** Where a value stands in its entry, such as `['args', 2]` or `['env', 'TOKEN']`. */

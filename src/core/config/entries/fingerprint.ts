@@ -25,6 +25,7 @@ const entryFields: Record<keyof StdioEntry | keyof RemoteEntry, number> = {
   alwaysLoad: 1,
   disabled: 1,
   repositoryEnv: 1,
+  envFileValues: 1,
   tools: 2,
   excludeTools: 2,
   flatOauth: 2,

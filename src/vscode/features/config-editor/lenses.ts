@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { coalesce, fingerprint, scopeOf, summaryOf, troubleOf } from '../../../core';
+import { asWritten, coalesce, fingerprint, scopeOf, summaryOf, troubleOf } from '../../../core';
 import type { Services } from '../../services';
 import { onServer } from '../../ui/commands/applicability';
 import { action, commandOn } from '../../ui/commands/register';
@@ -32,7 +32,7 @@ function commandsOf({ parsed, server, isHidden }: WrittenEntry, services: Needs)
     return [action(heading(`hidden by the ${plain(scope)} entry`), () => showEntry(definition, services))];
   }
   const target = new ServerTarget(server);
-  const isEdited = fingerprint(parsed.entry) !== fingerprint(definition.entry);
+  const isEdited = fingerprint(parsed.entry) !== fingerprint(definition.entry && asWritten(definition.entry));
   const title = heading(`${summaryOf(server, services)}${isEdited ? ' · save to apply' : ''}`);
   return [
     {
