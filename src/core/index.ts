@@ -212,3 +212,4 @@ export { untagNumbersIn } from './numbers/tagged';
 export { Failure } from './connection/failure';
 export { count, keepSpaces, oneLine, revealHidden, shorten } from './text';
 export { inTurns } from './turns';
+export { jsonPiecesOf } from './llm/json-steps';

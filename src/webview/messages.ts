@@ -17,20 +17,25 @@ export interface PanelTool {
 /** Why a call gave no result. A tool's own error is a result, with `isError`. */
 export type FailureKind = 'refused' | 'arguments' | 'connection' | 'cancelled';
 
+export interface ResultMessage {
+  type: 'result';
+  result: CallToolResult;
+  milliseconds: number;
+  bytes: number;
+  tokens: number;
+  sent?: object;
+}
+
+/** VS Code would hold up the extension host while it serialises a large result, but passes bytes as they are. */
+export type LargeResult = Omit<ResultMessage, 'type' | 'result'> & { type: 'large-result'; json: Uint8Array };
+
 export type ToPanel =
   /** Answers `ready`. Sent again without `arguments`, it keeps what was typed and the result beside it. */
   | { type: 'tool'; tool: PanelTool; arguments?: object; altered?: AlteredValue[] }
   /** `sent` are the arguments of the call, which the form may no longer hold. */
   | { type: 'running'; sent?: object }
   | { type: 'progress'; progress: number; total?: number; message?: string }
-  | {
-      type: 'result';
-      result: CallToolResult;
-      milliseconds: number;
-      bytes: number;
-      tokens: number;
-      sent?: object;
-    }
+  | ResultMessage
   | { type: 'failed'; kind: FailureKind; message: string; sent?: object };
 
 export type FromPanel =

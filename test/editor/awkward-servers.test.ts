@@ -19,6 +19,7 @@ project.servers({
     endless: { method: 'resources/list', milliseconds: 20 },
   }),
   renamed: plain('renamed', { tools: [taking('query')] }),
+  rows: { command: process.execPath, args: [`${root}bench/load-server.mjs`, 'rows', '200000'] },
   framed: plain('framed', { framing: 'header' }),
 });
 
@@ -63,4 +64,12 @@ it('asks the server again when a form that was made from the stored list holds b
   await run();
   await editor.panel.getByLabel('q', { exact: true }).waitFor();
   expect(received('renamed')).toEqual([]);
+});
+
+it('shows a result of 200,000 rows', async () => {
+  await editor.execute('workbench.action.closeAllEditors');
+  await editor.execute('patchbay.openTool', 'mcp__rows__work');
+  await run();
+  await shown(editor.panel.getByRole('status')).toMatch(/Succeeded.* MB/);
+  await shown(editor.panel.getByRole('region', { name: 'Result' })).toContain('The rows.');
 });

@@ -2,6 +2,8 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import {
   CallError,
   estimateTokens,
+  inTurns,
+  jsonPiecesOf,
   prefillOf,
   messageOf,
   type CatalogTool,
@@ -9,26 +11,39 @@ import {
   type JsonObject,
   type RequestOptions,
 } from '../../../core';
-import type { ToPanel } from '../../../webview/messages';
+import type { LargeResult, ResultMessage, ToPanel } from '../../../webview/messages';
 import type { Services } from '../../services';
 
 type Needs = Pick<Services, 'history' | 'toolbox'>;
 
-export type Ending = Extract<ToPanel, { type: 'result' | 'failed' }>;
+export type Ending = Extract<ToPanel, { type: 'failed' }> | (ResultMessage & Pick<LargeResult, 'json'>);
 
 const sampleLength = 200_000;
 
+async function toJson(result: CallToolResult): Promise<Buffer> {
+  return Buffer.concat(await inTurns(jsonPiecesOf(result), (piece) => Buffer.from(piece)));
+}
+
 /** Counting all of a huge result would hold up the extension host, so its start stands for the rest. */
-function tokensIn({ content, structuredContent }: CallToolResult): number {
-  const texts = content.map((block) =>
-    block.type === 'text'
-      ? block.text
-      : block.type === 'resource' && 'text' in block.resource
-        ? block.resource.text
-        : '',
-  );
-  const text = texts.join('') || JSON.stringify(structuredContent ?? '');
-  return Math.round(estimateTokens(text.slice(0, sampleLength)) * Math.max(1, text.length / sampleLength));
+function tokensIn({ content, structuredContent }: CallToolResult, json: Buffer): number {
+  let sample = '';
+  let length = 0;
+  for (const block of content) {
+    const { text = '' } =
+      block.type === 'text'
+        ? block
+        : block.type === 'resource' && 'text' in block.resource
+          ? block.resource
+          : {};
+    if (sample.length < sampleLength) sample += text.slice(0, sampleLength);
+    length += text.length;
+  }
+  if (length === 0 && structuredContent !== undefined) {
+    sample =
+      json.length > sampleLength ? json.toString('utf8', 0, sampleLength) : JSON.stringify(structuredContent);
+    length = json.length > sampleLength ? json.length : sample.length;
+  }
+  return Math.round(estimateTokens(sample) * (length / (sample.length || 1)));
 }
 
 /** Makes a call that the user started in our own interface, and tells how it ended. */
@@ -45,12 +60,15 @@ export async function callByHand(
     const request = { ...options, name: tool.fullName, arguments: JSON.stringify(args), onSend };
     const result = await toolbox.call({ ...request, caller: 'user', wasShown: true });
     const milliseconds = performance.now() - start;
+    const json = await toJson(result);
     return {
       type: 'result',
       result,
       milliseconds,
-      bytes: Buffer.byteLength(JSON.stringify(result)),
-      tokens: tokensIn(result),
+      // VS Code does not know a `Buffer` for bytes.
+      json: new Uint8Array(json.buffer, json.byteOffset, json.length),
+      bytes: json.length,
+      tokens: tokensIn(result, json),
       sent: args,
     };
   } catch (error) {

@@ -13,7 +13,7 @@ import {
   type Prefill,
   type JsonObject,
 } from '../../../core';
-import type { FromPanel, ToPanel } from '../../../webview/messages';
+import type { FromPanel, LargeResult, ToPanel } from '../../../webview/messages';
 import { panelPage } from '../../../webview/page';
 import type { Services } from '../../services';
 import { ServerTarget } from '../../ui/commands/targets';
@@ -33,6 +33,8 @@ export type Needs = Pick<
   | 'showResource'
   | 'toolbox'
 >;
+
+const largeResultBytes = 500_000;
 
 /** One tool's tab: the extension's half of `src/webview`. */
 export class ToolPanel {
@@ -96,15 +98,24 @@ export class ToolPanel {
     this.restore();
   }
 
-  private post(message: ToPanel): void {
+  private post(message: ToPanel | LargeResult): void {
     void this.panel.webview.postMessage(message);
+  }
+
+  private postEnding(ending: Ending): void {
+    if (ending.type === 'failed') {
+      this.post(ending);
+      return;
+    }
+    const { result, json, ...rest } = ending;
+    this.post(json.length > largeResultBytes ? { ...rest, type: 'large-result', json } : { ...rest, result });
   }
 
   private restore(): void {
     this.described = '';
     this.describe(this.prefill);
     if (this.running) this.post({ type: 'running', sent: this.running.sent });
-    else if (this.ending) this.post(this.ending);
+    else if (this.ending) this.postEnding(this.ending);
   }
 
   private describe(prefill?: Prefill): void {
@@ -190,6 +201,6 @@ export class ToolPanel {
     });
     if (this.running !== running) return;
     this.running = undefined;
-    this.post((this.ending = ending));
+    this.postEnding((this.ending = ending));
   }
 }
