@@ -28,6 +28,7 @@ import { Lists } from './lists';
 import { failureIn } from './messages';
 import { rejoin } from './repair/held-back';
 import { explainRefusedQuestion } from './repair/questions';
+import { repairedToolResult } from './repair/results';
 import { sendToolCall } from './send-tool-call';
 import type { Completion, RequestOptions, Session } from './session';
 import { Subscriptions } from './subscriptions';
@@ -123,7 +124,7 @@ export class ClientSession implements Session {
     try {
       const { client, tasks, transport } = this.connected;
       if (!this.modern && tool?.execution?.taskSupport !== 'required')
-        return rejoin(await client.callTool(params, options));
+        return rejoin(await client.request({ method: 'tools/call', params }, repairedToolResult, options));
       if (!this.modern)
         return await this.asTask(
           (task) => runLegacyTask(client, transport, params, task),

@@ -20,7 +20,7 @@ import { repairCall, repairError } from './repair/envelope';
 import { kindOf } from './repair/fit';
 import { listFormats } from './repair/lists';
 import { explainRefusedQuestion } from './repair/questions';
-import { repairResult } from './repair/results';
+import { isPlainText, repairResult } from './repair/results';
 
 export interface Watcher {
   isLegacy(): boolean;
@@ -180,8 +180,11 @@ export class WatchedTransport implements Transport {
     const { id } = request;
     const error = reply.error === undefined ? undefined : yield* repairError(reply);
     if (error) return { jsonrpc: '2.0', id, error };
+    const legacy = this.watcher.isLegacy();
+    if (legacy && request.method === 'tools/call' && isObject(reply.result) && isPlainText(reply.result))
+      return { jsonrpc: '2.0', id, result: reply.result };
     const context = {
-      legacy: this.watcher.isLegacy(),
+      legacy,
       notify: (notice: string) => this.watcher.onNotice(notice),
     };
     const { value, fault } = yield* repairResult(request, reply.result, context);

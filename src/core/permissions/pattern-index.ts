@@ -1,6 +1,8 @@
 const keyLength = 4;
 /** So few are quicker to try than to look up. */
 const maxUnindexed = 16;
+/** A longer text is searched faster than it is cut into pieces. */
+const maxLookedUp = 2000;
 
 /**
  * Finds the few wildcard patterns that a name could fit, among thousands. Each pattern is filed under four of its
@@ -21,6 +23,7 @@ export class PatternIndex<Item> {
   /** In their order. It leaves out no item that has a pattern which one of the names fits. */
   candidates(names: readonly string[]): readonly Item[] {
     if (this.items.length <= maxUnindexed) return this.items;
+    if (names.some((name) => name.length > maxLookedUp)) return this.items;
     const positions = new Set(this.unfiled);
     for (const name of names) {
       for (let start = 0; start + keyLength <= name.length; start++)

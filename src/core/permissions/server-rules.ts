@@ -15,6 +15,7 @@ import { exposureAppliesTo, reaches } from './rule-scope';
 import type { Rule } from './rule';
 import { ServerSpellings, type Coverage } from './rule-names';
 import type { Exposure } from './rules';
+import { Shortlist } from './shortlist';
 import { entryFilters, exposureFilter, type ToolFilter } from './tool-filters';
 
 /** All that the rules need to know of a server. */
@@ -41,6 +42,7 @@ interface ToolRules {
   hiddenBy: Decision | undefined;
   /** Whether a default in its schema is a text or could hold one, and so could be a path. Set at the first call. */
   mayDefaultToText?: boolean;
+  shortlist?: Shortlist<ServerRule>;
 }
 
 /** The rules that can concern one server. They are sorted out once, so a call pays only for those on its own tool. */
@@ -146,10 +148,13 @@ export class ServerRules {
 
   /** The first rule that matches the call. Without arguments, rules on arguments are left aside. `values` saves reading them again. */
   deciding(tool: CatalogTool, args: JsonObject | undefined, values?: CallValues): Rule | undefined {
-    const { rules, unconditional } = this.on(tool);
+    const ofTool = this.on(tool);
+    const { rules, unconditional } = ofTool;
     if (args === undefined || rules[0]?.rule === unconditional) return unconditional;
     const call = values ?? this.valuesOf(args, tool.inputSchema);
-    for (const found of rules) if ((found.test ??= this.compile(found))(call)) return found.rule;
+    const shortlist = (ofTool.shortlist ??= new Shortlist(rules));
+    for (const found of shortlist.for(call))
+      if ((found.test ??= this.compile(found))(call)) return found.rule;
     return undefined;
   }
 

@@ -5,6 +5,7 @@ import { log } from '../log';
 import { shorten } from '../text';
 import { isQuickToCheck } from './cost';
 import { resolveSchema } from './defaults';
+import { plainlyFits } from './flat';
 import { withinTimeLimit } from './time-limit';
 
 type Validator = (value: unknown, stopsAtFirst: boolean) => OutputUnit[];
@@ -109,6 +110,7 @@ function applySchema(schema: object, value: unknown, stopsAtFirst: boolean, isRe
 
 /** Returns no errors either when the time runs out before one is found. */
 function errorsOf(schema: object, value: unknown): OutputUnit[] {
+  if (plainlyFits(schema, value)) return [];
   if (isQuickToCheck(schema, value)) return applySchema(schema, value, false);
   const known = isObject(value) ? slowChecks.get(value) : undefined;
   if (known?.schema === schema) return known.errors;

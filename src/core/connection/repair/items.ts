@@ -139,11 +139,19 @@ function fitBlock(block: JsonObject): Fitted<unknown> | undefined {
   }
 }
 
+export function isPlainTextBlock(block: unknown): boolean {
+  return (
+    isObject(block) &&
+    block.type === 'text' &&
+    typeof block.text === 'string' &&
+    Object.keys(block).length === 2
+  );
+}
+
 /** A block that cannot be repaired becomes text, since the tool has run and its words may matter. */
 export function repairBlock(block: unknown): unknown {
   if (!isObject(block)) return textBlock(block);
-  if (block.type === 'text' && typeof block.text === 'string' && Object.keys(block).length === 2)
-    return block;
+  if (isPlainTextBlock(block)) return block;
   return fitBlock(block)?.value ?? textBlock(`Content of an unknown kind: ${JSON.stringify(block)}`);
 }
 

@@ -1,6 +1,11 @@
 // The one place where a result is brought into the form that its server plainly meant, and that the SDK accepts.
 
-import { specTypeSchemas, type JSONRPCRequest } from '@modelcontextprotocol/client';
+import {
+  specTypeSchemas,
+  type CallToolResult,
+  type JSONRPCRequest,
+  type StandardSchemaV1,
+} from '@modelcontextprotocol/client';
 import { isArray, isObject, stringsOf, type JsonObject } from '../../json';
 import { cutDeep, isTooDeep, maxDepth } from '../../nesting';
 import { asList } from '../../schema/repair';
@@ -8,6 +13,7 @@ import type { Steps } from '../../steps';
 import { asBoolean, fit, kindOf, type Fitted } from './fit';
 import { holdBack } from './held-back';
 import {
+  isPlainTextBlock,
   repairBlock,
   repairContents,
   repairMeta,
@@ -38,8 +44,9 @@ function* repairEach(items: unknown[], repair: (item: unknown) => unknown[]): St
 }
 
 /** A task or a question for the user stands in for the result. */
-function isInterim({ resultType = 'complete', task }: JsonObject): boolean {
-  return resultType !== 'complete' || isObject(task);
+function isInterim(result: JsonObject, legacy: boolean): boolean {
+  if (legacy) return isObject(result.task) && !('content' in result);
+  return (result.resultType ?? 'complete') !== 'complete';
 }
 
 function repairInterim({ inputRequests, ...rest }: JsonObject): JsonObject {
@@ -111,7 +118,7 @@ function* repairFields(
     const [inner, content] = yield* repairToolResult(result.result, legacy, wasCut);
     return { value: { ...repairInterim(result), result: { ...inner, content } } };
   }
-  if (isInterim(result) || method === 'tasks/get') return { value: repairInterim(result) };
+  if (isInterim(result, legacy) || method === 'tasks/get') return { value: repairInterim(result) };
   switch (method) {
     case 'initialize':
     case 'server/discover':
@@ -191,4 +198,23 @@ export function* repairResult(request: JSONRPCRequest, raw: unknown, context: Re
   if (!cacheable.test(request.method)) return { value: result };
   // Servers often leave these out, and Patchbay does not use the SDK's cache.
   return { value: { ...result, ttlMs: 0, cacheScope: 'private' } };
+}
+
+function hasContent(result: unknown): result is CallToolResult {
+  return isObject(result) && isArray(result.content);
+}
+
+/** For the SDK, in place of its own schema, which would check each block a second time. */
+export const repairedToolResult: StandardSchemaV1<unknown, CallToolResult> = {
+  '~standard': {
+    version: 1,
+    vendor: 'patchbay',
+    validate: (value) => (hasContent(value) ? { value } : { issues: [{ message: 'It has no content.' }] }),
+  },
+};
+
+/** Most results are one block of text, and need nothing. */
+export function isPlainText(result: unknown): boolean {
+  if (!hasContent(result) || result.content.length !== 1 || Object.keys(result).length !== 1) return false;
+  return isPlainTextBlock(result.content[0]);
 }
