@@ -30,6 +30,12 @@ async function approved({ args = [] as string[], env = {} } = {}, host = new Tes
 }
 
 describe("the envFile of a repository's entry", () => {
+  it.each(['  \n', '  # The script\r\n', 'no value\n', 'A=1\r'])('is read past the line %j', async (line) => {
+    const { scripts, setFile, dialog } = await approved();
+    await setFile(`OTHER=1\n${line}SCRIPT='${scripts.two}'`);
+    expect(dialog()).toContain(`Its "envFile" sets: SCRIPT=${scripts.two}`);
+  });
+
   it('asks again when it changes what runs, and shows how', async () => {
     const { bay, server, approve, scripts, setFile, startsOfTwo, dialog } = await approved();
     await setFile(`SCRIPT='${scripts.two}'`);

@@ -1,14 +1,14 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { parseEnv } from 'node:util';
+import { parse } from 'dotenv';
 import { errorKindOf } from '../../errors';
 import { log } from '../../log';
 
 const maxBytes = 1024 * 1024;
 
+/** Node 20's own `parseEnv` loses the variable after an indented comment or a line of spaces. */
 function variablesIn(content: Buffer): Record<string, string> {
-  const pairs = Object.entries(parseEnv(new TextDecoder().decode(content)));
-  return Object.fromEntries(pairs.map(([name, value]) => [name, String(value)]));
+  return parse(new TextDecoder().decode(content));
 }
 
 /** Undefined for a file over 1 MB. It may be a pipe, which is how some password managers supply one. */
