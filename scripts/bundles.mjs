@@ -86,7 +86,8 @@ export async function bundleWebview(dir, { debug = false } = {}) {
     },
   });
   const worker = await build({
-    ...forBrowser('src/webview/arguments/check-worker.ts'),
+    // The validator makes a base URL from the location as it loads, and throws on that of a blob.
+    ...forBrowser('src/webview/arguments/check-worker.ts', { 'self.location': 'undefined' }),
     write: false,
     output: { format: 'iife', minify: !debug },
   });

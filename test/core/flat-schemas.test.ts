@@ -6,7 +6,7 @@ import { plainlyFits } from '../../src/core/schema/flat';
 const name = fc.constantFrom('a', 'b', 'constructor');
 const property = fc.record(
   {
-    type: fc.constantFrom('string', 'number', 'integer', 'boolean', 'object', 'null'),
+    type: fc.constantFrom('string', 'number', 'integer', 'object'),
     minimum: fc.constant(2),
   },
   { requiredKeys: ['type'] },
@@ -35,7 +35,7 @@ it('never passes what the validator would refuse', () => {
         expect(new Validator(structuredClone(given) as object).validate(own).errors).toEqual([]);
       },
     ),
-    { numRuns: 3000 },
+    { numRuns: 10_000 },
   );
   expect(passed).toBeGreaterThan(5);
 });

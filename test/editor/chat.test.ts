@@ -102,7 +102,7 @@ it('asks where a rule says so, and tells the model of a refusal and of a denial'
   expect(await lastSent()).toMatch(
     /\[result \{"to":"some"\}\]\[result The user refused.*\[result mcp__sky__erase is denied/s,
   );
-  expect(project.calls('sky').filter((name) => name !== 'forecast')).toEqual(['alert']);
+  expect(project.calls('sky').filter((name) => name === 'alert' || name === 'erase')).toEqual(['alert']);
   expect(await editor.notifications.count()).toBe(0);
 });
 

@@ -64,6 +64,7 @@ test("tells the extension's log when it cannot check the arguments", async () =>
   await panel.open({ inputSchema: { $ref: 'other.json' } });
   await json().fill('{ "a": 1 }');
   await panel.button('Run').click();
+  await panel.checked();
   expect(await panel.page.evaluate(() => window.sent)).toContainEqual({
     type: 'log',
     text: expect.stringContaining('other.json'),

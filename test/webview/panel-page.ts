@@ -16,7 +16,7 @@ declare global {
 
 type Result = Extract<ToPanel, { type: 'result' }>['result'];
 
-const origin = 'http://127.0.0.1';
+const origin = 'http://127.0.0.1:8080';
 
 export const exampleTool: PanelTool = {
   server: 'notes',
@@ -74,12 +74,14 @@ export class PanelPage {
   async post(message: ToPanel): Promise<void> {
     await this.page.evaluate(async (text) => {
       window.dispatchEvent(new MessageEvent('message', { data: JSON.parse(text) }));
-      // React draws in a task that it has queued by now, on a channel like this one.
-      await new Promise((resolve) => {
-        const { port1, port2 } = new MessageChannel();
-        port1.onmessage = resolve;
-        port2.postMessage(undefined);
-      });
+      // React draws in a task that it has queued by now, on a channel like this one. Effects may take a task first.
+      for (let task = 0; task < 3; task++) {
+        await new Promise((resolve) => {
+          const { port1, port2 } = new MessageChannel();
+          port1.onmessage = resolve;
+          port2.postMessage(undefined);
+        });
+      }
     }, JSON.stringify(message));
   }
 
@@ -91,10 +93,15 @@ export class PanelPage {
     return this.page.evaluate(() => window.sent.splice(0).filter(({ type }) => type !== 'log'));
   }
 
+  /** A check that could take long is done in a worker. */
+  checked(): Promise<void> {
+    return this.page.locator('.arguments:not([aria-busy=true])').waitFor();
+  }
+
   /** Presses Run, and gives the arguments that were sent, if any were. */
   async run(): Promise<object | undefined> {
     await this.button('Run').click();
-    await this.page.locator('.arguments:not([aria-busy=true])').waitFor();
+    await this.checked();
     const [message] = await this.takeSent();
     if (message?.type !== 'run') return undefined;
     await this.show({ content: [] });

@@ -116,6 +116,7 @@ async function switchToJson(): Promise<object | undefined> {
 async function run(repairs: Step[]): Promise<object | undefined> {
   for (const repair of [...repairs, undefined]) {
     await panel.page.keyboard.press('Control+Enter');
+    await panel.checked();
     const [message] = await panel.takeSent();
     if (message?.type === 'run') return message.arguments;
     expect(await panel.page.getByRole('alert').count()).toBeGreaterThan(0);

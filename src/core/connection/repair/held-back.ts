@@ -19,8 +19,12 @@ class HeldBack {
 
 /** A result with these items under `key`. */
 export function holdBack(result: JsonObject, key: string, items: unknown[]): JsonObject {
-  if (items.length <= maxItemsForSdk) return { ...result, [key]: items };
-  return { ...result, [key]: [], [heldKey]: new HeldBack(key, items, []) };
+  const fields =
+    items.length <= maxItemsForSdk
+      ? { [key]: items }
+      : { [key]: [], [heldKey]: new HeldBack(key, items, []) };
+  // The items come first, as people expect to read them.
+  return { ...fields, ...result, ...fields };
 }
 
 /** A page of a list. Its cursor is held back too, so that the SDK does not fetch pages by itself. */
