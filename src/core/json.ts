@@ -10,6 +10,11 @@ export function isArray(value: unknown): value is unknown[] {
   return Array.isArray(value);
 }
 
+/** An object or a list. */
+export function isContainer(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null;
+}
+
 /** The strings of a list that a user wrote. A lone string counts as a list of one. */
 export function stringsOf(value: unknown): string[] {
   return (isArray(value) ? value : [value]).filter((item) => typeof item === 'string');

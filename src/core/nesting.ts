@@ -1,18 +1,14 @@
 // `JSON.stringify`, `structuredClone` and most code that walks data overflow the stack at a few thousand levels.
 
-import { isArray } from './json';
+import { isArray, isContainer } from './json';
 import type { Steps } from './steps';
 
 /** For all data that goes to a server or comes from one. */
 export const maxDepth = 256;
 
-function isContainer(value: unknown): value is object {
-  return typeof value === 'object' && value !== null;
-}
-
 /** Whether the data has more than `limit` levels of lists and objects. */
 export function* isTooDeep(data: unknown, limit = maxDepth): Steps<boolean> {
-  let level = isContainer(data) ? [data] : [];
+  let level: object[] = isContainer(data) ? [data] : [];
   let visited = 0;
   for (let depth = 1; level.length > 0; depth++) {
     if (depth > limit) return true;

@@ -1,5 +1,6 @@
 import { errorKindOf } from '../errors';
 import { isObject, parseJson, type JsonObject } from '../json';
+import { readLimitedText } from '../streams';
 import { oneLine } from '../text';
 
 const maxReplyBytes = 1024 * 1024;
@@ -61,24 +62,15 @@ async function send(address: URL, init: RequestInit, sender: string): Promise<Re
   try {
     const response = await fetch(address, { redirect: 'manual', ...init, signal });
     const { status, headers } = response;
-    return { sender, status, headers, body: parseBody(await textOf(response, sender)) };
+    const tooLong = (): Outage => new Outage(`${sender} sent a reply larger than the limit of 1 MB.`);
+    const text = await readLimitedText(response.body, maxReplyBytes, tooLong);
+    return { sender, status, headers, body: parseBody(text.trim()) };
   } catch (cause) {
     init.signal?.throwIfAborted();
     if (cause instanceof Outage) throw cause;
     const reason = timeout.aborted ? `within ${requestSeconds} s` : `(${errorKindOf(cause)})`;
     throw new Outage(`${sender} did not answer ${reason}.`, { cause });
   }
-}
-
-async function textOf({ body }: Response, sender: string): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
-    if ((bytes += chunk.length) > maxReplyBytes)
-      throw new Outage(`${sender} sent a reply larger than the limit of 1 MB.`);
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks)).trim();
 }
 
 /** The content type is often wrong, so the text decides. Some servers send a form. */

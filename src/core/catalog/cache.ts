@@ -2,14 +2,14 @@ import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isMissingFile } from '../errors';
 import { isObject, parseJson } from '../json';
+import { jsonBytesOf } from '../json-steps';
 import { log } from '../log';
 import { Queue } from '../scheduling';
 import type { Mask } from '../secrets/mask';
 import { hidden } from '../secrets/redact';
-import type { Steps } from '../steps';
 import { makeFolderFor } from '../storage/private-files';
 import { replaceFile } from '../storage/replace-file';
-import { runSteps } from '../turns';
+import { inTurns } from '../turns';
 import { isCatalog, listKinds, type Catalog } from './catalog';
 import { maskProse } from './mask-prose';
 
@@ -57,22 +57,13 @@ export class CatalogCache {
     return this.writing.run(() => this.replace(key, catalog));
   }
 
-  /** The file's content, built an item at a time. Undefined where the catalogue holds a secret. */
-  private *contentOf(catalog: Catalog): Steps<Buffer | undefined> {
-    const { era, title, instructions } = catalog;
-    if (this.mask.findsSecretIn([title, instructions])) return undefined;
-    const parts = [Buffer.from(`{"version":${version},"catalog":{`)];
-    for (const [field, value] of Object.entries({ era, title, instructions }))
-      if (value !== undefined) parts.push(Buffer.from(`"${field}":${JSON.stringify(value)},`));
-    for (const [position, kind] of listKinds.entries()) {
-      parts.push(Buffer.from(`${position > 0 ? '],' : ''}"${kind}":[`));
-      for (const [index, item] of catalog[kind].entries()) {
-        if (this.mask.findsSecretIn(item)) return undefined;
-        parts.push(Buffer.from((index > 0 ? ',' : '') + JSON.stringify(item)));
-        yield;
-      }
-    }
-    return Buffer.concat([...parts, Buffer.from(']}}')]);
+  private async holdsSecret(catalog: Catalog): Promise<boolean> {
+    const parts = [
+      catalog.title,
+      catalog.instructions,
+      ...listKinds.flatMap((kind): object[] => catalog[kind]),
+    ];
+    return (await inTurns(parts, (part) => this.mask.findsSecretIn(part))).includes(true);
   }
 
   private async replace(key: string, catalog: Catalog): Promise<void> {
@@ -82,8 +73,8 @@ export class CatalogCache {
     try {
       await makeFolderFor(path);
       if (this.formerFolder !== undefined) await rm(join(this.formerFolder, `${key}.json`), { force: true });
-      const content = await runSteps(this.contentOf(catalog));
-      await (content ? replaceFile(path, content, { fsync: false, mode: 0o600 }) : rm(path, { force: true }));
+      if (await this.holdsSecret(catalog)) await rm(path, { force: true });
+      else await replaceFile(path, await jsonBytesOf({ version, catalog }), { fsync: false, mode: 0o600 });
     } catch (error) {
       log.warn('A list of tools was not cached, so its server will be asked again at the next start', error);
     }

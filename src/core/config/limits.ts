@@ -1,3 +1,5 @@
+import { isTooDeep } from '../nesting';
+import { atOnce } from '../steps';
 import type { Source } from './sources/source';
 
 /** How deep the values of any configuration file may nest. */
@@ -16,13 +18,6 @@ export function tooLarge(maxBytes: number): string {
   return `It is larger than ${maxBytes / 2 ** 20} MB. Make it smaller.`;
 }
 
-/** It goes level by level, since a value that is too deep would overflow the stack. */
-export function isTooDeep(value: unknown): boolean {
-  const isContainer = (item: unknown): item is object => typeof item === 'object' && item !== null;
-  let level = [value].filter(isContainer);
-  for (let depth = 0; level.length > 0; depth++) {
-    if (depth === maxNesting) return true;
-    level = level.flatMap((container) => Object.values(container).filter(isContainer));
-  }
-  return false;
+export function exceedsNesting(value: unknown): boolean {
+  return atOnce(isTooDeep(value, maxNesting));
 }

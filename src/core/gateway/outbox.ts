@@ -1,4 +1,4 @@
-import { isSmall, jsonPiecesOf, wellFormedJson } from '../llm/json-steps';
+import { isSmall, jsonPiecesOf, wellFormedJson } from '../json-steps';
 import { Queue } from '../scheduling';
 import { inTurns } from '../turns';
 import type { PeerEvents } from './channel/peer';

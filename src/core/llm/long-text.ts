@@ -1,4 +1,4 @@
-import { slicesOf } from './json-steps';
+import { slicesOf } from '../json-steps';
 import type { Steps } from '../steps';
 
 const pieceLength = 50_000;

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ContentBlock } from '@modelcontextprotocol/client';
 import { isObject } from '../json';
 import { parseTagged, untagNumbersIn } from '../numbers/tagged';
-import { isSmall, jsonPiecesOf, slicesOf } from './json-steps';
+import { isSmall, jsonPiecesOf, slicesOf } from '../json-steps';
 import { placeholder } from './result-images';
 import type { Steps } from '../steps';
 

@@ -1,6 +1,6 @@
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client';
 import { binaryOf, imageDataIn, leftOut, maxImages, repairImage, withoutDataPrefix } from './images';
-import { eachString, mapInSteps, mapStrings } from './json-steps';
+import { eachString, mapInSteps, mapStrings } from '../json-steps';
 import type { Steps } from '../steps';
 
 /** In characters of base64, for all the images of one result. APIs also limit the size of a request. */

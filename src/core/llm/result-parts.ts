@@ -3,7 +3,7 @@ import { isArray } from '../json';
 import { longNumbersKey, tagNumberAt } from '../numbers/results';
 import { untagNumbersIn } from '../numbers/tagged';
 import { readBinary, textBlock, type ImageBlock, type TextBlock } from './images';
-import { jsonPiecesOf, mapInSteps, mapStrings } from './json-steps';
+import { jsonPiecesOf, mapInSteps, mapStrings } from '../json-steps';
 import { isRepeated } from './repeated';
 import { withImagesOnce } from './result-images';
 import { atOnce, type Steps } from '../steps';

@@ -1,7 +1,8 @@
 // What JSON Schema 2020-12 allows for each keyword. Model APIs check schemas against it.
 import { isArray, isObject, type JsonObject } from '../json';
+import { holdsSchemaMap, typeNames } from '../schema/repair';
 
-export const schemaMaps = ['properties', 'patternProperties', 'dependentSchemas', '$defs', 'definitions'];
+export const schemaMaps = [...holdsSchemaMap];
 export const schemaLists = ['allOf', 'anyOf', 'oneOf'];
 export const subschemas = [
   ...['items', 'unevaluatedItems', 'contains'],
@@ -11,14 +12,12 @@ export const subschemas = [
 /** Lists in which no value may come twice. */
 export const sets = ['enum', 'required', 'type'];
 
-const types = new Set(['object', 'array', 'string', 'number', 'integer', 'boolean', 'null']);
-
 const isString = (value: unknown): boolean => typeof value === 'string';
 const isBoolean = (value: unknown): boolean => typeof value === 'boolean';
 const isCount = (value: unknown): boolean => Number.isInteger(value) && Number(value) >= 0;
 const isNames = (value: unknown): value is string[] => isArray(value) && value.every(isString);
 const isNameSet = (value: unknown): boolean => isNames(value) && new Set(value).size === value.length;
-const isTypeName = (value: unknown): boolean => typeof value === 'string' && types.has(value);
+const isTypeName = (value: unknown): boolean => typeof value === 'string' && typeNames.has(value);
 
 export const isSchema = (value: unknown): boolean => isObject(value) || isBoolean(value);
 export const isType = (value: unknown): boolean =>

@@ -2,15 +2,10 @@ import { fullName } from '../catalog/names';
 import type { CatalogTool } from '../catalog/tool';
 import { serves, type Source } from '../config/sources/source';
 import type { ServerSnapshot } from '../servers/snapshot';
-import type { Rule, RuleOrigin } from './rule';
+import type { Rule } from './rule';
 import { ServerSpellings } from './rule-names';
 import type { Exposure } from './rules';
 import { compileWildcard } from './wildcard';
-
-/** A folder's setting covers that folder's servers and the user's own. A setting of no folder covers all. */
-function coversFolder({ folder }: RuleOrigin, source: Source | undefined): boolean {
-  return serves(source, folder);
-}
 
 /** Whether a list of exposed tools is for this server, under any name that it has or could have had. */
 export function exposureAppliesTo(
@@ -18,7 +13,7 @@ export function exposureAppliesTo(
   server: Pick<ServerSnapshot, 'name' | 'prefix' | 'definition'>,
   spellings = new ServerSpellings(server),
 ): boolean {
-  return coversFolder(origin, server.definition?.source) && spellings.all.includes(named);
+  return serves(server.definition?.source, origin.folder) && spellings.all.includes(named);
 }
 
 /** A glob can match a tool's short name, its full name, or the full name built from the server's name in the setting. */
@@ -33,7 +28,7 @@ export function compileExposure({ server, globs }: Exposure): (tool: CatalogTool
 /** Any rule may restrict any server. A repository's allow rule reaches only that repository's servers. */
 export function reaches({ list, origin }: Rule, source: Source | undefined): boolean {
   if (list !== 'allow') return true;
-  if (!coversFolder(origin, source)) return false;
+  if (!serves(source, origin.folder)) return false;
   return (
     !origin.shared ||
     (source?.shared === true && (origin.folder === undefined || source.folder !== undefined))

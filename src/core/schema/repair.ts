@@ -17,7 +17,7 @@ export const holdsSchemaMap = new Set([
 const holdsSchemaList = new Set(['anyOf', 'oneOf', 'allOf', 'prefixItems']);
 /** Null is a value like any other here. */
 const holdsData = new Set(['const', 'default']);
-const types = new Set(['string', 'number', 'integer', 'boolean', 'object', 'array', 'null']);
+export const typeNames = new Set(['string', 'number', 'integer', 'boolean', 'object', 'array', 'null']);
 
 const typeAliases = new Map(
   Object.entries({
@@ -41,7 +41,7 @@ export function asList(value: unknown): unknown[] | undefined {
 /** Undefined for a name that no value could satisfy. */
 function typeOf(name: unknown): string | undefined {
   const lower = name === null ? 'null' : typeof name === 'string' ? name.toLowerCase() : '';
-  return types.has(lower) ? lower : typeAliases.get(lower);
+  return typeNames.has(lower) ? lower : typeAliases.get(lower);
 }
 
 /** An empty list of choices would refuse every value, which no server means. */

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { ResultBudget } from '../../../src/core/llm/budget';
-import { jsonPiecesOf, mapStrings, wellFormedJson } from '../../../src/core/llm/json-steps';
+import { jsonPiecesOf, mapStrings, wellFormedJson } from '../../../src/core/json-steps';
 import { plainBlocksOf } from '../../../src/core/llm/result-parts';
 import { atOnce } from '../../../src/core/steps';
 import { openGateway } from '../gateway/setting';

@@ -1,5 +1,5 @@
 // `.claude.json` can hold megabytes of history, and to parse it would take longer than all else that the hook does.
-import { isTooDeep } from '../../config/limits';
+import { exceedsNesting } from '../../config/limits';
 import { parseSettingsFile } from '../../config/sources/claude-files';
 import { parseJson, type JsonObject } from '../../json';
 
@@ -54,7 +54,8 @@ export function claudeStateExcerpt(content: Buffer, projects: readonly string[])
 
   const valueOf = (span: Span | undefined): unknown => {
     const value = span && parseJson(content.toString('utf8', ...span));
-    if (span && (value === undefined || isTooDeep(value))) throw new Error('A part of it cannot be read.');
+    if (span && (value === undefined || exceedsNesting(value)))
+      throw new Error('A part of it cannot be read.');
     return value;
   };
   const endOfFile = content.length - ending.length + 1;

@@ -1,7 +1,7 @@
 import { createScanner, parse } from 'jsonc-parser';
 import { isObject, parseJson, stringsOf, valueAt, type JsonObject } from '../../json';
 import { readTree, SyntaxFault } from '../jsonc/tree';
-import { isTooDeep, tooDeep } from '../limits';
+import { exceedsNesting, tooDeep } from '../limits';
 import { serverListOf, type ServerMatcher } from './server-lists';
 
 /** What one of Claude Code's settings files, or a project's part of `.claude.json`, says about MCP. */
@@ -84,7 +84,7 @@ export function parseSettingsFile(content: Buffer): JsonObject | undefined {
   const text = new TextDecoder().decode(content);
   if (holdsNoValue(text)) return undefined;
   const data = parseJson(text) ?? parseLoosely(text);
-  if (isTooDeep(data)) throw new Error(tooDeep);
+  if (exceedsNesting(data)) throw new Error(tooDeep);
   if (!isObject(data)) throw new Error('It does not hold a JSON object.');
   return data;
 }

@@ -4,6 +4,7 @@ import type { Environment } from '../../config/entries/variables';
 import { isObject, parseJson } from '../../json';
 import { abortable } from '../../scheduling';
 import { mayHoldCredential } from '../../secrets/credential-variables';
+import { readLimitedText } from '../../streams';
 import { Failure } from '../failure';
 import { Child } from '../stdio/child';
 import { errorLine } from '../stdio/diagnose';
@@ -20,16 +21,6 @@ export interface HeadersHelper {
 }
 
 const maxOutputBytes = 1024 * 1024;
-
-async function outputOf(stream: Readable, tooLong: () => Failure): Promise<string> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of stream as AsyncIterable<Buffer>) {
-    if ((size += chunk.length) > maxOutputBytes) throw tooLong();
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
-}
 
 export async function runHeadersHelper(
   helper: HeadersHelper,
@@ -51,7 +42,8 @@ export async function runHeadersHelper(
   const child = Child.start({ command: helper.command, args: [], cwd: helper.cwd, env, shell: true }, ledger);
   const { stdin, stdout, stderr } = child.process;
   const timeout = AbortSignal.timeout(10_000);
-  const text = (stream: Readable): Promise<string> => outputOf(stream, () => fail('printed more than 1 MB'));
+  const text = (stream: Readable): Promise<string> =>
+    readLimitedText(stream, maxOutputBytes, () => fail('printed more than 1 MB'));
   try {
     stdin?.end();
     const finished = Promise.all([

@@ -30,7 +30,7 @@ const pageFields = new Set(['_meta', 'nextCursor', 'resultType', 'ttlMs', 'cache
 
 /** The items of a list, of a lone item, or of a map from name to item. */
 function itemsOf(value: unknown): unknown[] | undefined {
-  if (value === null || !isObject(value)) return value === null ? [] : asList(value);
+  if (!isObject(value)) return value === null ? [] : asList(value);
   if (['name', 'uri', 'uriTemplate'].some((key) => hasStrings(value, key))) return [value];
   return (
     asList(value) ?? Object.entries(value).map(([name, item]) => (isObject(item) ? { name, ...item } : item))

@@ -2,8 +2,7 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import {
   CallError,
   estimateTokens,
-  inTurns,
-  jsonPiecesOf,
+  jsonBytesOf,
   prefillOf,
   messageOf,
   type CatalogTool,
@@ -19,10 +18,6 @@ type Needs = Pick<Services, 'history' | 'toolbox'>;
 export type Ending = Extract<ToPanel, { type: 'failed' }> | (ResultMessage & Pick<LargeResult, 'json'>);
 
 const sampleLength = 200_000;
-
-async function toJson(result: CallToolResult): Promise<Buffer> {
-  return Buffer.concat(await inTurns(jsonPiecesOf(result), (piece) => Buffer.from(piece)));
-}
 
 /** Counting all of a huge result would hold up the extension host, so its start stands for the rest. */
 function tokensIn({ content, structuredContent }: CallToolResult, json: Buffer): number {
@@ -60,7 +55,7 @@ export async function callByHand(
     const request = { ...options, name: tool.fullName, arguments: JSON.stringify(args), onSend };
     const result = await toolbox.call({ ...request, caller: 'user', wasShown: true });
     const milliseconds = performance.now() - start;
-    const json = await toJson(result);
+    const json = await jsonBytesOf(result);
     return {
       type: 'result',
       result,

@@ -1,16 +1,13 @@
 // Walks over JSON data that may be too large for one turn of the event loop.
-import { isArray, isObject, parseJson, type JsonObject } from '../json';
-import type { Steps } from '../steps';
+import { isArray, isContainer, isObject, parseJson, type JsonObject } from './json';
+import type { Steps } from './steps';
+import { inTurns } from './turns';
 
 type Container = Record<string, unknown>;
 
 /** In characters, roughly. So much takes about a millisecond. */
 const stepSize = 50_000;
 const valueSize = 20;
-
-function isContainer(value: unknown): value is Container {
-  return typeof value === 'object' && value !== null;
-}
 
 /** Whether it can be parsed, compared or written in one step. */
 export function isSmall(root: unknown, limit = stepSize): boolean {
@@ -112,6 +109,10 @@ export function* jsonPiecesOf(value: unknown): Generator<string> {
     [tokens, length] = [[], 0];
   }
   yield tokens.join('');
+}
+
+export async function jsonBytesOf(value: unknown): Promise<Buffer> {
+  return Buffer.concat(await inTurns(jsonPiecesOf(value), (piece) => Buffer.from(piece)));
 }
 
 /** `JSON.stringify` writes half a surrogate pair as an escape, for which model APIs refuse the whole request. */
