@@ -119,6 +119,26 @@ it('answers a call after a flood of stray lines and notifications, and reports a
   );
 });
 
+it('decides rightly both while and after it reads 10,000 rules ahead for 3,000 tools', async () => {
+  const tools = Array.from({ length: 3000 }, (_, n) => toolNamed(`tool${n}`));
+  const { bay, host, server } = await openPlain({ tools });
+  await bay.servers.start(server);
+  const others = Array.from({ length: 10_000 }, (_, n) => `mcp__srv__*old${n}*`);
+  const offered = () => namesOf(bay.toolbox.offered);
+
+  host.userSettings = { ...host.userSettings, disallowedTools: [...others, 'mcp__srv__tool7'] };
+  await bay.config.reload();
+  expect(bay.policy.readingAhead).toBeDefined();
+  expect(offered()).toEqual(namesOf(tools.toSpliced(7, 1)));
+  await bay.policy.readingAhead;
+
+  const told = new Promise((resolve) => bay.service.onChange(['permissions'], resolve));
+  host.userSettings = { ...host.userSettings, disallowedTools: [...others, 'mcp__srv__tool8'] };
+  await Promise.all([bay.config.reload(), told]);
+  expect(offered()).toEqual(namesOf(tools.toSpliced(8, 1)));
+  await expect(callText(bay, 'mcp__srv__tool8')).rejects.toMatchObject({ kind: 'refused' });
+});
+
 describe('a schema that takes exponential time', () => {
   const branch = (name: string) => ({
     type: 'object',
