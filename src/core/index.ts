@@ -44,6 +44,14 @@ export {
 } from './schema/fields';
 export type { ServerSnapshot, Status } from './servers/snapshot';
 
+// Roots and the sandbox.
+export { confinementOf, type Confinement } from './confinement/confinement';
+export { changeSandboxSetting } from './confinement/sandbox-setting';
+export { settingKeyOf } from './confinement/settings';
+export { describeConfinement } from './review/describe-confinement';
+export { sandboxObstacleOf } from './sandbox/obstacle';
+export type { Grant, Refusal } from './sandbox/refusal';
+
 // Agents, and their hook.
 export { agentIds, agentLabels, isAgentId, type AgentId } from './agents/agent';
 export { noteCall } from './agents/last-call';

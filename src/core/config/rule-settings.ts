@@ -6,7 +6,16 @@ export type RuleSettings = {
   askTools: string[];
   disallowedTools: string[];
   exposedTools: Record<string, string[]>;
+  /** These two are by server, and as they were typed. They are left out while they are empty. */
+  sandbox?: JsonObject;
+  roots?: JsonObject;
 };
+
+export function confinementSettingsIn(values: JsonObject): Pick<RuleSettings, 'sandbox' | 'roots'> {
+  const { sandbox, roots } = values;
+  const isFilled = (value: unknown): value is JsonObject => isObject(value) && Object.keys(value).length > 0;
+  return { ...(isFilled(sandbox) && { sandbox }), ...(isFilled(roots) && { roots }) };
+}
 
 /** Takes them from settings as the user typed them, which can be of any type. */
 export function ruleSettingsIn(values: JsonObject = {}): RuleSettings {
@@ -16,9 +25,10 @@ export function ruleSettingsIn(values: JsonObject = {}): RuleSettings {
     askTools: stringsOf(values.askTools),
     disallowedTools: stringsOf(values.disallowedTools),
     exposedTools: Object.fromEntries(exposed.map(([server, globs]) => [server, stringsOf(globs)])),
+    ...confinementSettingsIn(values),
   };
 }
 
-export function hasRules({ exposedTools, ...lists }: RuleSettings): boolean {
-  return [Object.keys(exposedTools), ...Object.values(lists)].some((items) => items.length > 0);
+export function hasRules(rules: RuleSettings): boolean {
+  return Object.values(rules).some((items) => Object.keys(items).length > 0);
 }

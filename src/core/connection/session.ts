@@ -9,6 +9,7 @@ import type {
 import type { Catalog, ListItem, ListKind } from '../catalog/catalog';
 import type { Disposable } from '../events';
 import type { JsonObject } from '../json';
+import type { Refusal } from '../sandbox/refusal';
 import type { Failure } from './failure';
 import { sendToolCall } from './send-tool-call';
 
@@ -44,4 +45,5 @@ export interface SessionEvents {
   onListChange(kinds: readonly ListKind[]): void;
   /** Something is wrong, but the server still works. */
   onNotice(notice: string): void;
+  onRefusal(refusal: Refusal): void;
 }

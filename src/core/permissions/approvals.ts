@@ -2,7 +2,10 @@ import type { Config } from '../config/assemble';
 import { entryKey, type Definition } from '../config/entries/definition';
 import { entryFingerprint, fingerprintVersion } from '../config/entries/fingerprint';
 import { serves, type Source } from '../config/sources/source';
-import { hasStrings, isObject, type JsonObject } from '../json';
+import type { Machine } from '../config/workspace';
+import { reachOf, readReach, wideningsOf } from '../confinement/approved';
+import { confinementOf, type Confinement } from '../confinement/confinement';
+import { fingerprint, hasStrings, isObject, type JsonObject } from '../json';
 import { secretFingerprints } from '../secrets/fingerprints';
 import { maskEntry } from '../secrets/mask';
 import type { SharedFormat, SharedMap } from '../storage/shared-map';
@@ -15,6 +18,8 @@ export interface Approval {
   entry: JsonObject;
   /** Fingerprints of the masked secrets, which tell whether one of them has changed. */
   secrets?: Record<string, string>;
+  /** The roots and the sandbox that were approved. Read it with `readReach`. */
+  reach?: unknown;
 }
 
 function isApproval(value: unknown): value is Approval {
@@ -55,11 +60,28 @@ function isWrittenFor(settings: Source, source: Source): boolean {
 
 /** Which of the repository's entries the user has agreed to run. */
 export class Approvals {
-  constructor(private readonly stored: SharedMap<Approval>) {}
+  constructor(
+    private readonly stored: SharedMap<Approval>,
+    private readonly machine: Machine,
+  ) {}
 
-  covers(definition: Definition, { claude, workspace }: Config): boolean {
+  covers(definition: Definition, config: Config, known?: Confinement): boolean {
+    if (config.workspace.approveAll) return true;
+    return this.coversText(definition, config) && this.widenings(definition, config, known).length === 0;
+  }
+
+  /** How the entry reaches further than its approval. Claude Code's settings approve no sandbox's grants and no roots. */
+  widenings(
+    definition: Definition,
+    config: Config,
+    confinement = confinementOf(definition, config, this.machine),
+  ): string[] {
+    return wideningsOf(readReach(this.earlier(definition)?.reach), confinement);
+  }
+
+  /** Whether the entry is approved, apart from its roots and its sandbox. */
+  coversText(definition: Definition, { claude }: Config): boolean {
     const { name, source, entry, withoutOverrides } = definition;
-    if (workspace.approveAll) return true;
     const approval = this.earlier(definition);
     if (isApprovalOf(approval, entry) || (withoutOverrides && isApprovalOf(approval, withoutOverrides)))
       return true;
@@ -78,7 +100,7 @@ export class Approvals {
     return this.stored.get(entryKey(definition));
   }
 
-  async approve(definition: Definition): Promise<void> {
+  async approve(definition: Definition, config: Config): Promise<void> {
     const { entry } = definition;
     if (entry)
       await this.stored.set(entryKey(definition), {
@@ -86,7 +108,19 @@ export class Approvals {
         fingerprintVersion,
         entry: { ...maskEntry(entry) },
         secrets: secretFingerprints(entry),
+        reach: reachOf(confinementOf(definition, config, this.machine)),
       });
+  }
+
+  /** A tighter sandbox needs no approval. The user relies on it from then on, so the way back needs one. */
+  async keepTighter(definition: Definition, confinement: Confinement): Promise<void> {
+    const approval = this.earlier(definition);
+    const { repository } = confinement;
+    if (!approval || !repository.isOn || confinement.sandbox?.fault !== undefined) return;
+    const approved = readReach(approval.reach);
+    if (fingerprint(approved.sandbox) === fingerprint(repository)) return;
+    if (wideningsOf(approved, confinement).length > 0) return;
+    await this.stored.set(entryKey(definition), { ...approval, reach: { ...approved, sandbox: repository } });
   }
 
   revoke(definition: Definition): Promise<void> {

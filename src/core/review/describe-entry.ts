@@ -2,11 +2,13 @@ import { entryKey, placesOf, type Definition } from '../config/entries/definitio
 import { destinationOf, oauthOf, textsOf, type Entry } from '../config/entries/entry';
 import { normaliseName } from '../config/entries/names';
 import { allVariables } from '../config/entries/variables';
+import { confinementOf } from '../confinement/confinement';
 import { reaches } from '../permissions/rule-scope';
 import { labelOf } from '../permissions/rules';
 import { maskEntry } from '../secrets/mask';
 import { displacedBy } from '../servers/definitions-in-use';
 import type { Patchbay } from '../service/patchbay';
+import { describeConfinement } from './describe-confinement';
 import { entryChanges } from './entry-changes';
 import { originOf } from './variable-origin';
 
@@ -71,7 +73,8 @@ function headingOf({ name, source }: Definition, { config }: Needs): string {
 
 function changesOf(definition: Definition, { approvals }: Needs): string[] {
   const earlier = approvals.earlier(definition);
-  return earlier && definition.entry ? entryChanges(earlier, definition.entry).map(shown) : [];
+  if (!earlier || !definition.entry) return [];
+  return [...approvals.widenings(definition), ...entryChanges(earlier, definition.entry)].map(shown);
 }
 
 /**
@@ -86,6 +89,7 @@ function detailsOf(definition: Definition, patchbay: Needs): string[] {
       entry,
       placesOf(source, patchbay.config.current.workspace.folders, patchbay.host.home).folder,
     ),
+    ...describeConfinement(confinementOf(definition, patchbay.config.current, patchbay.host)).map(shown),
     ...Object.entries(entry.repositoryEnv ?? {}).map(
       ([name, value]) => `The repository's settings set: ${shown(name)}=${shown(value)}`,
     ),

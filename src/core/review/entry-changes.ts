@@ -8,14 +8,14 @@ import { hidden } from '../secrets/redact';
 /** How many unchanged characters are shown on each side of a change in a long value. */
 const contextLength = 40;
 
-/** Each value by its place, such as `command` or `env.TOKEN`. */
+/** Each value by its place, such as `command` or `env.TOKEN`. The sandbox is compared apart, by what it allows. */
 function fieldsOf(entry: object): Map<string, unknown> {
   const fields = Object.entries(entry).flatMap(([field, value]: [string, unknown]): [string, unknown][] =>
     isObject(value)
       ? Object.entries(value).map(([key, item]) => [`${field}.${key}`, item])
       : [[field, value]],
   );
-  return new Map(fields.filter(([, value]) => value !== undefined));
+  return new Map(fields.filter(([field, value]) => value !== undefined && !field.startsWith('sandbox')));
 }
 
 /** The two texts without most of their common start and end, so that what differs is in view. */

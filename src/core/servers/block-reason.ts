@@ -1,6 +1,7 @@
 import type { Config } from '../config/assemble';
 import { serves } from '../config/sources/source';
 import type { Machine } from '../config/workspace';
+import type { Confinement } from '../confinement/confinement';
 import type { Approvals } from '../permissions/approvals';
 import { refusalByLists, type ListedServer } from '../permissions/server-lists';
 import type { BlockReason } from './snapshot';
@@ -18,6 +19,7 @@ interface BlockContext {
   config: Config;
   machine: Machine;
   approvals: Approvals;
+  confinement: Confinement | undefined;
   /** The user's last choice in our interface, if any. */
   switchedOn: boolean | undefined;
   /** Why such a choice may have been lost. */
@@ -27,7 +29,7 @@ interface BlockContext {
 /** An in-process server has no definition. */
 export function blockReasonOf(
   server: ListedServer,
-  { config, machine, approvals, switchedOn, switchLoss }: BlockContext,
+  { config, machine, approvals, confinement, switchedOn, switchLoss }: BlockContext,
 ): BlockReason | undefined {
   const { definition } = server;
   if (definition && !definition.entry)
@@ -65,9 +67,11 @@ export function blockReasonOf(
       reason: 'It comes with this workspace, which is not trusted. Trust the workspace, then approve it.',
     };
   }
-  if (approvals.covers(definition, config)) return undefined;
-  const cause = approvals.earlier(definition)
-    ? 'Its entry changed since it was approved'
-    : 'It comes with the repository and is not approved yet';
+  if (approvals.covers(definition, config, confinement)) return undefined;
+  const cause = approvals.coversText(definition, config)
+    ? 'Its roots or its sandbox reach further than was approved'
+    : approvals.earlier(definition)
+      ? 'Its entry changed since it was approved'
+      : 'It comes with the repository and is not approved yet';
   return { kind: 'unapproved', reason: `${cause}. Review and approve it.` };
 }

@@ -1,10 +1,12 @@
 import { Accounts } from '../auth/accounts';
 import type { Authorization } from '../auth/authorization';
-import { placesOf, type Definition } from '../config/entries/definition';
+import type { Definition } from '../config/entries/definition';
 import type { Entry, RemoteEntry } from '../config/entries/entry';
 import type { Environment, Places } from '../config/entries/variables';
 import { ownEnvironment } from '../config/sources/settings-env';
 import type { ConfigStore } from '../config/store';
+import { confinementOf, doubtAboutSandbox, type Confinement } from '../confinement/confinement';
+import { launchPlacesOf } from '../confinement/place';
 import type { ClientContext } from '../connection/client';
 import type { Attempt } from '../connection/connection';
 import { Failure } from '../connection/failure';
@@ -24,18 +26,22 @@ const defaultStartMilliseconds = 30_000;
 const defaultCallMilliseconds = 24 * 60 * 60_000;
 const longestTimer = 2 ** 30 - 1;
 
+export interface ConnectorParts {
+  host: Host;
+  config: ConfigStore;
+  values: StoredValues;
+  ledger: ProcessLedger;
+  mask: Mask;
+  /** The shared state, which no sandboxed server may read or write. */
+  closedFolders(): string[];
+}
+
 /** Turns a server's definition into a live session, with everything that the host has to supply. */
 export class Connector {
   private readonly accounts: Accounts;
 
-  constructor(
-    private readonly host: Host,
-    private readonly config: ConfigStore,
-    private readonly values: StoredValues,
-    private readonly ledger: ProcessLedger,
-    private readonly mask: Mask,
-  ) {
-    this.accounts = new Accounts(host.secrets, mask, config);
+  constructor(private readonly parts: ConnectorParts) {
+    this.accounts = new Accounts(parts.host.secrets, parts.mask, parts.config);
   }
 
   async open(server: Server, { signal, interactive }: Attempt, events: SessionEvents): Promise<Session> {
@@ -49,18 +55,21 @@ export class Connector {
     const [entry] = await abortable(
       Promise.all([
         this.expand(origin, origin.entry, interactive ? this.questionsOf(server) : undefined, signal),
-        this.ledger.sweep(),
+        this.parts.ledger.sweep(),
       ]),
       signal,
     );
     const authorizationOf = (remote: RemoteEntry): Authorization =>
       (server.authorization = this.accounts.for(origin, remote));
-    const { ledger, mask } = this;
+    const { ledger, mask } = this.parts;
+    const { roots, sandbox } = this.confine(origin, entry);
     const context = {
       ...this.clientContext(server, events),
+      roots: roots.folders,
       places: this.places(origin),
       env: this.environment(origin),
     };
+    if (sandbox) throw new Failure('The sandbox cannot run yet.');
     return openEntry(
       entry,
       { ...context, shared: origin.source.shared, era: catalog?.era, ledger, mask, authorizationOf },
@@ -81,7 +90,7 @@ export class Connector {
     user?: ServerQuestions,
     signal?: AbortSignal,
   ): Promise<Entry> {
-    const { values, mask } = this;
+    const { values, mask } = this.parts;
     return expandEntry(definition, entry, {
       places: this.places(definition),
       env: this.environment(definition),
@@ -93,35 +102,37 @@ export class Connector {
   }
 
   private questionsOf({ connection }: Server): ServerQuestions {
-    return connection.requesters.questionsFor(this.host.user);
+    return connection.requesters.questionsFor(this.parts.host.user);
   }
 
   private environment(definition: Definition | undefined): Environment {
-    return ownEnvironment(definition?.source, this.config.current, this.host.env);
+    return ownEnvironment(definition?.source, this.parts.config.current, this.parts.host.env);
   }
 
-  private places({ source }: Definition): Places {
-    const { folders, trusted } = this.config.current.workspace;
-    // In an untrusted folder even the user's own `npx` or `python -m` would pick up the repository's code.
-    return trusted
-      ? placesOf(source, folders, this.host.home)
-      : placesOf({ ...source, folder: undefined }, [], this.host.home);
+  private places(definition: Definition): Places {
+    return launchPlacesOf(definition, this.parts.config.current, this.parts.host.home);
+  }
+
+  private confine(definition: Definition, expanded: Entry): Confinement {
+    const { host, config } = this.parts;
+    const doubt = expanded.type === 'stdio' ? doubtAboutSandbox(definition, config.current) : undefined;
+    if (doubt !== undefined) throw new Failure(doubt);
+    return confinementOf(definition, config.current, host, expanded);
   }
 
   private clientContext(server: Server, events: SessionEvents): ClientContext {
-    const { version } = this.host;
+    const { version } = this.parts.host;
     const env = this.environment(server.definition);
     const milliseconds = (value: unknown, fallback: number): number =>
       Math.min(Number(value) > 0 ? Number(value) : fallback, longestTimer);
-    const folder = server.definition?.source.folder;
     return {
       server: server.id,
       version,
       user: this.questionsOf(server),
       events,
       log: server.log,
-      roots: folder === undefined ? this.config.current.workspace.folders : [folder],
-      isTracing: () => this.config.current.settings.traceMessages,
+      roots: this.parts.config.current.workspace.folders,
+      isTracing: () => this.parts.config.current.settings.traceMessages,
       startTimeout: milliseconds(env.MCP_TIMEOUT, defaultStartMilliseconds),
       callTimeout: milliseconds(
         server.definition?.entry?.timeout ?? env.MCP_TOOL_TIMEOUT,

@@ -5,6 +5,7 @@ import type { CatalogTool } from '../catalog/tool';
 import { placesOf, type Definition } from '../config/entries/definition';
 import { gatewayName, serverNameFault } from '../config/entries/names';
 import type { ConfigStore } from '../config/store';
+import { confinementOf } from '../confinement/confinement';
 import { Failure } from '../connection/failure';
 import { Emitter, type Disposable } from '../events';
 import type { Host } from '../host';
@@ -70,6 +71,12 @@ export class ServerManager {
       open: async (server, attempt, events) => {
         await this.leaving.get(server.key);
         if (this.closed || !this.has(server)) throw new Failure('It has been removed.');
+        // No watcher reports a folder that has become a link out of the workspace.
+        const { definition } = server;
+        if (definition?.source.shared && !parts.approvals.covers(definition, parts.config.current)) {
+          this.reconcile();
+          throw new Failure(server.block?.reason ?? 'It is not approved.');
+        }
         return parts.connector.open(server, attempt, events);
       },
       prepare: parts.prepare,
@@ -198,7 +205,9 @@ export class ServerManager {
 
   /** Approves the entries as the user saw them, and lists their tools. One that has changed since stays pending. */
   async approve(definitions: readonly Definition[]): Promise<void> {
-    await Promise.all(definitions.map((definition) => this.parts.approvals.approve(definition)));
+    await Promise.all(
+      definitions.map((definition) => this.parts.approvals.approve(definition, this.parts.config.current)),
+    );
     this.reconcile();
     const servers = definitions.flatMap((definition) => this.byKey.get(serverKeyOf(definition)) ?? []);
     await Promise.allSettled(
@@ -266,10 +275,13 @@ export class ServerManager {
     const { key, connection, snapshot: earlier, origin: earlierOrigin } = server;
     server.origin = origin;
     const { definition } = server;
+    const confinement = definition && confinementOf(definition, config.current, host);
+    const isReconfined = server.confine(confinement);
     const block = blockReasonOf(server, {
       config: config.current,
       machine: host,
       approvals,
+      confinement,
       switchedOn: switches.get(key),
       switchLoss: switches.lossOf(key),
     });
@@ -278,7 +290,11 @@ export class ServerManager {
     server.watchGlob = watchGlobs.get(key);
     const edited =
       earlierOrigin !== origin && fingerprint(earlier.definition?.entry) !== fingerprint(definition?.entry);
-    if (edited || block) {
+    if (definition && confinement && !block)
+      this.track(
+        approvals.keepTighter(definition, confinement).catch(logged('A tighter sandbox was not saved')),
+      );
+    if (edited || block || isReconfined) {
       const isOff = server.status === 'disabled';
       if (isOff) this.interrupted.delete(server);
       else if (connection.isWanted) this.interrupted.add(server);
@@ -287,6 +303,7 @@ export class ServerManager {
     if (definition && (isNew || edited)) {
       server.setCatalog(undefined);
       server.notices = [];
+      server.refusals = [];
       server.authorization = undefined;
       this.track(this.readCatalog(server, definition));
     }

@@ -2,12 +2,14 @@ import type { Authorization } from '../auth/authorization';
 import type { Catalog } from '../catalog/catalog';
 import { nameTools, type CatalogTool } from '../catalog/tool';
 import { entryKey, type Definition } from '../config/entries/definition';
+import type { Confinement } from '../confinement/confinement';
 import { Connection, type Attempt } from '../connection/connection';
 import { Failure } from '../connection/failure';
 import { ServerLog } from '../connection/log';
 import type { Session, SessionEvents } from '../connection/session';
 import { messageOf } from '../errors';
 import { isArray, parseJson, stringsOf } from '../json';
+import { stillHolds, type Refusal } from '../sandbox/refusal';
 import { abortable, uptime } from '../scheduling';
 import type { Mask } from '../secrets/mask';
 import { atOnce } from '../steps';
@@ -41,6 +43,7 @@ const statusOfBlock: Record<BlockReason['kind'], Status> = {
 };
 
 const maxNotices = 5;
+const maxRefusals = 10;
 /** Many servers change their tools without a word, such as one that reloads its code. */
 const verifiedMilliseconds = 5000;
 
@@ -70,6 +73,8 @@ export class Server implements ServerSnapshot {
   catalog: Catalog | undefined;
   tools: CatalogTool[] = [];
   notices: readonly string[] = [];
+  confinement: Confinement | undefined;
+  refusals: readonly Refusal[] = [];
   authorization: Authorization | undefined;
   readonly log: ServerLog;
   readonly connection: Connection;
@@ -131,10 +136,19 @@ export class Server implements ServerSnapshot {
 
   get snapshot(): ServerSnapshot {
     const { key, id, name, prefix, definition, status, block, failure, notices, catalog, tools } = this;
-    const { isInUse, isReconnecting, isSignedIn, hasApproval, watchGlob, lastSnapshot } = this;
+    const {
+      isInUse,
+      isReconnecting,
+      isSignedIn,
+      hasApproval,
+      watchGlob,
+      confinement,
+      refusals,
+      lastSnapshot,
+    } = this;
     const now = {
       ...{ key, id, name, prefix, definition, status, block, failure, notices, catalog, tools },
-      ...{ isInUse, isReconnecting, isSignedIn, hasApproval, watchGlob },
+      ...{ isInUse, isReconnecting, isSignedIn, hasApproval, watchGlob, confinement, refusals },
     };
     if (lastSnapshot && hasSameValues(now, lastSnapshot)) return lastSnapshot;
     return (this.lastSnapshot = Object.freeze(now));
@@ -145,6 +159,18 @@ export class Server implements ServerSnapshot {
     this.id = id;
     this.prefix = prefix;
     this.tools = atOnce(nameTools(this, this.catalog?.tools ?? [], []));
+  }
+
+  /** Says whether it has to start again. Roots that differ only by what is on disk wait for its next start. */
+  confine(next: Confinement | undefined): boolean {
+    const { confinement: before } = this;
+    if (JSON.stringify(next) === JSON.stringify(before)) return false;
+    this.confinement = next;
+    const differs = (part: 'sandbox' | 'rootSettings'): boolean =>
+      JSON.stringify(next?.[part]) !== JSON.stringify(before?.[part]);
+    if (differs('sandbox'))
+      this.refusals = this.refusals.filter((refusal) => stillHolds(refusal, next?.sandbox));
+    return before !== undefined && (differs('sandbox') || differs('rootSettings'));
   }
 
   setCatalog(catalog: Catalog | undefined): void {
@@ -193,6 +219,7 @@ export class Server implements ServerSnapshot {
     const events: SessionEvents = {
       onDrop: (failure) => attempt.onDrop(this.masked(failure)),
       onNotice: (notice) => this.notice(notice),
+      onRefusal: (refusal) => this.noteRefusal(refusal),
       onListChange: (kinds) => kinds.forEach((kind) => void listing?.follow(kind)),
     };
     try {
@@ -237,6 +264,16 @@ export class Server implements ServerSnapshot {
     if (this.notices.includes(notice)) return;
     this.notices = [...this.notices, notice];
     this.log.append('patchbay', notice);
+    this.context.onChange(this);
+  }
+
+  /** A full list takes no more, so that a row cannot change under the user's pointer. */
+  private noteRefusal(refusal: Refusal): void {
+    const isSame = ({ grant, target }: Refusal): boolean =>
+      (grant?.item ?? target) === (refusal.grant?.item ?? refusal.target);
+    if (this.refusals.length >= maxRefusals || this.refusals.some(isSame)) return;
+    this.refusals = [...this.refusals, refusal];
+    this.log.append('patchbay', refusal.message);
     this.context.onChange(this);
   }
 

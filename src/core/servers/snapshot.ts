@@ -1,7 +1,9 @@
 import type { Catalog } from '../catalog/catalog';
 import type { CatalogTool } from '../catalog/tool';
 import type { Definition } from '../config/entries/definition';
+import type { Confinement } from '../confinement/confinement';
 import type { Failure } from '../connection/failure';
+import type { Refusal } from '../sandbox/refusal';
 
 export type Status =
   'pending-approval' | 'disabled' | 'disconnected' | 'connecting' | 'connected' | 'needs-auth' | 'error';
@@ -37,6 +39,10 @@ export interface ServerSnapshot {
   readonly failure: Pick<Failure, 'message' | 'field' | 'needs'> | undefined;
   /** What is wrong with a server that works all the same. */
   readonly notices: readonly string[];
+  /** Its roots and its sandbox. Undefined for an in-process server. */
+  readonly confinement: Confinement | undefined;
+  /** What its sandbox has kept it from, oldest first. They outlast a stop, until the sandbox changes. */
+  readonly refusals: readonly Refusal[];
   readonly catalog: Catalog | undefined;
   readonly tools: readonly CatalogTool[];
   /** Whether it is up, or on its way there, because someone asked for it. */

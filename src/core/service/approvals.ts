@@ -9,6 +9,8 @@ import type { Core } from './core';
 export interface ApprovalService {
   /** Whether the entry may run: by an approval here, or by Claude Code's settings. */
   covers(entry: Definition): boolean;
+  /** How its roots and its sandbox reach further than was approved, a line each. */
+  widenings(entry: Definition): string[];
   /** What was last approved under the entry's name. */
   earlier(entry: Definition): Approval | undefined;
   /** Approves the entries, and lists their tools. */
@@ -26,6 +28,7 @@ export function approvalService({
 }: Pick<Core, 'approvals' | 'servers' | 'config'>): ApprovalService {
   return {
     covers: (entry) => approvals.covers(entry, config.current),
+    widenings: (entry) => approvals.widenings(entry, config.current),
     earlier: (entry) => approvals.earlier(entry),
     async approve(entries, origin) {
       begin(`approve ${entries.map(({ name }) => name).join(', ')}`, origin);
@@ -38,7 +41,7 @@ export function approvalService({
     },
     async approveAhead(entry, origin) {
       begin(`approve ${entry.name}`, origin);
-      await approvals.approve(entry);
+      await approvals.approve(entry, config.current);
       servers.reconcile();
     },
     async revoke(id, origin) {

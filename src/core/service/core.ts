@@ -64,7 +64,7 @@ export async function openCore(host: Host, mask = new Mask()): Promise<Core> {
     stores.retries,
     (definition) => values.list(definition).map(({ variable }) => variable),
   );
-  const approvals = new Approvals(stores.approvals);
+  const approvals = new Approvals(stores.approvals, host);
   const known = new KnownTools(stores.knownTools, mask, !host.storesNoTools);
   const agentCalls = new AgentCalls(() => stores.shared.placement);
   const history = new History(stores.history, mask, (id) => servers.find(id)?.key, agentCalls);
@@ -77,7 +77,8 @@ export async function openCore(host: Host, mask = new Mask()): Promise<Core> {
   const ledger = new ProcessLedger(() => inState('processes'), storage && join(storage.global, 'processes'));
   const cacheFolder = (): string | undefined => (host.cachesNoCatalogs ? undefined : inState('catalogs'));
   const cache = new CatalogCache(cacheFolder, storage && join(storage.global, 'catalogs'), mask);
-  const connector = new Connector(host, config, values, ledger, mask);
+  const closedFolders = (): string[] => stores.shared.placement.protectedFolders;
+  const connector = new Connector({ host, config, values, ledger, mask, closedFolders });
   const servers = new ServerManager({
     host,
     config,
@@ -98,7 +99,7 @@ export async function openCore(host: Host, mask = new Mask()): Promise<Core> {
       await runSteps(pause());
     },
   });
-  const policy: Policy = new Policy(config, known, host, () => stores.shared.placement.protectedFolders);
+  const policy: Policy = new Policy(config, known, host, closedFolders);
   const toolbox = new Toolbox(servers, policy);
   const parts = { config, servers, toolbox, policy, user: host.user, history, mask };
 

@@ -46,7 +46,7 @@ export function locateState(
 }
 
 /** The path with every link followed. Its end need not exist. Each link on the way is added to `links`. */
-function followLinks(path: string, links: string[] = []): string {
+export function followLinks(path: string, links: string[] = []): string {
   if (path === dirname(path)) return path;
   const entry = join(followLinks(dirname(path), links), basename(path));
   try {

@@ -1,3 +1,5 @@
+import type { WrittenSandbox } from './sandbox-keys';
+
 /** One server's entry in its portable spelling, with variables not yet expanded. */
 export type Entry = StdioEntry | RemoteEntry;
 
@@ -25,6 +27,8 @@ export interface StdioEntry extends EntryOptions {
   env: Record<string, string>;
   cwd?: string;
   envFile?: string;
+  sandboxEnabled?: boolean;
+  sandbox?: WrittenSandbox;
 }
 
 export interface RemoteEntry extends EntryOptions {

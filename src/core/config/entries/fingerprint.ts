@@ -29,6 +29,9 @@ const entryFields: Record<keyof StdioEntry | keyof RemoteEntry, number> = {
   tools: 2,
   excludeTools: 2,
   flatOauth: 2,
+  // An approval keeps these apart, so that a tighter sandbox needs no new one.
+  sandboxEnabled: Infinity,
+  sandbox: Infinity,
 };
 
 const oauthFields: Record<keyof OAuthOptions, number> = {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { isMissingFile } from '../../errors';
 import { fingerprint, hasStrings, isObject, parseJson } from '../../json';
 import { log } from '../../log';
-import { ruleSettingsIn, type RuleSettings } from '../rule-settings';
+import { confinementSettingsIn, ruleSettingsIn, type RuleSettings } from '../rule-settings';
 
 const version = 1;
 const repair = 'Open the editor to have it written again, or delete it.';
@@ -43,8 +43,9 @@ export function listMirrors(stateFolder: string | undefined): string[] {
   }
 }
 
-export function formatMirror(mirror: Mirror): string {
-  return `${JSON.stringify({ version, ...mirror }, null, 2)}\n`;
+/** Earlier releases take any other key within `rules` for damage, so `sandbox` and `roots` stand before it. */
+export function formatMirror({ rules: { sandbox, roots, ...rules }, ...about }: Mirror): string {
+  return `${JSON.stringify({ version, ...about, sandbox, roots, rules }, null, 2)}\n`;
 }
 
 /** Throws for anything but a whole file, an empty one too: a mirror that has no rules is deleted. */
@@ -56,7 +57,12 @@ export function parseMirror(content: Buffer): Mirror {
     const rules = ruleSettingsIn(data.rules);
     const text = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
     if (fingerprint(rules) === fingerprint(data.rules))
-      return { label: data.label, path: text(data.path), fault: text(data.fault), rules };
+      return {
+        label: data.label,
+        path: text(data.path),
+        fault: text(data.fault),
+        rules: { ...rules, ...confinementSettingsIn(data) },
+      };
   }
   throw new Error(`This copy of your user settings is damaged. ${repair}`);
 }

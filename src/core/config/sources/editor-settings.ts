@@ -9,6 +9,7 @@ import { rewriteMilliseconds, type TrackedFile } from './tracked-file';
 const editorLagMilliseconds = 30_000;
 
 const prefix = 'patchbay.';
+const mapsByServer = ['exposedTools', 'sandbox', 'roots'];
 /** A key of ours in a text that does not parse. It may lack its quotes, or be cut off. */
 const ourKey = /(?<![\w./@-])patchbay(?:\.|["']?\s*(?::|$))/;
 
@@ -20,13 +21,17 @@ function ourSettingsIn(settings: JsonObject): JsonObject {
   const dotted = Object.entries(settings).flatMap(([key, value]) =>
     key.startsWith(prefix) ? [[key.slice(prefix.length), value] as const] : [],
   );
-  const exposed = dotted.flatMap(([name, globs]) =>
-    name.startsWith('exposedTools.') ? [[name.slice('exposedTools.'.length), globs] as const] : [],
-  );
+  const byServer = mapsByServer.flatMap((setting) => {
+    const values = dotted.flatMap(([name, value]) =>
+      name.startsWith(`${setting}.`) ? [[name.slice(setting.length + 1), value] as const] : [],
+    );
+    return values.length > 0 ? [[setting, Object.fromEntries(values)] as const] : [];
+  });
+  const spelledOut = Object.fromEntries(byServer);
   const nested = isObject(settings.patchbay) ? settings.patchbay : {};
-  refuseTwoLists([nested.exposedTools, settings[`${prefix}exposedTools`], Object.fromEntries(exposed)]);
+  refuseTwoLists([nested.exposedTools, settings[`${prefix}exposedTools`], spelledOut.exposedTools]);
   const ours = withRestrictions({ ...nested, ...Object.fromEntries(dotted) }, nested);
-  return exposed.length > 0 ? withRestrictions(ours, { exposedTools: Object.fromEntries(exposed) }) : ours;
+  return withRestrictions(ours, spelledOut);
 }
 
 /** Throws where two spellings of `exposedTools` differ on one server, since either could be the one that is meant. */
@@ -70,11 +75,15 @@ export function withRestrictions(values: JsonObject, other: JsonObject): JsonObj
     const missing = stringsOf(other[name]).filter((rule) => !rules.has(rule));
     if (missing.length > 0) result[name] = [...rules, ...missing];
   }
-  if (isObject(other.exposedTools))
-    result.exposedTools = {
-      ...other.exposedTools,
-      ...(isObject(values.exposedTools) && values.exposedTools),
-    };
+  for (const name of mapsByServer) {
+    const [kept, given] = [other[name], values[name]];
+    if (!isObject(kept)) continue;
+    // A file that is cut off leaves the last server's value empty.
+    const whole = Object.entries(isObject(given) ? given : {}).filter(
+      ([server, value]) => !(server in kept && isObject(value) && Object.keys(value).length === 0),
+    );
+    result[name] = { ...kept, ...Object.fromEntries(whole) };
+  }
   const strictness = ({ permissionMode }: JsonObject): number =>
     Math.max(
       0,

@@ -11,7 +11,7 @@ import { absolute, fromNative, slashed, volumeOf } from './paths';
 
 /** Where a server may start a relative path, beside its workspace folder. Those that are no folders are passed over. */
 export interface OwnFolders {
-  /** Its working folder and its arguments. An allow rule must hold from each. */
+  /** Its working folder, its arguments and the roots that were named for it. An allow rule must hold from each. */
   likely: string[];
   /** Its environment, pieces of its arguments, and its other roots. Only ask and deny rules try these. */
   possible: string[];
@@ -40,7 +40,10 @@ function environmentTest(entry: StdioEntry, env: Environment, isWindows: boolean
 }
 
 export function serverPlaces(
-  { definition }: Pick<ServerSnapshot, 'definition'>,
+  {
+    definition,
+    confinement,
+  }: Pick<ServerSnapshot, 'definition'> & Partial<Pick<ServerSnapshot, 'confinement'>>,
   config: Config,
   machine: Machine,
 ): ServerPlaces {
@@ -49,8 +52,9 @@ export function serverPlaces(
   const env = ownEnvironment(definition?.source, config, machine.env);
   const serverFolder = definition?.source.folder ?? folders[0] ?? home;
   const roots = definition?.source.folder === undefined ? folders.map(fromNative) : [];
+  const named = confinement?.roots.isDefault === false ? confinement.roots.folders.map(fromNative) : [];
   if (definition?.entry?.type !== 'stdio')
-    return { serverFolder, home, env, ownFolders: { likely: [], possible: roots, hasUnknown: false } };
+    return { serverFolder, home, env, ownFolders: { likely: named, possible: roots, hasUnknown: false } };
 
   const { entry, source } = definition;
   // In an untrusted workspace a server starts in the home folder.
@@ -71,7 +75,7 @@ export function serverPlaces(
     env: { ...env, ...ownEnv },
     mayBeSet: environmentTest(entry, env, volumeOf(serverFolder) !== ''),
     ownFolders: {
-      likely: resolved(['.', ...args.map((text) => text.replace(/^--?[\w-]+(?:=|$)/, ''))]),
+      likely: resolved(['.', ...named, ...args.map((text) => text.replace(/^--?[\w-]+(?:=|$)/, ''))]),
       possible: resolved([...roots, ...[...args, ...Object.values(ownEnv)].flatMap(withPieces)]),
       hasUnknown: [written, ...args].flatMap(findVariables).some(({ name }) => !isSecretName(name)),
     },

@@ -1,0 +1,82 @@
+import { readFileSync } from 'node:fs';
+import type { Config, FileFault } from '../config/assemble';
+import { placesOf, type Definition } from '../config/entries/definition';
+import { mapTexts, type Entry } from '../config/entries/entry';
+import { mapLists } from '../config/entries/sandbox-keys';
+import { expandVariables } from '../config/entries/variables';
+import { serves } from '../config/sources/source';
+import type { Machine } from '../config/workspace';
+import { stringsOf } from '../json';
+import { log } from '../log';
+import { launchPlacesOf, pathIn, publicScopeOf } from './place';
+import { rootsOf, type Roots, type RootSettings } from './roots';
+import { sandboxesOf, type Sandboxes } from './sandbox';
+import { mostSpecific, serverSettings } from './settings';
+
+/** What a server may reach: the folders that it is told of, and the sandbox that holds it. */
+export interface Confinement extends Sandboxes {
+  roots: Roots;
+  rootSettings: RootSettings;
+}
+
+const noSandbox: Sandboxes = {
+  sandbox: undefined,
+  repository: { isOn: false, ...mapLists(() => []) },
+  isUsers: false,
+};
+
+function mayHoldSandbox({ source, hasLastGood }: FileFault): boolean {
+  if (hasLastGood || !['editor-settings', 'editor-rules', 'rule-mirror'].includes(source.format))
+    return false;
+  try {
+    // Without its zero bytes, a file in UTF-16 shows its keys too.
+    const text = readFileSync(source.path, 'latin1').replaceAll('\0', '');
+    return /\bsandbox["']?\s*:/.test(text) || (source.format === 'rule-mirror' && !text.includes('"rules"'));
+  } catch (error) {
+    log.debug(`${source.path} cannot be searched for a sandbox`, error);
+    return true;
+  }
+}
+
+/** Settings that cannot be read may be the very ones that turn the sandbox on. */
+export function doubtAboutSandbox({ source }: Definition, { faults }: Config): string | undefined {
+  const unread = faults.find((fault) => serves(source, fault.source.folder) && mayHoldSandbox(fault));
+  return unread && `${unread.source.path} cannot be read, and may put it in a sandbox. ${unread.reason}`;
+}
+
+/**
+ * It looks at the disk, to tell folders from other arguments and to follow links. `expanded` is the entry as it is
+ * about to run. Without it, a stored value counts as unset.
+ */
+export function confinementOf(
+  definition: Pick<Definition, 'name' | 'source' | 'entry'>,
+  config: Config,
+  machine: Machine,
+  expanded?: Entry,
+): Confinement {
+  const { source, entry } = definition;
+  const { folders } = config.workspace;
+  const scope = publicScopeOf(definition, config, machine, placesOf(source, folders, machine.home));
+  const places = launchPlacesOf(definition, config, machine.home);
+  const settings = serverSettings('roots', definition, config, machine.home);
+  const listsOf = (levels: typeof settings): string[][] =>
+    levels.map(({ value }) => stringsOf(value).map((path) => pathIn(scope, path)));
+  const rootSettings = {
+    own: listsOf(mostSpecific(settings.filter(({ shared }) => !shared))),
+    repository: listsOf(settings.filter(({ shared }) => shared)),
+  };
+  const roots = rootsOf(
+    expanded ?? (entry && mapTexts(entry, (text) => expandVariables(text, { ...scope, places }))),
+    {
+      places,
+      defaults: source.folder === undefined ? folders : [source.folder],
+      workspaceFolders: folders,
+      settings: rootSettings,
+    },
+  );
+  const sandboxes =
+    entry?.type === 'stdio'
+      ? sandboxesOf(entry, source.shared, serverSettings('sandbox', definition, config, machine.home), scope)
+      : noSandbox;
+  return { roots, rootSettings, ...sandboxes };
+}
