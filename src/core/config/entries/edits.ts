@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
+import { getLocation } from 'jsonc-parser';
 import { isObject, type JsonObject } from '../../json';
 import { attachedComments } from '../jsonc/comments';
 import { erase } from '../jsonc/layout';
 import { appendMember, insertRoot, removeMembers, replaceNode } from '../jsonc/node-edits';
 import { childOf, kindOf, nodeAt, valueOf, type JsonNode, type ObjectNode } from '../jsonc/nodes';
 import { describeFault } from '../jsonc/syntax';
-import { inSteps, positionOf, type TextEdit } from '../jsonc/text';
+import { inSteps, positionOf, type Span, type TextEdit } from '../jsonc/text';
 import { readTree, SyntaxFault, type Tree } from '../jsonc/tree';
 import { findServerMap, focusOf, type SourceForm } from './server-map';
 
@@ -22,6 +23,11 @@ export function treeOf(text: string, focus: Path): Tree {
 }
 
 const rootOf = (text: string, focus: Path): JsonNode | undefined => treeOf(text, focus).root;
+
+/** The keys that lead to the value or the property that is written here. */
+export function pathTo(text: string, { offset }: Span): string[] {
+  return getLocation(text, offset).path.map(String);
+}
 
 function wrongKind(path: Path, node: JsonNode, expected: string): Error {
   const label = path.length > 0 ? `"${path.join('.')}"` : 'The file';

@@ -12,7 +12,8 @@ export interface Vocabulary {
   aliases: ReadonlyMap<string, string>;
 }
 
-export const stdioFields = ['command', 'args', 'env', 'cwd', 'envFile'];
+export const sandboxFields = ['sandboxEnabled', 'sandbox'];
+export const stdioFields = ['command', 'args', 'env', 'cwd', 'envFile', ...sandboxFields];
 export const remoteFields = [
   'url',
   'headers',
@@ -86,9 +87,11 @@ export interface Fields {
   found: Map<string, Property>;
   /** The keys that look like typos, by the field that each was meant to be. */
   typos: Map<string, Property>;
+  /** The other keys that have no effect, each with the object that holds it. */
+  unused: Map<Property, ObjectNode>;
 }
 
-/** Classifies an object's keys. The caller reports the typos, since it knows which fields are required. */
+/** Classifies an object's keys. The caller reports those that are not read, since it knows which fields are required. */
 export function readFields(
   node: ObjectNode,
   { fields, aliases }: Vocabulary,
@@ -97,6 +100,7 @@ export function readFields(
 ): Fields {
   const found = new Map<string, Property>();
   const typos = new Map<string, Property>();
+  const unused = new Map<Property, ObjectNode>();
   const others: Property[] = [];
   for (const property of context.propertiesOf(node)) {
     const { value: key } = property.key;
@@ -109,20 +113,22 @@ export function readFields(
     const folded = fold(key);
     const spelt = aliases.get(folded) ?? fields.find((field) => fold(field) === folded);
     const near = spelt ?? (foreignKeys.has(key) || copilotKeys.has(key) ? undefined : nearest(key, fields));
-    if (near === undefined || found.has(near) || typos.has(near)) reportUnused(node, property, context);
+    if (near === undefined || found.has(near) || typos.has(near)) unused.set(property, node);
     else if (spelt === undefined) typos.set(near, property);
     else {
       found.set(spelt, property);
-      const message = `Claude Code and Copilot do not know ${quoted(key)}. Write "${spelt}".`;
+      const who = sandboxFields.includes(spelt) ? 'VS Code does' : 'Claude Code and Copilot do';
+      const message = `${who} not know ${quoted(key)}. Write "${spelt}".`;
       context.unportable('key.misspelt', property.key, message, () => [
         editFix(`Change to "${spelt}"`, [renameKey(property, spelt)]),
       ]);
     }
   }
-  return { found, typos };
+  return { found, typos, unused };
 }
 
-export function reportTypos({ typos }: Fields, context: ParseContext, needed?: string): void {
+export function reportUnread({ typos, unused }: Fields, context: ParseContext, needed?: string): void {
+  for (const [property, parent] of unused) reportUnused(parent, property, context);
   for (const [field, property] of typos) {
     context.report({
       code: 'key.misspelt',

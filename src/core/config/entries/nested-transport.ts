@@ -20,8 +20,8 @@ export function readEntryFields(node: ObjectNode, context: ParseContext): EntryF
   const isComplete =
     holder && propertyOf(node, 'type') && (propertyOf(node, 'command') ?? propertyOf(node, 'url'));
   if (holder?.value.type !== 'object' || isComplete) {
-    const { found, typos } = readFields(node, entryVocabulary, context);
-    return { found, typos, parentOf: () => node };
+    const { found, typos, unused } = readFields(node, entryVocabulary, context);
+    return { found, typos, unused, parentOf: () => node };
   }
 
   const nested = holder.value;
@@ -35,6 +35,7 @@ export function readEntryFields(node: ObjectNode, context: ParseContext): EntryF
   return {
     found: new Map([...inner.found, ...own.found]),
     typos: new Map([...inner.typos, ...own.typos]),
+    unused: new Map([...own.unused, ...inner.unused]),
     parentOf: (property) => (nested.members.includes(property) ? nested : node),
   };
 }

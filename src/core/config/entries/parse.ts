@@ -6,10 +6,13 @@ import { positionOf, type Span } from '../jsonc/text';
 import { readTree, SyntaxFault } from '../jsonc/tree';
 import { maxBytesOf } from '../limits';
 import type { Entry, FieldPath } from './entry';
+import { isFileSandbox, readFileSandbox } from './file-sandbox';
 import { serverNameFault } from './names';
 import { ParseContext } from './parse-context';
 import { readEntry } from './read-entry';
 import { checkNestedWrapper, checkRoot } from './read-root';
+import type { ParsedSandbox } from './read-sandbox';
+import { writtenSandboxOf } from './read-sandbox-lists';
 import { findServerMap, focusOf, isServer, type SourceForm } from './server-map';
 
 export interface ConfigDocument {
@@ -22,6 +25,8 @@ export interface ConfigDocument {
   problems: Problem[];
   /** The key that holds the servers. A flat map has none. */
   wrapperSpan?: Span;
+  /** The `sandbox` at the root, whose lists are part of each entry that turns the sandbox on. */
+  sandbox?: ParsedSandbox;
 }
 
 export interface ParsedEntry {
@@ -39,6 +44,8 @@ export interface ParsedEntry {
   description?: string;
   /** The fields as written, by their portable names. */
   fields: ReadonlyMap<string, Property>;
+  /** What the entry itself says of its sandbox. */
+  sandbox?: ParsedSandbox;
 }
 
 /** Reads the servers of a text. It never throws; limits.ts bounds the size and the nesting. */
@@ -66,12 +73,31 @@ export function parseConfig(text: string, source: SourceForm): ConfigDocument {
   if (map.node?.type === 'object') {
     for (const property of context.propertiesOf(map.node)) {
       if (!isServer(property, map.path.length === 0)) continue;
+      if (isOwnFile && map.path.length === 0 && isFileSandbox(property)) continue;
       if (checkNestedWrapper(map.node, property, map, context)) continue;
       entries.push(parseEntry(property, map.node, contextFor(property.key.value)));
     }
   } else if (map.node && wrapper)
     context.wrongType(quoted(wrapper.key.value), map.node, 'an object that holds the servers by name');
-  return { text, broken: false, entries, problems, wrapperSpan: wrapper && bare(wrapper.key) };
+
+  const rootContext = contextFor();
+  const isOn = entries.some(({ sandbox }) => sandbox?.isOn);
+  const sandbox = isOwnFile ? readFileSandbox(tree.root, isOn, rootContext) : undefined;
+  for (const parsed of entries) applySandbox(parsed, sandbox, rootContext.fault);
+  return { text, broken: false, entries, problems, wrapperSpan: wrapper && bare(wrapper.key), sandbox };
+}
+
+function applySandbox(parsed: ParsedEntry, ofFile: ParsedSandbox | undefined, fileFault?: string): void {
+  const { content, sandbox: own } = parsed;
+  if (!own || content?.type !== 'stdio') return;
+  if (own.isOn && fileFault !== undefined) {
+    parsed.entry = parsed.content = undefined;
+    parsed.fault ??= `The file's "sandbox" cannot be read. ${fileFault}`;
+    return;
+  }
+  const sandbox = writtenSandboxOf(own.isOn && ofFile ? [...ofFile.items, ...own.items] : own.items);
+  if (own.isOn) content.sandboxEnabled = true;
+  if (sandbox) content.sandbox = sandbox;
 }
 
 function parseEntry(property: Property, map: ObjectNode, context: ParseContext): ParsedEntry {
@@ -97,6 +123,7 @@ function parseEntry(property: Property, map: ObjectNode, context: ParseContext):
     content,
     fault: context.fault,
     fields: read?.fields ?? new Map<string, Property>(),
+    sandbox: read?.sandbox,
   };
 }
 

@@ -2,10 +2,11 @@ import { editFix } from '../../lint/problem';
 import type { ObjectNode, Property } from '../jsonc/nodes';
 import { replace, type Span } from '../jsonc/text';
 import type { Entry } from './entry';
-import { remoteFields, reportTypos, stdioFields } from './fields';
+import { remoteFields, reportUnread, sandboxFields, stdioFields } from './fields';
 import { readEntryFields, type EntryFields } from './nested-transport';
 import type { ParseContext } from './parse-context';
 import { readRemote } from './read-remote';
+import { readSandbox, type ParsedSandbox } from './read-sandbox';
 import { readStdio } from './read-stdio';
 import { readToolLists } from './read-tools';
 import { readType } from './read-type';
@@ -16,6 +17,7 @@ export interface EntryResult {
   entry: Entry | undefined;
   /** The fields that count, by their portable names. */
   fields: Map<string, Property>;
+  sandbox?: ParsedSandbox;
 }
 
 export function readEntry(node: ObjectNode, name: Span, context: ParseContext): EntryResult {
@@ -24,7 +26,8 @@ export function readEntry(node: ObjectNode, name: Span, context: ParseContext): 
   dropNulls(sorted, context);
   const type = readType(fields, typos, context);
   const needed = type === 'stdio' ? 'command' : 'url';
-  reportTypos(sorted, context, type && needed);
+  const sandbox = type === 'stdio' ? readSandbox(node, sorted, context) : undefined;
+  reportUnread(sorted, context, type && needed);
   if (type === undefined) return { entry: undefined, fields };
 
   const destination = fields.get(needed);
@@ -42,7 +45,7 @@ export function readEntry(node: ObjectNode, name: Span, context: ParseContext): 
       : readRemote(type, fields, destination, context);
   readOptions(entry, fields, context);
   readToolLists(entry, fields, context);
-  return { entry, fields };
+  return { entry, fields, sandbox };
 }
 
 function dropNulls({ found: fields, parentOf }: EntryFields, context: ParseContext): void {
@@ -65,8 +68,9 @@ function dropOtherTransport(
     fields.delete(field);
     if ('members' in property.value && property.value.members.length === 0) continue;
     const kind = type === 'stdio' ? 'a server that "command" starts' : 'a remote server';
-    const advice =
-      { env: 'Send values in "headers".', headers: 'Pass values in "env".' }[field] ?? 'Remove it.';
+    const advice = sandboxFields.includes(field)
+      ? 'Only a server that "command" starts can run in a sandbox.'
+      : ({ env: 'Send values in "headers".', headers: 'Pass values in "env".' }[field] ?? 'Remove it.');
     const message = `"${field}" has no effect on ${kind}. ${advice}`;
     context.warn('key.other-transport', property.key, message, context.removal(parentOf(property), property));
   }

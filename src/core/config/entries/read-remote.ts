@@ -3,7 +3,7 @@ import { renameKey } from '../jsonc/node-edits';
 import type { JsonNode, ObjectNode, Property } from '../jsonc/nodes';
 import { replace } from '../jsonc/text';
 import type { OAuthOptions, RemoteEntry } from './entry';
-import { oauthVocabulary, readFields, reportTypos } from './fields';
+import { oauthVocabulary, readFields, reportUnread } from './fields';
 import type { ParseContext } from './parse-context';
 import { readFlatOAuth } from './read-flat-oauth';
 import { isPort, readNumber, readString, readText, readTextMap, reportConverted } from './values';
@@ -61,7 +61,7 @@ function readOAuth(node: JsonNode, context: ParseContext): OAuthOptions {
     return options;
   }
   const fields = readFields(node, oauthVocabulary, context);
-  reportTypos(fields, context);
+  reportUnread(fields, context);
   for (const [field, { value }] of fields.found) {
     if (field === 'callbackPort') {
       const port = readNumber('"callbackPort"', value, context);
