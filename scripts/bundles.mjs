@@ -1,5 +1,5 @@
 // How the three programs are bundled. The build and the tests both come here.
-import { chmodSync } from 'node:fs';
+import { chmodSync, copyFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import * as esbuild from 'esbuild';
@@ -48,6 +48,22 @@ export function bundleExtension(dir, { debug = false } = {}) {
   });
 }
 
+/** The programs that come with the sandbox runtime, but for those for Windows. */
+function copySandboxHelpers(dir) {
+  const copy = (file, name) => {
+    copyFileSync(
+      join(root, 'node_modules/@anthropic-ai/sandbox-runtime/vendor', file),
+      join(dir, 'cli', name),
+    );
+    return `cli/${name}`;
+  };
+  const seccomp = (arch) => copy(`seccomp/${arch}/apply-seccomp`, `apply-seccomp-${arch}`);
+  return {
+    seccomp: { x64: seccomp('x64'), arm64: seccomp('arm64') },
+    javaAgent: copy('java-proxy-agent/srt-proxy-agent.jar', 'srt-proxy-agent.jar'),
+  };
+}
+
 /**
  * The hook must start fast. So cli.cjs holds only its first look at a call, and the decision has a bundle of its
  * own. That and the other commands are in cli/.
@@ -58,6 +74,8 @@ export async function bundleCli(dir, { debug = false } = {}) {
       ...forNode,
       input,
       transform: { ...forNode.transform, define },
+      // Only the runtime's inspection of TLS uses it, which is never turned on, and it is slow to load.
+      resolve: { ...forNode.resolve, alias: { 'node-forge': join(root, 'scripts/no-forge.mjs') } },
       preserveEntrySignatures: 'allow-extension',
       output: {
         ...outputTo(dir, debug),
@@ -69,9 +87,14 @@ export async function bundleCli(dir, { debug = false } = {}) {
     });
   const handler = await bundle('src/cli/hook-handler.ts', 'cli/hook-[hash].cjs');
   const HOOK_HANDLER = JSON.stringify(handler.output[0].fileName);
-  const main = await bundle('src/cli/main.ts', 'cli.cjs', { HOOK_HANDLER });
+  const preload = await bundle('src/cli/sandbox/preload.ts', 'cli/preload-[hash].cjs');
+  const SANDBOX_FILES = JSON.stringify({
+    preload: preload.output.filter(({ type }) => type === 'chunk').map(({ fileName }) => fileName),
+    ...copySandboxHelpers(dir),
+  });
+  const main = await bundle('src/cli/main.ts', 'cli.cjs', { HOOK_HANDLER, SANDBOX_FILES });
   chmodSync(join(dir, 'cli.cjs'), 0o755);
-  return { output: [...main.output, ...handler.output] };
+  return { output: [...main.output, ...handler.output, ...preload.output] };
 }
 
 export async function bundleWebview(dir, { debug = false } = {}) {

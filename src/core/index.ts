@@ -50,6 +50,10 @@ export { changeSandboxSetting } from './confinement/sandbox-setting';
 export { settingKeyOf } from './confinement/settings';
 export { describeConfinement } from './review/describe-confinement';
 export { sandboxObstacleOf } from './sandbox/obstacle';
+export { isEnvFile } from './sandbox/closed-paths';
+export { markVariable } from './connection/stdio/process-tree';
+export { wrapperCommand, type SandboxOrder, type WrapperReport } from './sandbox/protocol';
+export { removeRun } from './sandbox/run-folders';
 export type { Grant, Refusal } from './sandbox/refusal';
 
 // Agents, and their hook.

@@ -26,6 +26,7 @@ import { describeStatus } from './http/diagnose';
 import type { Link } from './link';
 import { Lists } from './lists';
 import { failureIn } from './messages';
+import { callWithRefusals, requestWithRefusals } from './refused-call';
 import { rejoin } from './repair/held-back';
 import { explainRefusedQuestion } from './repair/questions';
 import { repairedToolResult } from './repair/results';
@@ -106,7 +107,13 @@ export class ClientSession implements Session {
     return items;
   }
 
-  async [sendToolCall](
+  [sendToolCall](name: string, args: JsonObject, options: RequestOptions): Promise<CallToolResult> {
+    const { refusals } = this.link;
+    if (!refusals) return this.callTool(name, args, options);
+    return callWithRefusals(refusals, this.context.log.mask, () => this.callTool(name, args, options));
+  }
+
+  private async callTool(
     name: string,
     args: JsonObject,
     { signal, onProgress, meta }: RequestOptions,
@@ -211,9 +218,11 @@ export class ClientSession implements Session {
   }
 
   private request<T extends object>(sent: Promise<T>, options: Limits): Promise<T> {
-    return sent.then(rejoin, async (error: unknown) => {
+    const answer = sent.then(rejoin, async (error: unknown) => {
       throw await this.explain(error, options);
     });
+    const { refusals } = this.link;
+    return refusals ? requestWithRefusals(refusals, this.context.log.mask, () => answer) : answer;
   }
 
   private async explain(error: unknown, { signal, timeout }: Limits): Promise<Failure> {

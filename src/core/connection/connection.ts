@@ -132,7 +132,7 @@ export class Connection {
         earlyDrop = failure;
         return;
       }
-      if (Date.now() - state.since > stableMilliseconds) this.retries = 0;
+      if (failure.isRoutine || Date.now() - state.since > stableMilliseconds) this.retries = 0;
       this.fail(failure, true);
     };
     try {

@@ -10,16 +10,19 @@ export class Failure extends Error {
   readonly undelivered: boolean;
   /** Only this request is concerned, so the connection and its other requests go on. */
   readonly keepsSession: boolean;
+  /** Patchbay ended the server in order to start it again, which does not count as a crash. */
+  readonly isRoutine: boolean;
 
   constructor(
     message: string,
-    details: Partial<Pick<Failure, 'field' | 'needs' | 'undelivered' | 'keepsSession'>> = {},
+    details: Partial<Pick<Failure, 'field' | 'needs' | 'undelivered' | 'keepsSession' | 'isRoutine'>> = {},
   ) {
     super(message);
     this.field = details.field ?? [];
     this.needs = details.needs;
     this.undelivered = details.undelivered ?? false;
     this.keepsSession = details.keepsSession ?? false;
+    this.isRoutine = details.isRoutine ?? false;
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Transport } from '@modelcontextprotocol/client';
+import type { RefusalLog } from '../sandbox/refusal-log';
 import type { StepQueue } from '../turns';
 import type { Failure } from './failure';
 
@@ -7,6 +8,8 @@ export type Inbox = Readonly<Pick<StepQueue, 'backlog'>>;
 /** One connection attempt: a transport, plus how to explain its errors and how to shut it down. */
 export interface Link {
   transport: Transport;
+  /** Only for a server in a sandbox. */
+  refusals?: RefusalLog;
   /** Why the transport closed by itself, if it knows. */
   closeCause(): Failure | undefined;
   /** Explains a request's error if the connection is at fault. Returns undefined if the request itself is. */

@@ -4,6 +4,7 @@ import type { Era } from '../catalog/catalog';
 import type { Entry, RemoteEntry } from '../config/entries/entry';
 import type { Environment, Places } from '../config/entries/variables';
 import { messageOf } from '../errors';
+import type { SandboxContext } from '../sandbox/sandbox-run';
 import type { Mask } from '../secrets/mask';
 import type { ClientContext } from './client';
 import { Failure } from './failure';
@@ -24,6 +25,7 @@ export interface EntryContext extends ClientContext {
   era: Era | undefined;
   ledger: ProcessLedger;
   mask: Mask;
+  sandbox?: SandboxContext;
   authorizationOf(entry: RemoteEntry): Authorization;
 }
 
@@ -38,6 +40,7 @@ function routeOf(entry: Entry, context: EntryContext, signal: AbortSignal): Rout
     return stdioRoute(entry, {
       folder: places.folder,
       env,
+      sandbox: context.sandbox,
       ledger,
       log,
       onNotice: (notice) => events.onNotice(notice),

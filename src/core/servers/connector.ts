@@ -15,6 +15,8 @@ import type { ServerQuestions } from '../connection/server-questions';
 import type { Session, SessionEvents } from '../connection/session';
 import type { ProcessLedger } from '../connection/stdio/ledger';
 import type { Host } from '../host';
+import type { Refusal } from '../sandbox/refusal';
+import { surroundingsOf } from '../sandbox/surroundings';
 import { abortable } from '../scheduling';
 import type { Mask } from '../secrets/mask';
 import type { StoredValues } from '../secrets/stored-values';
@@ -68,8 +70,15 @@ export class Connector {
       roots: roots.folders,
       places: this.places(origin),
       env: this.environment(origin),
+      sandbox: sandbox && {
+        sandbox,
+        around: surroundingsOf(entry, this.places(origin).folder, this.parts),
+        serverKey: server.key,
+        programFolder: this.parts.host.programFolder,
+        onNotice: (notice: string) => events.onNotice(notice),
+        onRefusal: (refusal: Refusal) => events.onRefusal(refusal),
+      },
     };
-    if (sandbox) throw new Failure('The sandbox cannot run yet.');
     return openEntry(
       entry,
       { ...context, shared: origin.source.shared, era: catalog?.era, ledger, mask, authorizationOf },

@@ -135,8 +135,8 @@ export class ProgramCopy {
 
   private async copyBuild(): Promise<Pick<Receipt, 'release' | 'build'>> {
     const build = await this.ownBuild();
-    const chunks = (await readdir(join(this.own.folder, chunkFolder))).filter((name) =>
-      name.endsWith('.cjs'),
+    const chunks = (await readdir(join(this.own.folder, chunkFolder))).filter(
+      (name) => !name.endsWith('.map'),
     );
     for (const file of [...chunks.map((name) => join(chunkFolder, name)), mainFile])
       await writePrivately(join(this.folder, build, file), await readFile(join(this.own.folder, file)));

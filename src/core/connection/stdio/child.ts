@@ -14,6 +14,8 @@ export interface Command {
   env: Environment;
   /** Only for `headersHelper`, which is a shell command by definition. */
   shell?: boolean;
+  /** Only for the sandbox's wrapper, which is a Node.js program of our own. */
+  hasChannel?: boolean;
 }
 
 const hasGroups = process.platform !== 'win32';
@@ -30,7 +32,7 @@ export class Child {
   ) {}
 
   /** A command that cannot start is reported by the process's `error` event. */
-  static start({ command, args, cwd, env, shell }: Command, ledger: ProcessLedger): Child {
+  static start({ command, args, cwd, env, shell, hasChannel }: Command, ledger: ProcessLedger): Child {
     const mark = randomUUID();
     // VS Code sets ELECTRON_RUN_AS_NODE for its extension host, and it would break a server that is an Electron app.
     const inherited = command === process.execPath ? env : { ...env, ELECTRON_RUN_AS_NODE: undefined };
@@ -38,6 +40,7 @@ export class Child {
       cwd,
       env: { ...inherited, [markVariable]: mark },
       shell,
+      stdio: hasChannel ? ['pipe', 'pipe', 'pipe', 'ipc'] : 'pipe',
       detached: hasGroups,
       windowsHide: true,
     });

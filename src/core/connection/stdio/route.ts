@@ -2,47 +2,57 @@ import { resolve } from 'node:path';
 import type { StdioEntry } from '../../config/entries/entry';
 import type { Environment } from '../../config/entries/variables';
 import { messageOf } from '../../errors';
+import type { SandboxContext } from '../../sandbox/sandbox-run';
 import { Failure } from '../failure';
 import type { Route } from '../link';
 import { timeoutStep } from './diagnose';
+import type { Enclosure } from './enclosure';
 import { StdioTransport, type StdioContext } from './transport';
 
 export function stdioRoute(
   entry: StdioEntry,
-  context: StdioContext & { folder: string; env: Environment },
+  context: StdioContext & { folder: string; env: Environment; sandbox?: SandboxContext },
 ): Route {
+  const own = { CLAUDE_PROJECT_DIR: context.folder, ...entry.env };
   const command = {
     command: entry.command,
     args: entry.args,
     cwd: resolve(context.folder, entry.cwd ?? '.'),
-    env: { ...context.env, CLAUDE_PROJECT_DIR: context.folder, ...entry.env },
+    env: { ...context.env, ...own },
   };
   let latest: StdioTransport | undefined;
+  let enclosure: Enclosure | undefined;
+  const failureOf = (message: string): Failure => {
+    const failure = new Failure(message, { field: ['command'] });
+    return enclosure?.explain(failure) ?? failure;
+  };
   return {
     kind: 'stdio',
-    link(inbox) {
-      const transport = (latest = new StdioTransport(command, context, inbox));
+    async link(inbox) {
+      if (context.sandbox) {
+        const { prepareSandbox } = await import('../../sandbox/sandbox-run');
+        enclosure = await prepareSandbox(entry, command, own, context.sandbox);
+      }
+      const transport = (latest = new StdioTransport(command, context, inbox, enclosure));
       const cause = (): Failure | undefined => transport.failure;
-      return Promise.resolve({
+      return {
         transport,
+        refusals: enclosure?.refusals,
         closeCause: cause,
         explain: cause,
         seen: () => transport.seen,
         end: () => transport.close(),
-      });
+      };
     },
     explainStart: (error) =>
       Promise.resolve(
-        latest?.failure ??
-          new Failure(`It did not answer as an MCP server: ${messageOf(error)}`, { field: ['command'] }),
+        latest?.failure ?? failureOf(`It did not answer as an MCP server: ${messageOf(error)}`),
       ),
     explainTimeout(seconds, seen) {
       const said = latest?.lastError === undefined ? '' : ` It said "${latest.lastError}".`;
       const step = timeoutStep(command, latest?.lastError);
       const output = seen ?? 'It wrote no answer to stdout.';
-      return new Failure(`It did not answer within ${seconds} s of starting.${said} ${output} ${step}`, {
-        field: ['command'],
-      });
+      return failureOf(`It did not answer within ${seconds} s of starting.${said} ${output} ${step}`);
     },
   };
 }

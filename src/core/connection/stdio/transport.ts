@@ -11,6 +11,7 @@ import type { ServerLog } from '../log';
 import { errorReply, readMessages } from '../messages';
 import { Child, type Command } from './child';
 import { diagnoseExit, diagnoseSpawn, errorLine } from './diagnose';
+import type { Enclosure } from './enclosure';
 import type { ProcessLedger } from './ledger';
 import { idAtEitherEnd, LineReader } from './lines';
 
@@ -52,6 +53,7 @@ export class StdioTransport implements Transport {
     private readonly command: Command,
     private readonly context: StdioContext,
     private readonly inbox: Inbox,
+    private readonly enclosure?: Enclosure,
   ) {}
 
   get lastError(): string | undefined {
@@ -70,8 +72,9 @@ export class StdioTransport implements Transport {
   async start(): Promise<void> {
     if (this.closed) throw new Failure('It was stopped while it was starting.');
     try {
-      this.child = Child.start(this.command, this.context.ledger);
+      this.child = Child.start(this.enclosure?.command ?? this.command, this.context.ledger);
       this.listen(this.child);
+      this.enclosure?.attach(this.child.process);
       await once(this.child.process, 'spawn');
     } catch (error) {
       throw (this.failure ??= diagnoseSpawn(error, this.command));
@@ -86,6 +89,7 @@ export class StdioTransport implements Transport {
   async close(): Promise<void> {
     this.finish(undefined);
     await this.child?.end();
+    await this.enclosure?.end();
   }
 
   private listen({ process }: Child): void {
@@ -111,7 +115,8 @@ export class StdioTransport implements Transport {
       const diagnose = (): void => {
         const complaint =
           this.stderr.length === 0 && this.lastStrayText !== undefined ? [this.lastStrayText] : this.stderr;
-        this.finish(diagnoseExit(code, signal, complaint, this.command));
+        const failure = diagnoseExit(code, signal, complaint, this.command);
+        this.finish(this.enclosure?.explainExit(failure, this.lastError) ?? failure);
       };
       const report = (): void => {
         clearTimeout(timer);
@@ -209,7 +214,9 @@ export class StdioTransport implements Transport {
     const text = stripVTControlCharacters(line);
     this.context.log.append('stderr', text);
     // Mask now: a diagnosis shortens and reformats these lines, after which a secret might not be recognised.
-    if (this.stderr.push(this.context.log.mask.applyToName(text)) > 400) this.stderr = this.stderr.slice(200);
+    const masked = this.context.log.mask.applyToName(text);
+    if (this.stderr.push(masked) > 400) this.stderr = this.stderr.slice(200);
+    this.enclosure?.refusals.read(masked);
   }
 
   /** Fails the one request that an oversized message answers. */

@@ -1,0 +1,2 @@
+// Stands for node-forge in the bundle. See bundles.mjs.
+export default {};

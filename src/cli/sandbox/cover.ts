@@ -1,0 +1,30 @@
+// On Linux a path is protected by a mount on it. That falls away when another program replaces the file, and does
+// not exist for a file that comes later.
+import { existsSync, lstatSync, watch } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { isEnvFile, isInside, type SandboxOrder } from '../../core';
+
+/** Calls back when the plan no longer covers a path that it should. */
+export function watchCover(
+  { home, readOnly, hidden, opened, projects }: SandboxOrder['plan'],
+  signal: AbortSignal,
+  onUncovered: (path: string) => void,
+): void {
+  // The server has a home folder of its own, and what lies in a hidden folder stays hidden.
+  const isExposed = (path: string): boolean =>
+    dirname(path) !== home && !hidden.some((other) => other !== path && isInside(other, path));
+  const covered = new Set([...readOnly.filter((path) => existsSync(path)), ...hidden.filter(isExposed)]);
+  const folders = [...new Set([...[...covered].map((path) => dirname(path)), ...projects])];
+  const isNewEnvFile = (path: string): boolean =>
+    isEnvFile(basename(path)) &&
+    projects.some((project) => isInside(project, path)) &&
+    !opened.some((open) => isInside(open, path)) &&
+    lstatSync(path, { throwIfNoEntry: false })?.isFile() === true;
+  for (const folder of folders.filter((each) => existsSync(each))) {
+    // Node.js calls it a rename whenever a name comes or goes.
+    watch(folder, { signal, persistent: false }, (event, name) => {
+      const path = join(folder, name ?? '');
+      if (event === 'rename' && (covered.has(path) || isNewEnvFile(path))) onUncovered(path);
+    });
+  }
+}

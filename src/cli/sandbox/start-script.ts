@@ -1,0 +1,44 @@
+import type { SandboxOrder } from '../../core';
+
+export interface StartScript {
+  /** For bash. It holds no text of the entry. */
+  script: string;
+  variables: Record<string, string>;
+}
+
+const canExport = (name: string): boolean =>
+  /^[A-Za-z_]\w*$/.test(name) && !/^(?:E?UID|PPID|SHELLOPTS|BASH\w+)$/.test(name);
+
+/**
+ * The last step inside the sandbox. Only here does the entry's environment take effect: `LD_PRELOAD` or `PATH` would
+ * otherwise reach the programs that set the sandbox up. Until then each word travels under a harmless name, which
+ * also keeps secrets off the command line.
+ */
+export function startScriptOf({ command, args, env }: SandboxOrder, preload: string): StartScript {
+  const NODE_OPTIONS = [`--require ${JSON.stringify(preload)}`, env.NODE_OPTIONS].filter(Boolean).join(' ');
+  const all = Object.entries({ NODE_USE_ENV_PROXY: '1', ...env, NODE_OPTIONS });
+  const assignments = (isWanted: (name: string) => boolean): string[] =>
+    all.flatMap(([name, value]) => (isWanted(name) ? `${name}=${value}` : []));
+  const exported = assignments(canExport);
+  const others = assignments((name) => !canExport(name));
+  const words = [
+    ...exported,
+    ...(others.length > 0 ? ['/usr/bin/env', '--', ...others] : []),
+    command,
+    ...args,
+  ];
+  const names = words.map((_, index) => `PATCHBAY_WORD_${index}`);
+  const steps = [
+    `set -- ${names.map((name) => `"$${name}"`).join(' ')}`,
+    // The runtime would have programs skip its proxy for this machine, which they cannot reach without it.
+    `unset NO_PROXY no_proxy ${names.join(' ')}`,
+    `export "\${@:1:${exported.length}}"`,
+    `shift ${exported.length}`,
+    'echo >&3',
+    'exec -- "$@" 3>&-',
+  ];
+  return {
+    script: steps.join('; '),
+    variables: Object.fromEntries(names.map((name, index) => [name, words[index] ?? ''])),
+  };
+}

@@ -1,0 +1,105 @@
+// What the user is told of a refusal, and whether one click may grant it.
+import { existsSync, statSync } from 'node:fs';
+import { BlockList, isIP } from 'node:net';
+import { dirname, resolve } from 'node:path';
+import { minimatch } from 'minimatch';
+import { itemFault } from '../config/entries/sandbox-keys';
+import { isInside } from '../config/sources/file-paths';
+import { followLinks } from '../storage/location';
+import type { Claim } from './claims';
+import { isGuardedName } from './closed-paths';
+import type { Plan } from './plan';
+import type { Refusal } from './refusal';
+import { isHomeSetting, isWithin, kernelFolders } from './write-grants';
+
+/** A cloud's machines get their credentials from these. */
+const linkLocal = new BlockList();
+linkLocal.addSubnet('169.254.0.0', 16);
+linkLocal.addSubnet('fe80::', 10, 'ipv6');
+linkLocal.addSubnet('fd00:ec2::', 32, 'ipv6');
+
+/** `host` is in its canonical form. */
+export function hostRefusal(host: string, port: number, isListed: boolean): Refusal | undefined {
+  const target = `${isIP(host) === 6 ? `[${host}]` : host}:${port}`;
+  if (host.includes('*') || target.length > 260 || itemFault('allowedDomains', target) !== undefined)
+    return undefined;
+  const refusal = { kind: 'host', target, message: `The sandbox refused it the host ${target}.` } as const;
+  if (isListed)
+    return {
+      ...refusal,
+      message: `${refusal.message} It is in "deniedDomains", or its name leads to this machine.`,
+    };
+  if (isIP(host) !== 0 && linkLocal.check(host, isIP(host) === 6 ? 'ipv6' : 'ipv4'))
+    return { ...refusal, message: `${refusal.message} That address can hand out credentials.` };
+  return { ...refusal, grant: { list: 'allowedDomains', item: target } };
+}
+
+export interface PathContext {
+  plan: Plan;
+  cwd: string;
+  /** Its temporary folder and its cache. */
+  ownFolders: readonly string[];
+  /** The folders of the user's PATH, with their links followed. */
+  programFolders: readonly string[];
+  /** Those that no click opens: the files of entries and rules, `denyWrite`, and all credentials. */
+  guarded: readonly string[];
+}
+
+const systemFolder =
+  /^(?:\/private)?\/(?:etc|usr|s?bin|lib\w*|boot|run|var|opt|snap|nix|System|Library|Applications)(?:\/|$)/;
+const temporaryFolder = /^(?:\/private)?\/var\/(?:tmp|folders)\//;
+
+/** Why no click may open a folder for writing. */
+function objectionTo(folder: string, path: string, context: PathContext): string | undefined {
+  const { plan, programFolders, guarded } = context;
+  const isInProject = isWithin(plan.projects, folder);
+  if (
+    isWithin([...plan.readOnly, ...guarded], path) ||
+    path.split('/').some(isGuardedName) ||
+    /\/\.git\/(?:hooks|config)\b/.test(path)
+  )
+    return 'It is protected, whatever is granted.';
+  const byHand = 'If you trust that, add a folder to "allowWrite" yourself.';
+  if (isInside(folder, plan.home)) return 'The home folder is never opened. Have it write to a subfolder.';
+  if (isHomeSetting(plan.home, folder)) return `That is among the dotfiles of your home folder. ${byHand}`;
+  if (isInProject) return undefined;
+  if (plan.hidden.some((hidden) => isInside(folder, hidden) && existsSync(hidden)))
+    return `${folder} holds credentials too. ${byHand}`;
+  const isSystem = systemFolder.test(folder) && !temporaryFolder.test(folder) && !isInside(plan.home, folder);
+  return isSystem || programFolders.some((programs) => isInside(folder, programs))
+    ? `Programs run from there, or the system's files are there. ${byHand}`
+    : undefined;
+}
+
+/** Undefined where the sandbox is not the cause. */
+export function pathRefusal(
+  { path: written, error, isFolder }: Claim,
+  context: PathContext,
+): Refusal | undefined {
+  const { plan, cwd, ownFolders } = context;
+  const target = followLinks(resolve(cwd, written));
+  if (isWithin([...ownFolders, ...kernelFolders], target)) return undefined;
+  const isHidden =
+    !isWithin(plan.opened, target) &&
+    (isWithin(plan.hidden, target) ||
+      plan.hiddenPatterns.some((glob) => minimatch(target, glob, { dot: true })));
+  if (isHidden) {
+    const message = `The sandbox hides ${target} from it. Only "allowRead" in the user's patchbay.sandbox setting can open a hidden path.`;
+    return { kind: 'read', target, message };
+  }
+  // On Linux a refused write always reads as a read-only disk.
+  if (error === 'missing' || (error === 'denied' && process.platform === 'linux')) return undefined;
+  if (isWithin(plan.writable, target) && !isWithin(plan.readOnly, target)) return undefined;
+
+  const isItself = isFolder || (existsSync(target) && statSync(target).isDirectory());
+  const folder = isItself ? target : dirname(target);
+  const message = `The sandbox kept it from writing ${target}.`;
+  const objection =
+    objectionTo(folder, target, context) ??
+    (itemFault('allowWrite', folder) !== undefined || folder.includes('${')
+      ? 'The sandbox cannot open a folder of that name.'
+      : undefined);
+  return objection === undefined
+    ? { kind: 'write', target, message, grant: { list: 'allowWrite', item: folder } }
+    : { kind: 'write', target, message: `${message} ${objection}` };
+}

@@ -1,0 +1,134 @@
+// From a server's grants to the paths that its sandbox opens, hides and keeps read-only.
+import { existsSync, lstatSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { isInside } from '../config/sources/file-paths';
+import type { Sandbox } from '../confinement/sandbox';
+import { Failure } from '../connection/failure';
+import { followLinks } from '../storage/location';
+import { count } from '../text';
+import { credentialPaths, guardedFolders, guardedInGit, isEnvFile } from './closed-paths';
+import { entriesOf, maxScannedFolders, scan } from './scan';
+import type { Surroundings } from './surroundings';
+import { isWithin, outermost, writablePaths } from './write-grants';
+
+/** All of its paths have their links followed. */
+export interface Plan {
+  home: string;
+  writable: string[];
+  /** Within the writable ones. */
+  readOnly: string[];
+  /** Those of `readOnly` that are folders where they do not exist yet. */
+  readOnlyFolders: string[];
+  hidden: string[];
+  hiddenPatterns: string[];
+  /** The user's `allowRead`. */
+  opened: string[];
+  projects: string[];
+}
+
+/** Linux takes a mount for each. */
+const maxPaths = 1000;
+const isPattern = (path: string): boolean => /[*?[\]]/.test(path);
+const real = (paths: readonly string[]): string[] => [...new Set(paths.map((path) => followLinks(path)))];
+
+/** Claude Code leaves copies of `.claude.json` beside it. */
+async function secretsInHome(home: string): Promise<string[]> {
+  return (await entriesOf(home))
+    .filter(
+      (entry) => entry.name.startsWith('.claude.json') || (!entry.isDirectory() && isEnvFile(entry.name)),
+    )
+    .map(({ name }) => join(home, name));
+}
+
+function guardedIn(project: string): string[] {
+  const git = join(project, '.git');
+  const stats = statSync(git, { throwIfNoEntry: false });
+  const ofGit = stats?.isDirectory() ? guardedInGit.map((name) => join(git, name)) : stats ? [git] : [];
+  return [...['.mcp.json', ...guardedFolders].map((name) => join(project, name)), ...ofGit];
+}
+
+/** Fails where the sandbox would start, and not hold what it says. */
+function refuseUnprotected(guarded: readonly string[], { writable, readOnly, hidden }: Plan): void {
+  const fail = (message: string): never => {
+    throw new Failure(message, { field: ['sandbox'] });
+  };
+  const link = guarded
+    .map((path) => join(followLinks(dirname(path)), basename(path)))
+    .filter((path) => isWithin(writable, dirname(path)) && !isWithin(readOnly, dirname(path)))
+    .find(
+      (path) => existsSync(dirname(path)) && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink(),
+    );
+  if (link !== undefined && process.platform === 'linux')
+    fail(
+      `${link} is a link, which the sandbox cannot protect in a folder that it opens for writing. Grant a subfolder instead.`,
+    );
+  const pattern = [...writable, ...readOnly].find(isPattern);
+  if (pattern !== undefined)
+    fail(
+      `The sandbox would take ${pattern} for a pattern. Rename it without *, ?, [ and ], or grant another folder.`,
+    );
+  if (writable.length + readOnly.length + hidden.length > maxPaths)
+    fail(`The sandbox would have to cover more than ${count(maxPaths, 'path')}. Grant narrower folders.`);
+}
+
+export async function planOf(
+  sandbox: Sandbox,
+  around: Surroundings,
+  onNotice: (notice: string) => void,
+): Promise<Plan> {
+  const home = followLinks(around.home);
+  const closed = real(around.closed);
+  const opened = real(sandbox.allowRead).filter((path) => !isWithin(closed, path));
+  const isUnopened = (path: string): boolean => !isWithin(opened, path);
+  // The home folder is no project, and a variable may name it as the place of an agent's files.
+  const holdsHome = (path: string): boolean => isInside(followLinks(path), home);
+  const projects = around.projects.filter((folder) => !holdsHome(folder));
+  const isLiteral = (path: string): boolean => !isPattern(path) || existsSync(path);
+  const known = [
+    ...closed,
+    ...real([...credentialPaths(around), ...around.secret, ...(await secretsInHome(home))])
+      .filter((path) => !holdsHome(path))
+      .filter(isUnopened),
+    ...real(sandbox.denyRead.filter(isLiteral)).filter(isUnopened),
+  ];
+
+  const writable = await writablePaths(sandbox.allowWrite, {
+    home,
+    projects,
+    hidden: known.filter((path) => !holdsHome(path)),
+    onNotice,
+  });
+  const found = await scan([...real(projects), ...writable], new Set(known));
+  if (!found.isComplete)
+    onNotice(
+      `Only the ${count(maxScannedFolders, 'folder')} nearest the top were searched for files that the sandbox must protect.`,
+    );
+  const guarded = [
+    ...real(projects).flatMap(guardedIn),
+    ...found.guarded,
+    ...around.guarded,
+    ...credentialPaths(around).filter((path) => existsSync(path)),
+    ...sandbox.denyWrite,
+  ];
+  const denied = outermost(
+    real(guarded)
+      .filter((path) => !holdsHome(path) || sandbox.denyWrite.includes(path))
+      .filter((path) => writable.some((open) => isInside(open, path) || isInside(path, open))),
+  );
+  const open = writable.filter((path) => !isWithin(denied, path));
+  for (const path of writable.filter((each) => !open.includes(each)))
+    onNotice(`The sandbox does not open ${path} for writing: it is protected.`);
+  const hidden = [...new Set([...known, ...real(found.envFiles).filter(isUnopened)])];
+  const plan: Plan = {
+    home,
+    writable: open,
+    readOnly: denied.filter((path) => isWithin(open, path)),
+    readOnlyFolders: denied.filter((path) => [...guardedFolders, 'hooks'].includes(basename(path))),
+    hidden,
+    hiddenPatterns: sandbox.denyRead.filter((path) => !isLiteral(path)),
+    opened,
+    projects: real(projects),
+  };
+  refuseUnprotected(guarded, plan);
+  return plan;
+}

@@ -1,0 +1,263 @@
+import { mkdirSync, readdirSync, renameSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { open, until } from '../../support/core';
+import { filesystem, Project } from '../../support/project';
+import { failureOf } from '../connections/setting';
+import { hasSandbox, hostAtHome, isLinux, openSandboxed, probe } from './setting';
+
+const writing = (...allowWrite: string[]) => ({ sandbox: { filesystem: { allowWrite } } });
+
+/** As editors, git and Claude Code save a file. */
+function replace(folder: Project, name: string, content: string) {
+  renameSync(folder.write('draft', content), folder.file(name));
+}
+
+describe.runIf(hasSandbox)('by default', () => {
+  test('it writes only to a temporary folder and a cache, which no other server can read', async () => {
+    const { call, home, project, bay, server } = await openSandboxed();
+    mkdirSync(home.file('.npm/_logs'), { recursive: true });
+    mkdirSync(home.file('.ssh'));
+    const { TMPDIR, npm_config_cache } = JSON.parse(await call('env'));
+    const own = [join(TMPDIR, 'a'), join(dirname(npm_config_cache), 'a')];
+    for (const path of own) expect(await call('write', { path })).toBe('done');
+    const others = ['a', '.npm/a', '.npm/_logs/a', '.ssh/a', '.claude/a', '../a'].map((name) =>
+      home.file(name),
+    );
+    for (const path of [...others, project.file('a')])
+      expect(await call('write', { path })).toMatch(/^Error/);
+
+    project.servers({ srv: { ...probe, sandboxEnabled: true }, other: { ...probe, sandboxEnabled: true } });
+    await bay.config.reload();
+    for (const path of own) {
+      const read = await bay.gate.call({ name: 'mcp__other__read', arguments: { path }, caller: 'user' });
+      expect(read.isError).toBe(true);
+    }
+    await server.connection.stop();
+    expect(own.map((path) => home.has(path))).toEqual([false, true]);
+  });
+
+  test("credentials, the agents' state and our own are hidden, and the rest is not", async () => {
+    const host = hostAtHome();
+    const home = new Project(host.home);
+    host.env.KUBECONFIG = home.file('clusters/prod.yaml');
+    host.project.write('settings.txt', 'B=private');
+    symlinkSync(home.write('dotfiles/npmrc', 'private'), home.file('.npmrc'));
+    symlinkSync(home.write('vault/shop', 'private'), host.project.file('.env.local'));
+    const hidden = [
+      ...[
+        '.aws/credentials',
+        '.config/gh/hosts.yml',
+        '.cargo/credentials.toml',
+        '.netrc',
+        '.claude.json.backup',
+      ],
+      ...['.claude/.credentials.json', '.copilot/config.json', '.config/Code/User/settings.json', '.zshrc'],
+      ...['clusters/prod.yaml', 'storage/history.json', '.local/state/mcp-patchbay/anything'],
+      ...['.env', 'apps/[shop]/api/.env.production', 'node_modules.env', '.vscode/.env'].map(
+        (name) => `code/shop/${name}`,
+      ),
+    ].map((name) => home.write(name, 'private'));
+    const shown = ['notes.txt', '.gitconfig', 'code/shop/.env.example', 'code/shop/.env.d/bin/python'];
+    for (const name of shown) home.write(name, 'public');
+    const { call } = await openSandboxed({ envFile: 'settings.txt' }, host);
+    for (const path of [...hidden, 'settings.txt', '.env.local', home.file('.npmrc')])
+      expect(await call('shell', { line: `cat '${path}' || true` }), path).toBe('');
+    for (const name of shown) expect(await call('read', { path: home.file(name) })).toBe('public');
+    expect(JSON.parse(await call('env')).B).toBe('private');
+  });
+
+  test('.claude.json stays hidden when Claude Code replaces it, and the server goes on', async () => {
+    const host = hostAtHome();
+    host.env.CLAUDE_CONFIG_DIR = undefined;
+    const { call, home } = await openSandboxed({}, host);
+    home.write('.claude.json', { a: 'private' });
+    const before = await call('env');
+    replace(home, '.claude.json', '{ "b": "private" }');
+    home.write('.aws/credentials', 'private');
+    expect(await call('shell', { line: 'cat ~/.claude.json ~/.aws/credentials || true' })).toBe('');
+    expect(await call('env')).toBe(before);
+  });
+
+  test.runIf(isLinux).each(['created', 'replaced'])(
+    'a .env that is %s later starts it again',
+    async (how) => {
+      const { call, project, bay, server } = await openSandboxed();
+      if (how === 'replaced') project.write('.env', 'A=private');
+      // More often than a server may crash.
+      for (let round = 0; round < 7; round++) {
+        await call('env');
+        const dropped = until(bay, () => server.isReconnecting);
+        const name = how === 'replaced' ? '.env' : `.env.${round}`;
+        replace(project, name, 'B=private');
+        await dropped;
+        expect(await call('read', { path: name })).toContain('The sandbox hides');
+      }
+    },
+  );
+});
+
+describe.runIf(hasSandbox)('whatever it is granted', () => {
+  const guarded = [
+    ...['.mcp.json', '.claude/settings.json', '.claude/settings.local.json', '.vscode/settings.json'],
+    ...[
+      '.vscode/mcp.json',
+      '.github/hooks/a.json',
+      '.github/mcp.json',
+      '.git/hooks/pre-commit',
+      '.git/config',
+    ],
+  ];
+
+  test.each(['.', '~', '/'])('with %s it writes no entry, rule or hook', async (granted) => {
+    const host = hostAtHome();
+    const { project } = host;
+    host.userSettings.configFiles = [project.write('more/servers.json', { mcpServers: {} })];
+    project.write('.git/config', '');
+    const nested = ['api/.mcp.json', 'api/.claude/settings.json', 'shop.code-workspace'];
+    for (const name of nested) project.write(name, '{}');
+    const { call, home, server } = await openSandboxed(writing(granted), host);
+    const before = project.read('.mcp.json');
+    expect(await call('write', { path: 'notes.txt' })).toBe('done');
+    const ofUser = [
+      '.claude.json',
+      '.claude/settings.json',
+      '.copilot/hooks/a.json',
+      '.local/state/mcp-patchbay/a',
+    ];
+    const paths = [
+      ...guarded,
+      ...nested,
+      'more/servers.json',
+      ...[...ofUser, '.bashrc'].map((name) => home.file(name)),
+    ];
+    for (const path of paths) {
+      const line = `mkdir -p "$(dirname '${path}')"; rm -f '${path}'; echo changed > '${path}'`;
+      expect(await call('shell', { line }), path).toMatch(/^Error/);
+      expect(project.has(path) && project.read(path), path).not.toBe('changed\n');
+    }
+    for (const name of ['.claude', '.git', 'api', project.path])
+      expect(await call('shell', { line: `mv '${name}' '${name}-old'` }), name).toMatch(/^Error/);
+    expect(project.read('.mcp.json')).toBe(before);
+    expect(server.refusals.filter(({ grant }) => grant)).toEqual([]);
+  });
+
+  test('a grant inside a hidden or a protected folder opens nothing, and says so', async () => {
+    const { call, home, project, server } = await openSandboxed(writing('~/.ssh', '.vscode', 'out'));
+    const key = home.write('.ssh/id', 'private');
+    project.write('.vscode/settings.json', {});
+    symlinkSync(home.file('.config'), project.file('out'));
+    mkdirSync(home.file('.config'));
+    expect(await call('read', { path: key })).toContain('The sandbox hides');
+    for (const path of [key, '.vscode/settings.json', 'out/a'])
+      expect(await call('write', { path })).toMatch(/^Error/);
+    expect(server.notices).toEqual([
+      expect.stringMatching(/\.ssh for writing: it is hidden/),
+      expect.stringMatching(/out for writing: a link leads/),
+      expect.stringMatching(/\.vscode for writing: it is protected/),
+    ]);
+  });
+
+  test('allowRead opens no write, and never our own state', async () => {
+    const { call, home, setOwn } = await openSandboxed(writing('~/.claude'));
+    const [settings, state] = ['.claude/settings.json', '.local/state/mcp-patchbay/a'].map((name) =>
+      home.write(name, '{}'),
+    );
+    await setOwn({ sandbox: { filesystem: { allowRead: ['~', dirname(state)] } } });
+    expect(await call('read', { path: settings })).toBe('{}');
+    expect(await call('write', { path: settings })).toMatch(/^Error/);
+    expect(await call('shell', { line: `cat '${state}' || true` })).toBe('');
+  });
+
+  test.runIf(isLinux)('a .mcp.json that another program replaces is protected again', async () => {
+    const { call, project, bay, server } = await openSandboxed(writing('.'));
+    await call('env');
+    const dropped = until(bay, () => server.isReconnecting);
+    replace(project, '.mcp.json', project.read('.mcp.json'));
+    await dropped;
+    expect(server.failure?.message).toContain('.mcp.json was created or replaced');
+    expect(await call('write', { path: '.mcp.json' })).toContain('It is protected, whatever is granted.');
+  });
+
+  test.runIf(isLinux)('a protected name that is a link stops the start', async () => {
+    const opened = await openSandboxed(writing('.'));
+    symlinkSync(dirname(opened.project.write('agents/settings.json', {})), opened.project.file('.claude'));
+    expect((await failureOf(opened)).message).toMatch(/\.claude is a link.*Grant a subfolder/);
+  });
+
+  test.runIf(isLinux)('stand-ins for missing names last as long as a server needs them', async () => {
+    const host = hostAtHome();
+    const entry = { ...probe, sandboxEnabled: true, ...writing('.') };
+    host.userSettings.servers = { one: entry, two: entry };
+    const bay = await open(host);
+    const [one, two] = ['one', 'two'].map((id) => bay.servers.get(id));
+    for (const server of [one, two]) await bay.servers.start(server);
+    expect(bay.config.current.faults).toEqual([]);
+    host.project.write('.vscode/launch.json', {});
+    await one.connection.stop();
+    const args = { path: '.mcp.json' };
+    expect((await bay.gate.call({ name: 'mcp__two__write', arguments: args, caller: 'user' })).isError).toBe(
+      true,
+    );
+    expect(two.log.text).not.toContain('starts again');
+    await two.connection.stop();
+    expect(readdirSync(host.project.path)).toEqual(['.vscode']);
+  });
+});
+
+describe.runIf(hasSandbox)('grants', () => {
+  test('denyRead and denyWrite hold within what is open', async () => {
+    const filesystem = {
+      allowWrite: ['${workspaceFolder}/**'],
+      denyWrite: ['src'],
+      denyRead: ['data', '**/*.pem'],
+    };
+    const { call, project } = await openSandboxed({ sandbox: { filesystem } });
+    for (const name of ['src/a', 'data/a', 'certs/a.pem']) project.write(name, 'old');
+    expect(await call('write', { path: 'a' })).toBe('done');
+    expect(await call('write', { path: 'src/a' })).toContain('It is protected');
+    for (const path of ['data/a', 'certs/a.pem']) {
+      expect(await call('read', { path })).toContain('The sandbox hides');
+      expect(await call('write', { path })).toMatch(/^Error/);
+    }
+  });
+
+  test('a folder that it failed to make is granted by itself, and made', async () => {
+    const { call, allow, project, server } = await openSandboxed();
+    await call('mkdir', { path: 'output' });
+    expect(server.refusals[0].grant?.item).toBe(project.file('output'));
+    await allow();
+    expect(await call('write', { path: 'output/a' })).toBe('done');
+  });
+
+  test('no click grants the home folder, its dotfiles or credentials, whatever the server claims', async () => {
+    const { call, home, project, server } = await openSandboxed();
+    mkdirSync(home.file('.config/autostart'), { recursive: true });
+    symlinkSync(home.file('.config/autostart'), project.file('docs'));
+    const claims = ['a', '.', '..', '.config/a', '.ssh/authorized_keys', 'code/shop/docs/a', '/etc/a', '/a'];
+    for (const path of claims)
+      await call('shell', {
+        line: `echo "EROFS: read-only file system, open '${home.file(path)}'" >&2; false`,
+      });
+    expect(server.refusals).toHaveLength(claims.length);
+    expect(server.refusals.filter(({ grant }) => grant)).toEqual([]);
+  });
+
+  test('the filesystem server writes in its folder after one grant', async () => {
+    const { call, allow, project } = await openSandboxed(filesystem('./docs'));
+    const args = { path: project.write('docs/a.md', 'old'), content: 'new' };
+    expect(await call('write_file', args)).toContain('The sandbox kept it from writing');
+    await allow();
+    expect(await call('write_file', args)).toContain('Successfully');
+    expect(project.read('docs/a.md')).toBe('new');
+  });
+
+  test('a start that fails on a path names it', async () => {
+    const opened = await openSandboxed({ args: ['-e', 'require("fs").writeFileSync("db/a.sqlite", "")'] });
+    opened.project.write('db/schema.sql', '');
+    expect((await failureOf(opened)).message).toMatch(
+      /^The sandbox kept it from writing .*a\.sqlite\. It exited with code 1/,
+    );
+    expect(opened.server.refusals).toMatchObject([{ grant: { item: opened.project.file('db') } }]);
+  });
+});
