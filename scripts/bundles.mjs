@@ -74,8 +74,6 @@ export async function bundleCli(dir, { debug = false } = {}) {
       ...forNode,
       input,
       transform: { ...forNode.transform, define },
-      // Only the runtime's inspection of TLS uses it, which is never turned on, and it is slow to load.
-      resolve: { ...forNode.resolve, alias: { 'node-forge': join(root, 'scripts/no-forge.mjs') } },
       preserveEntrySignatures: 'allow-extension',
       output: {
         ...outputTo(dir, debug),

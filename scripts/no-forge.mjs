@@ -1,2 +1,0 @@
-// Stands for node-forge in the bundle. See bundles.mjs.
-export default {};
