@@ -151,6 +151,7 @@ export { storeAnswers } from './authoring/store-answers';
 export { fillTemplate, templates, type Template } from './authoring/templates';
 export { codes } from './lint/codes';
 export { needsCheck, syntaxSeverityOf } from './lint/editor-rules';
+export { withOwnSandboxes } from './authoring/own-sandbox';
 export { lintFile } from './lint/file';
 export { findSecrets } from './lint/find-secrets';
 export { MachineProbe } from './lint/machine';

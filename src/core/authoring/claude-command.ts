@@ -12,6 +12,7 @@ function wordsOf(entry: Entry): string[] | undefined {
     return undefined;
   if (textsOf(entry).some(({ text }) => text !== text.trim() || /[\r\n]/.test(text))) return undefined;
   if (entry.type === 'stdio') {
+    if (entry.sandboxEnabled || entry.sandbox) return undefined;
     const env = Object.entries(entry.env);
     if (entry.cwd !== undefined || entry.envFile !== undefined || env.some(([key]) => !/^\w+$/.test(key)))
       return undefined;

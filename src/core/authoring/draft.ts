@@ -2,9 +2,11 @@ import { mapTexts, textsOf, type Entry } from '../config/entries/entry';
 import { commentKey } from '../config/entries/entry-text';
 import { gatewayName } from '../config/entries/names';
 import { parseConfig, type ConfigDocument } from '../config/entries/parse';
+import { sandboxKeyOf } from '../config/entries/read-sandbox-lists';
+import type { Span } from '../config/jsonc/text';
 import type { JsonObject } from '../json';
 import { findSecrets } from '../lint/find-secrets';
-import { quoted } from '../lint/problem';
+import { quoted, type Problem } from '../lint/problem';
 import { isPlaceholder } from '../secrets/placeholders';
 import { inputsOf, noteOn, remarkOn, withInputsAsVariables, type DraftInput } from './inputs';
 import { portableValue } from './portable';
@@ -57,6 +59,8 @@ export interface DraftContext {
   scope?: Draft['scope'];
   /** The `inputs` of the file that holds the entry. */
   declaredInputs?: unknown;
+  /** The `sandbox` of that file as it is written, with its key. A file may have it in several spellings. */
+  fileSandbox?: readonly string[];
   /** Whether the entry's client takes `$NAME` for a variable, as Copilot does. */
   hasBareVariables?: boolean;
 }
@@ -68,9 +72,10 @@ function withBraces(entry: Entry): Entry {
 /** Drafts a server from the JSON text of one entry in any client's form. */
 export function draftFromJson(
   json: string,
-  { name: givenName, scope, declaredInputs, hasBareVariables }: DraftContext = {},
+  { name: givenName, scope, declaredInputs, fileSandbox = [], hasBareVariables }: DraftContext = {},
 ): Drafts {
-  const document = parseConfig(`{"mcpServers":{"entry":${json}\n}}`, {
+  const members = [`"mcpServers":{"entry":${json}\n}`, ...fileSandbox];
+  const document = parseConfig(`{${members.join(',')}}`, {
     format: 'mcp-json',
     pointer: ['mcpServers'],
   });
@@ -92,6 +97,10 @@ export function draftFromJson(
   if (entry.type === 'auto') notes.push(`The entry named no type, so "${String(value.type)}" is assumed.`);
   for (const field of ['cwd', 'envFile', 'disabled', 'tools', 'excludeTools'])
     if (field in value) notes.push(`"${field}" works here, but Claude Code ignores it.`);
+  if (value.sandboxEnabled)
+    notes.push(
+      'The sandbox holds here. Claude Code and Copilot run their own copies outside it, until they are connected.',
+    );
   const timeout = parsed.fields.get('timeout')?.value;
   if (
     timeout?.type === 'literal' &&
@@ -117,18 +126,17 @@ export function draftFromValue(value: JsonObject, name?: string, scope?: Draft['
   return draftFromJson(JSON.stringify(value), { name, scope });
 }
 
-function droppedKeys({ text, problems, entries }: ConfigDocument): string[] {
-  const kept = new Set([...(entries[0]?.fields.values() ?? [])].map(({ key }) => key.offset));
-  const isDropped = (code: string, offset: number): boolean =>
+function droppedKeys({ text, problems, entries, sandbox }: ConfigDocument): string[] {
+  const { fields, sandbox: own } = entries[0] ?? {};
+  const readKeys = [...[...(fields?.values() ?? [])].map(({ key }) => key), own?.key, sandbox?.key];
+  const keyAt = ({ offset, length }: Span): string => text.slice(offset + 1, offset + length - 1);
+  const isDropped = ({ code, span }: Problem): boolean =>
     code === 'key.misspelt'
-      ? !kept.has(offset)
+      ? !readKeys.some((key) => key?.offset === span.offset) && sandboxKeyOf(keyAt(span)) === undefined
       : ['key.unknown', 'key.ignored', 'key.other-transport'].includes(code);
   return problems
-    .filter(({ code, span }) => isDropped(code, span.offset))
-    .map(
-      ({ span }) =>
-        `${quoted(text.slice(span.offset + 1, span.offset + span.length - 1))} was dropped, since it has no effect here.`,
-    );
+    .filter((problem) => (problem.server !== undefined || own?.isOn) && isDropped(problem))
+    .map(({ span }) => `${quoted(keyAt(span))} was dropped, since it has no effect here.`);
 }
 
 function variableNotes(entry: Entry): string[] {

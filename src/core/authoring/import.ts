@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, posix, win32 } from 'node:path';
+import { isFileSandbox } from '../config/entries/file-sandbox';
 import {
   findServerMap,
   isServer,
@@ -10,7 +11,7 @@ import {
 import type { Environment } from '../config/entries/variables';
 import { childOf, nodeAt, valueOf, type JsonNode, type Property } from '../config/jsonc/nodes';
 import { describeFault } from '../config/jsonc/syntax';
-import { endOf, positionOf } from '../config/jsonc/text';
+import { endOf, positionOf, type Span } from '../config/jsonc/text';
 import { readTree, SyntaxFault } from '../config/jsonc/tree';
 import { log } from '../log';
 import { combine, draftFailure, draftFromJson, type Drafts } from './draft';
@@ -79,18 +80,22 @@ export function importServers(text: string, path = ''): Drafts {
   const holder = nodeAt(root, ['mcp', 'servers']) ? childOf(root, 'mcp') : root;
   const inputs = childOf(holder, 'inputs');
   const declaredInputs = inputs && valueOf(inputs);
+  const map = findServerMap(root, { format: 'mcp-json', pointer: [wrapperKey] });
+  const isOneEntry = root && looksLikeServer(root) && (!map.node || map.node === root);
+  const sandboxes = isOneEntry ? [] : sandboxesIn(holder);
+  const textOf = (span: Span): string => text.slice(span.offset, endOf(span));
   const draft = (node: JsonNode, name?: string): Drafts =>
-    draftFromJson(text.slice(node.offset, endOf(node)), {
+    draftFromJson(textOf(node), {
       name,
       declaredInputs,
+      fileSandbox: sandboxes.map(textOf),
       hasBareVariables: copilotFile.test(path),
     });
-  const map = findServerMap(root, { format: 'mcp-json', pointer: [wrapperKey] });
-  if (root && looksLikeServer(root) && (!map.node || map.node === root)) {
+  if (isOneEntry) {
     const name = childOf(root, 'name');
     return draft(root, name?.type === 'string' ? name.value : undefined);
   }
-  const servers = serversIn(holder);
+  const servers = serversIn(holder).filter((server) => !sandboxes.includes(server));
   if (servers.length === 0)
     return draftFailure(`It holds no servers. They are expected under "${wrapperKey}" or "servers".`);
   // Some files list the same servers twice, once for each client.
@@ -98,6 +103,13 @@ export function importServers(text: string, path = ''): Drafts {
     servers.map((server) => [JSON.stringify([server.key.value, valueOf(server.value)]), server]),
   );
   return combine([...distinct.values()].map(({ key, value }) => draft(value, key.value)));
+}
+
+/** The `sandbox` that VS Code keeps beside the servers, or that a misplaced brace put among them. */
+function sandboxesIn(holder: JsonNode | undefined): Property[] {
+  if (holder?.type !== 'object') return [];
+  const among = serversIn(holder).filter((server) => isFileSandbox(server, false));
+  return [...new Set([...holder.members.filter((member) => isFileSandbox(member, true)), ...among])];
 }
 
 /**

@@ -109,6 +109,13 @@ describe('the sandbox at the root of a file', () => {
     expect(a?.fault).toContain('Did you mean "denyRead"?');
   });
 
+  it('holds among the servers too, and a fix moves it out', () => {
+    const text = JSON.stringify({ mcpServers: { ...servers, sandbox: denial } }, null, 2);
+    expect(summary(text, problemsIn(text))).toEqual(['warning key.nested "sandbox"']);
+    expect(entryIn(text)).toMatchObject({ sandbox: denial });
+    expect(JSON.parse(fixed(text, problemsIn(text)[0]))).toEqual({ mcpServers: servers, sandbox: denial });
+  });
+
   it('is no server of that name', () => {
     expect(entriesOf({ sandbox: { command: 'node' } }).map(({ entry }) => entry)).toEqual([plain]);
   });

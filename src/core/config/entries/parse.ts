@@ -73,7 +73,7 @@ export function parseConfig(text: string, source: SourceForm): ConfigDocument {
   if (map.node?.type === 'object') {
     for (const property of context.propertiesOf(map.node)) {
       if (!isServer(property, map.path.length === 0)) continue;
-      if (isOwnFile && map.path.length === 0 && isFileSandbox(property)) continue;
+      if (isOwnFile && isFileSandbox(property, map.path.length === 0)) continue;
       if (checkNestedWrapper(map.node, property, map, context)) continue;
       entries.push(parseEntry(property, map.node, contextFor(property.key.value)));
     }
@@ -82,7 +82,7 @@ export function parseConfig(text: string, source: SourceForm): ConfigDocument {
 
   const rootContext = contextFor();
   const isOn = entries.some(({ sandbox }) => sandbox?.isOn);
-  const sandbox = isOwnFile ? readFileSandbox(tree.root, isOn, rootContext) : undefined;
+  const sandbox = isOwnFile ? readFileSandbox(tree.root, map.node, isOn, rootContext) : undefined;
   for (const parsed of entries) applySandbox(parsed, sandbox, rootContext.fault);
   return { text, broken: false, entries, problems, wrapperSpan: wrapper && bare(wrapper.key), sandbox };
 }

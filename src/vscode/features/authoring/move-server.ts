@@ -15,6 +15,7 @@ import {
   takesComments,
   treeOf,
   within,
+  withOwnSandboxes,
   type EntryText,
   type ServerSnapshot,
   type Source,
@@ -60,7 +61,8 @@ async function move(names: readonly string[], from: Source, to: Source, services
   const { files } = services;
   await files.requireSaved(from.path);
   await files.requireSaved(to.path);
-  const text = await files.read(from.path);
+  const read = async (): Promise<string> => withOwnSandboxes(await files.read(from.path), from, names);
+  const text = await read();
   const entries = new Map(
     names.map((name) => [name, rawEntry(text, from, name)] as const).filter(([, value]) => value),
   );
@@ -77,7 +79,7 @@ async function move(names: readonly string[], from: Source, to: Source, services
   else if (!from.shared) await confirmSharing(definitions, services, texts);
   await confirmReplacing(entries, to, services);
 
-  if (!isDeepStrictEqual(textsOf([...entries.keys()], await files.read(from.path), from), texts))
+  if (!isDeepStrictEqual(textsOf([...entries.keys()], await read(), from), texts))
     throw new Error(`The entry in ${from.path} has changed meanwhile, so nothing was moved. Try again.`);
   const isStrict = !takesComments(await files.read(to.path), to);
   const notes =
