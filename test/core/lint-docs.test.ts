@@ -3,6 +3,7 @@ import { Validator } from '@cfworker/json-schema';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { entryVocabulary, oauthVocabulary } from '../../src/core/config/entries/fields';
+import { sectionOfList } from '../../src/core/config/entries/sandbox-keys';
 import { codes } from '../../src/core/lint/codes';
 import { check, fileOf } from './lint-setting';
 
@@ -42,10 +43,21 @@ describe('the schema', () => {
     expect(Object.keys(entry.properties.oauth.properties)).toEqual(oauthVocabulary.fields);
   });
 
+  it('describes each list of a sandbox, as the setting does', () => {
+    const { contributes } = JSON.parse(read('package.json'));
+    const setting = contributes.configuration[0].properties['patchbay.sandbox'].additionalProperties;
+    for (const { properties } of [schema.definitions.sandbox, setting.properties.sandbox]) {
+      const lists = Object.keys(properties).flatMap((section) =>
+        Object.keys(properties[section].properties).map((list) => [list, section]),
+      );
+      expect(Object.fromEntries(lists)).toEqual(sectionOfList);
+    }
+  });
+
   it('has snippets that raise no warning', () => {
     for (const { body } of entry.defaultSnippets) {
       const problems = check(fileOf(body).replace(/\$\{\d:([^{}]*)\}/g, '$1'), { isStored: () => true });
-      expect(problems.filter(({ severity }) => severity !== 'hint')).toEqual([]);
+      expect(problems.filter(({ severity }) => severity === 'error' || severity === 'warning')).toEqual([]);
     }
   });
 });

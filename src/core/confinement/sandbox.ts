@@ -37,6 +37,10 @@ export interface Sandboxes {
 
 export const grantLists: readonly SandboxList[] = ['allowWrite', 'allowRead', 'allowedDomains'];
 
+export function resolveItem(list: SandboxList, item: string, scope: VariableScope): string {
+  return sectionOfList[list] === 'network' ? item.toLowerCase() : pathIn(scope, withoutTrailingGlob(item));
+}
+
 function faultOfList(list: SandboxList, items: readonly string[], scope: VariableScope): string | undefined {
   if (items.length > maxListItems) return `"${list}" has more than ${maxListItems} items. Shorten it.`;
   return items
@@ -73,11 +77,9 @@ export function sandboxesOf(
     ...itemsOf(isShared || list === 'allowRead' ? own : [written, ...own], list),
   ]);
   const resolved = (lists: SandboxLists): SandboxLists =>
-    mapLists((list) => {
-      const spell = (item: string): string =>
-        sectionOfList[list] === 'network' ? item.toLowerCase() : pathIn(scope, withoutTrailingGlob(item));
-      return [...new Set(lists[list].slice(0, maxListItems).map(spell))];
-    });
+    mapLists((list) => [
+      ...new Set(lists[list].slice(0, maxListItems).map((item) => resolveItem(list, item, scope))),
+    ]);
 
   const choices = mostSpecific(own.filter(({ isOn }) => isOn !== undefined));
   const isUsers = choices.some(({ isOn }) => isOn);

@@ -1,7 +1,8 @@
 import type { Entry } from '../config/entries/entry';
 import type { ConfigDocument } from '../config/entries/parse';
-import type { Environment, Places } from '../config/entries/variables';
+import type { Environment, Places, VariableScope } from '../config/entries/variables';
 import type { Source } from '../config/sources/source';
+import type { ServerSetting } from '../confinement/settings';
 import type { MachineProbe } from './machine';
 import type { Finding } from './problem';
 
@@ -12,6 +13,8 @@ export interface LintContext {
   env: Environment;
   /** Adds the values that the repository's settings give to an entry's variables. */
   withRepositoryEnv?(entry: Entry): Entry;
+  /** What the settings say of a server's sandbox, and where its paths get their variables. */
+  sandboxContextOf?(name: string, entry: Entry): { settings: ServerSetting[]; scope: VariableScope };
   machine: MachineProbe;
   isStored(server: string, variable: string): boolean;
   /** Whether a Patchbay source names this file. */
@@ -27,5 +30,7 @@ export interface LintedFile {
   plugin: boolean;
   /** Whether Claude Code is meant to read it too. */
   portable: boolean;
+  /** For a rule that may come upon the same finding in several entries. */
+  reported: Set<string>;
   report(finding: Finding, server?: string): void;
 }

@@ -3,6 +3,8 @@ import { configPartsOf } from '../config/file-parts';
 import { isSamePath } from '../config/sources/file-paths';
 import { ownEnvironment, withRepositoryEnv } from '../config/sources/settings-env';
 import type { Source } from '../config/sources/source';
+import { publicScopeOf } from '../confinement/place';
+import { serverSettings } from '../confinement/settings';
 import { distinct } from '../json';
 import type { Patchbay } from '../service/patchbay';
 import { lint } from './lint';
@@ -10,6 +12,7 @@ import type { MachineProbe } from './machine';
 import { ruleProblems } from './permissions';
 import type { Problem } from './problem';
 import { runTimeProblems } from './run-time';
+import { sandboxSettingProblems } from './sandbox-settings';
 
 type Needs = Pick<Patchbay, 'config' | 'host' | 'servers' | 'values'>;
 
@@ -25,11 +28,21 @@ export function lintFile(
   const disabledCodes = config.settings.disabledDiagnostics;
   const found = configPartsOf(path, text, config).flatMap((part) => {
     const { source, loaded, document } = part;
+    const places = placesOf(source, config.workspace.folders, home);
     const written = lint(document, {
       source,
-      places: placesOf(source, config.workspace.folders, home),
+      places,
       env: ownEnvironment(source, config, env),
       withRepositoryEnv: (entry) => withRepositoryEnv(entry, source, config),
+      sandboxContextOf: (name, entry) => ({
+        settings: serverSettings('sandbox', { name, source }, config, home),
+        scope: publicScopeOf(
+          { source, entry: withRepositoryEnv(entry, source, config) },
+          config,
+          patchbay.host,
+          places,
+        ),
+      }),
       machine,
       isStored: (name, variable) => patchbay.values.find({ source, name }, variable) !== undefined,
       loaded,
@@ -44,7 +57,10 @@ export function lintFile(
   });
   const source = config.sources.find((each) => isSamePath(each.path, path));
   if (source)
-    for (const problem of ruleProblems(path, text, config, patchbay.servers.all))
+    for (const problem of [
+      ...ruleProblems(path, text, config, patchbay.servers.all),
+      ...sandboxSettingProblems(source, text, config, patchbay.host),
+    ])
       found.push({ problem, source });
   return distinct(found, ({ problem }) => [problem.code, problem.span, problem.message])
     .filter(({ problem }) => !disabledCodes.includes(problem.code))

@@ -10,6 +10,7 @@ import { checkReservedName } from './rules/name-reserved';
 import { checkPinning } from './rules/package-unpinned';
 import { checkPaths } from './rules/path-not-found';
 import { checkPersonalPaths } from './rules/path-personal';
+import { checkFileSandbox, checkSandbox } from './rules/sandbox';
 import { checkLiteralSecrets } from './rules/secret-literal';
 import { checkPlainHttp } from './rules/secret-plain-http';
 import { checkTransport } from './rules/type-unsupported';
@@ -21,7 +22,7 @@ import { checkUnportableVariables } from './rules/variable-unportable';
 import { checkUnsetVariables } from './rules/variable-unset';
 import { LintedServer } from './server';
 
-const fileRules = [checkSettingsFile, checkUnreadFile, checkCollisions];
+const fileRules = [checkSettingsFile, checkUnreadFile, checkCollisions, checkFileSandbox];
 
 /** Order matters: a rule that finds a cause runs first, so a placeholder is not also reported as a missing path. */
 const serverRules = [
@@ -40,6 +41,7 @@ const serverRules = [
   checkContainer,
   checkPaths,
   checkPinning,
+  checkSandbox,
 ];
 
 /** Every problem of a document, the parser's included, in the order of the text. */
@@ -51,6 +53,7 @@ export function lint(document: ConfigDocument, context: LintContext): Problem[] 
     context,
     plugin,
     portable: context.source.format !== 'editor-settings',
+    reported: new Set(),
     report: (finding, server) => problems.push(problemOf(finding, server)),
   };
   for (const rule of fileRules) rule(file);

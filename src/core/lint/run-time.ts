@@ -1,5 +1,6 @@
 import { entryKey } from '../config/entries/definition';
 import { asWritten } from '../config/entries/entry';
+import { sandboxFields } from '../config/entries/fields';
 import { spanOf, type ConfigDocument, type ParsedEntry } from '../config/entries/parse';
 import { endOf, type Span } from '../config/jsonc/text';
 import type { Source } from '../config/sources/source';
@@ -12,6 +13,7 @@ import { problemOf, type Finding, type Problem } from './problem';
 const predictsFailure = new Set<string>([
   'command.not-found',
   'path.not-found',
+  'sandbox.item',
   'url.invalid',
   'value.placeholder',
   'variable.unset',
@@ -49,7 +51,12 @@ function findingsOf(
   }));
   if (!failure) return findings;
   const at = spanOf(parsed, failure.field);
-  if (written.some(({ code, span }) => predictsFailure.has(code) && overlap(span, at))) return findings;
+  const isOfSandbox = sandboxFields.includes(String(failure.field[0]));
+  const predicts = ({ code, span, server }: Problem): boolean =>
+    code === 'sandbox.unavailable'
+      ? isOfSandbox && server === parsed.name
+      : predictsFailure.has(code) && overlap(span, at);
+  if (written.some(predicts)) return findings;
   // A server that waits for a sign-in has nothing wrong with its entry.
   const severity = failure.needs === 'sign-in' ? 'information' : 'warning';
   return [{ code: 'connection.failed', severity, message: failure.message, at }, ...findings];
