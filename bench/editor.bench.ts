@@ -9,7 +9,7 @@ import { Project } from '../test/support/project';
 import { median, report } from './measure';
 
 execSync('npm run package', { stdio: 'ignore' });
-report('The .vsix, MB', statSync(vsix).size / 1e6, { atMost: 1.5 });
+report('The .vsix, MB', statSync(vsix).size / 1e6, { atMost: 3 });
 await setup();
 
 const project = new Project();

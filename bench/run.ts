@@ -9,7 +9,7 @@ const wanted = process.argv.slice(2);
 const all = readdirSync(import.meta.dirname).flatMap((file) => /^(.+)\.bench\.ts$/.exec(file)?.[1] ?? []);
 
 /** These time the core in their own process. `tsx` slows each closure by naming it, which the product does not. */
-const bundled = ['calls', 'load'];
+const bundled = ['calls', 'load', 'sandbox'];
 
 function argumentsFor(name: string) {
   const source = join(import.meta.dirname, `${name}.bench.ts`);

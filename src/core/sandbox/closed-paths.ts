@@ -52,6 +52,11 @@ export function isEnvFile(name: string): boolean {
 
 /** They hold entries, rules or hooks. A whole folder stays protected while its files are replaced. */
 export const guardedFolders = ['.claude', '.vscode', '.github'];
+export const managedSettings = [
+  '/etc/claude-code',
+  '/private/etc/claude-code',
+  '/Library/Application Support/ClaudeCode',
+];
 export const guardedInGit = ['hooks', 'config'];
 
 export function isGuardedName(name: string): boolean {

@@ -63,6 +63,8 @@ function objectionTo(folder: string, path: string, context: PathContext): string
   if (isInside(folder, plan.home)) return 'The home folder is never opened. Have it write to a subfolder.';
   if (isHomeSetting(plan.home, folder)) return `That is among the dotfiles of your home folder. ${byHand}`;
   if (isInProject) return undefined;
+  if (plan.projects.some((project) => isInside(folder, project)))
+    return `${folder} holds more than this project. ${byHand}`;
   if (plan.hidden.some((hidden) => isInside(folder, hidden) && existsSync(hidden)))
     return `${folder} holds credentials too. ${byHand}`;
   const isSystem = systemFolder.test(folder) && !temporaryFolder.test(folder) && !isInside(plan.home, folder);

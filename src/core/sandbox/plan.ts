@@ -6,7 +6,7 @@ import type { Sandbox } from '../confinement/sandbox';
 import { Failure } from '../connection/failure';
 import { followLinks } from '../storage/location';
 import { count } from '../text';
-import { credentialPaths, guardedFolders, guardedInGit, isEnvFile } from './closed-paths';
+import { credentialPaths, guardedFolders, guardedInGit, isEnvFile, managedSettings } from './closed-paths';
 import { entriesOf, maxScannedFolders, scan } from './scan';
 import type { Surroundings } from './surroundings';
 import { isWithin, outermost, writablePaths } from './write-grants';
@@ -108,6 +108,7 @@ export async function planOf(
     ...found.guarded,
     ...around.guarded,
     ...credentialPaths(around).filter((path) => existsSync(path)),
+    ...managedSettings.filter((path) => isWithin(writable, path)),
     ...sandbox.denyWrite,
   ];
   const denied = outermost(

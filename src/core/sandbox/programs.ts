@@ -17,10 +17,18 @@ export function pathForPrograms(userPath: string | undefined, untrusted: readonl
     .split(delimiter)
     .filter((folder) => isAbsolute(folder) && !isWithin(untrusted, followLinks(folder)))
     .join(delimiter);
-  const missing = Object.entries(needed).flatMap(([command, name]) =>
-    path && which.sync(command, { path, nothrow: true }) ? [] : name,
-  );
-  if (missing.length === 0) return path;
+  const missingOn = (folders: string | undefined): string[] =>
+    Object.entries(needed).flatMap(([command, name]) =>
+      folders && which.sync(command, { path: folders, nothrow: true }) ? [] : name,
+    );
+  const unsafe = missingOn(path);
+  if (unsafe.length === 0) return path;
+  const missing = missingOn(userPath);
+  if (missing.length === 0)
+    throw new Failure(
+      `The sandbox cannot rely on ${unsafe.join(', ')} from the project, or from a folder that the server may write to. Grant narrower folders, or install that elsewhere.`,
+      { field: ['sandbox'] },
+    );
   throw new Failure(
     `The sandbox needs ${missing.join(' and ')}, so the server was not started. Install ${missing.length > 1 ? 'them' : 'it'}, as with "sudo apt install ${missing.join(' ')}". ${withoutSandbox}`,
     { field: ['sandboxEnabled'] },

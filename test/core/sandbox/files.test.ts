@@ -109,7 +109,7 @@ describe.runIf(hasSandbox)('whatever it is granted', () => {
     ],
   ];
 
-  test.each(['.', '~', '/'])('with %s it writes no entry, rule or hook', async (granted) => {
+  test.each(['.', '~', '~/..'])('with %s it writes no entry, rule or hook', async (granted) => {
     const host = hostAtHome();
     const { project } = host;
     host.userSettings.configFiles = [project.write('more/servers.json', { mcpServers: {} })];

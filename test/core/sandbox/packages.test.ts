@@ -9,7 +9,8 @@ import { hasSandbox, hostAtHome, openSandboxed, probe } from './setting';
 /** A registry with one package, which `index` describes and `file` holds. */
 async function registry(file: string, index: (url: string) => string, type: string) {
   const { origin } = await serve((request, response) => {
-    if (request.url!.startsWith('/files/')) response.end(readFileSync(file));
+    if (request.method !== 'GET') response.writeHead(404).end();
+    else if (request.url!.startsWith('/files/')) response.end(readFileSync(file));
     else
       response
         .writeHead(200, { 'content-type': type })
