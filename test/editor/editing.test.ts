@@ -175,3 +175,44 @@ it("shows each server's scope, and which entry it hides", async () => {
   await editor.unfold('probe');
   await shown(editor.view('Servers')).toContain('Hides the user entry');
 });
+
+it("completes and mends a sandbox's grants, and moves them with the entry", async () => {
+  const keysAt = (cue: string) =>
+    editor.evaluate(async ({ vscode: { commands, window } }, text) => {
+      const { document } = window.activeTextEditor!;
+      const at = document.positionAt(document.getText().indexOf(text) + 1);
+      const answer = await commands.executeCommand('vscode.executeCompletionItemProvider', document.uri, at);
+      return JSON.stringify(answer.items.map(({ label }) => label));
+    }, cue);
+  const boxed = { command: 'node', sandboxEnabled: true };
+  const network = { allowedDomains: ['https://api.example.com/v1'] };
+  await editor.set('patchbay.disabledDiagnostics', ['sandbox.unavailable']);
+  await openWith(
+    { mcpServers: { boxed }, sandbox: { filesystem: {}, network } },
+    'sandbox.unportable: "sandboxEnabled"',
+    'sandbox.item: "https://api.example.com/v1"',
+  );
+  await expect.poll(() => keysAt('{}')).toContain('denyRead');
+  expect(await keysAt('{}')).not.toContain('allowRead');
+  await editor.quickFix('https://', 'Change to');
+  await expect.poll(() => editor.diagnostics(config)).toEqual(['sandbox.unportable: "sandboxEnabled"']);
+  await editor.execute('workbench.action.files.save');
+
+  await editor.showView();
+  await editor.contextMenu(editor.row('boxed'), 'Move to Scope');
+  await editor.pick('User');
+  await editor.notification('Moved boxed').waitFor();
+  expect(JSON.parse(editor.home.read('.claude/.claude.json')).mcpServers.boxed).toEqual({
+    ...boxed,
+    sandbox: { network: { allowedDomains: ['api.example.com'] } },
+  });
+
+  const settings = project.write('.vscode/settings.json', {
+    'patchbay.sandbox': { boxed: { sandbox: { filesystem: {}, network } } },
+  });
+  await editor.open(settings);
+  await expect.poll(() => keysAt('{}')).toContain('allowRead');
+  await expect
+    .poll(() => editor.diagnostics(settings))
+    .toContain('sandbox.grant: "https://api.example.com/v1"');
+});
