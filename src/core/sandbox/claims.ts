@@ -3,14 +3,15 @@
 export interface Claim {
   /** As the server wrote it, so it may be relative. */
   path: string;
-  /** `read-only` is sure to be about writing. The others may be about reading, or not about the sandbox at all. */
-  error: 'read-only' | 'denied' | 'missing';
+  /** `read-only` is sure to be about writing, and `socket` about a Unix socket. The others may be about reading, or not about the sandbox at all. */
+  error: 'read-only' | 'socket' | 'denied' | 'missing';
   /** It was making a folder. */
   isFolder: boolean;
 }
 
 const errors: [Claim['error'], RegExp][] = [
   ['read-only', /\bEROFS\b|read-only file ?system/i],
+  ['socket', /\b(?:listen|connect) EPERM\b|dial unix .*not permitted/],
   ['denied', /\bE(?:PERM|ACCES)\b|operation not permitted|permission denied/i],
   ['missing', /\bENOENT\b|no such file or directory|cannot find module/i],
 ];
@@ -19,7 +20,8 @@ const maxTextLength = 16_000;
 const maxLineLength = 2000;
 const maxClaims = 5;
 
-const quoted = /(?<!\w)(?:'([^']+)'|"([^"]+)"|`([^`]+)`|‘([^’]+)’)/g;
+/** A quote after a space opens, so of quotes within quotes the inner ones are found. */
+const quoted = /(?<!\w)(?:'([^']+)(?<! )'|"([^"]+)(?<! )"|`([^`]+)`|‘([^’]+)’)/g;
 const bare = /(?<=^|[\s(=])(?:\.{0,2}\/[^\s'"`:,;()]+|[\w.-]+\.\w+(?=: [Rr]ead-only))/g;
 
 function pathsIn(line: string): string[] {

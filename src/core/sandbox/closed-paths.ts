@@ -1,5 +1,6 @@
 // The places that a sandboxed server cannot read, and the names that it cannot write.
-import { delimiter, isAbsolute, join } from 'node:path';
+import { delimiter, isAbsolute, join, relative } from 'node:path';
+import { isInside } from '../config/sources/file-paths';
 import type { Machine } from '../config/workspace';
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
@@ -63,5 +64,19 @@ export function isGuardedName(name: string): boolean {
   return (
     [...guardedFolders, '.mcp.json', '.cursor', '.codex', '.gemini', '.husky'].includes(name) ||
     name.endsWith('.code-workspace')
+  );
+}
+
+/**
+ * Whether the path is, or lies in, something with a guarded name. The way to a project does not count, since Claude
+ * Code keeps its worktrees in `.claude`.
+ */
+export function hasGuardedName(path: string, projects: readonly string[]): boolean {
+  const [start = '/'] = projects
+    .filter((project) => isInside(project, path))
+    .sort((a, b) => b.length - a.length);
+  const names = relative(start, path).split('/');
+  return names.some(
+    (name, at) => isGuardedName(name) || (names[at - 1] === '.git' && guardedInGit.includes(name)),
   );
 }

@@ -7,7 +7,7 @@ import { itemFault } from '../config/entries/sandbox-keys';
 import { isInside } from '../config/sources/file-paths';
 import { followLinks } from '../storage/location';
 import type { Claim } from './claims';
-import { isGuardedName } from './closed-paths';
+import { hasGuardedName } from './closed-paths';
 import type { Plan } from './plan';
 import type { Refusal } from './refusal';
 import { isHomeSetting, isWithin, kernelFolders } from './write-grants';
@@ -53,11 +53,7 @@ const temporaryFolder = /^(?:\/private)?\/var\/(?:tmp|folders)\//;
 function objectionTo(folder: string, path: string, context: PathContext): string | undefined {
   const { plan, programFolders, guarded } = context;
   const isInProject = isWithin(plan.projects, folder);
-  if (
-    isWithin([...plan.readOnly, ...guarded], path) ||
-    path.split('/').some(isGuardedName) ||
-    /\/\.git\/(?:hooks|config)\b/.test(path)
-  )
+  if (isWithin([...plan.readOnly, ...guarded], path) || hasGuardedName(path, plan.projects))
     return 'It is protected, whatever is granted.';
   const byHand = 'If you trust that, add a folder to "allowWrite" yourself.';
   if (isInside(folder, plan.home)) return 'The home folder is never opened. Have it write to a subfolder.';
@@ -80,6 +76,10 @@ export function pathRefusal(
 ): Refusal | undefined {
   const { plan, cwd, ownFolders } = context;
   const target = followLinks(resolve(cwd, written));
+  if (error === 'socket') {
+    const message = `The sandbox kept it from the socket ${target}. No grant opens a socket, so a server that needs one must run without.`;
+    return { kind: 'socket', target, message };
+  }
   if (isWithin([...ownFolders, ...kernelFolders], target)) return undefined;
   const isHidden =
     !isWithin(plan.opened, target) &&

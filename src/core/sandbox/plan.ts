@@ -6,7 +6,14 @@ import type { Sandbox } from '../confinement/sandbox';
 import { Failure } from '../connection/failure';
 import { followLinks } from '../storage/location';
 import { count } from '../text';
-import { credentialPaths, guardedFolders, guardedInGit, isEnvFile, managedSettings } from './closed-paths';
+import {
+  credentialPaths,
+  guardedFolders,
+  guardedInGit,
+  hasGuardedName,
+  isEnvFile,
+  managedSettings,
+} from './closed-paths';
 import { entriesOf, maxScannedFolders, scan } from './scan';
 import type { Surroundings } from './surroundings';
 import { isWithin, outermost, writablePaths } from './write-grants';
@@ -82,7 +89,8 @@ export async function planOf(
   const isUnopened = (path: string): boolean => !isWithin(opened, path);
   // The home folder is no project, and a variable may name it as the place of an agent's files.
   const holdsHome = (path: string): boolean => isInside(followLinks(path), home);
-  const projects = around.projects.filter((folder) => !holdsHome(folder));
+  const written = around.projects.filter((folder) => !holdsHome(folder));
+  const projects = real(written);
   const isLiteral = (path: string): boolean => !isPattern(path) || existsSync(path);
   const known = [
     ...closed,
@@ -92,44 +100,51 @@ export async function planOf(
     ...real(sandbox.denyRead.filter(isLiteral)).filter(isUnopened),
   ];
 
-  const writable = await writablePaths(sandbox.allowWrite, {
+  const granted = await writablePaths(sandbox.allowWrite, {
     home,
-    projects,
+    projects: written,
     hidden: known.filter((path) => !holdsHome(path)),
     onNotice,
   });
-  const found = await scan([...real(projects), ...writable], new Set(known));
+  const found = await scan([...projects, ...granted], new Set(known));
   if (!found.isComplete)
     onNotice(
       `Only the ${count(maxScannedFolders, 'folder')} nearest the top were searched for files that the sandbox must protect.`,
     );
-  const guarded = [
-    ...real(projects).flatMap(guardedIn),
+  const byName = [
+    ...projects.flatMap(guardedIn),
+    ...granted
+      .filter((path) => basename(path) === '.git')
+      .flatMap((git) => guardedInGit.map((name) => join(git, name))),
     ...found.guarded,
+  ];
+  const byPath = [
     ...around.guarded,
-    ...credentialPaths(around).filter((path) => existsSync(path)),
-    ...managedSettings.filter((path) => isWithin(writable, path)),
+    ...credentialPaths(around).filter((path) => existsSync(path) && !holdsHome(path)),
+    ...managedSettings.filter((path) => isWithin(granted, path)),
     ...sandbox.denyWrite,
   ];
-  const denied = outermost(
-    real(guarded)
-      .filter((path) => !holdsHome(path) || sandbox.denyWrite.includes(path))
-      .filter((path) => writable.some((open) => isInside(open, path) || isInside(path, open))),
-  );
-  const open = writable.filter((path) => !isWithin(denied, path));
-  for (const path of writable.filter((each) => !open.includes(each)))
-    onNotice(`The sandbox does not open ${path} for writing: it is protected.`);
-  const hidden = [...new Set([...known, ...real(found.envFiles).filter(isUnopened)])];
+  // A project can itself lie in a guarded folder of another.
+  const closesGrants = [
+    ...real(byPath),
+    ...real(byName).filter((path) => !projects.some((project) => isInside(path, project))),
+  ];
+  const writable = granted.filter((path) => {
+    const isProtected = isWithin(closesGrants, path) || hasGuardedName(path, projects);
+    if (isProtected) onNotice(`The sandbox does not open ${path} for writing: it is protected.`);
+    return !isProtected;
+  });
+  const readOnly = outermost(real([...byName, ...byPath]).filter((path) => isWithin(writable, path)));
   const plan: Plan = {
     home,
-    writable: open,
-    readOnly: denied.filter((path) => isWithin(open, path)),
-    readOnlyFolders: denied.filter((path) => [...guardedFolders, 'hooks'].includes(basename(path))),
-    hidden,
+    writable,
+    readOnly,
+    readOnlyFolders: readOnly.filter((path) => [...guardedFolders, 'hooks'].includes(basename(path))),
+    hidden: [...new Set([...known, ...real(found.envFiles).filter(isUnopened)])],
     hiddenPatterns: sandbox.denyRead.filter((path) => !isLiteral(path)),
     opened,
-    projects: real(projects),
+    projects,
   };
-  refuseUnprotected(guarded, plan);
+  refuseUnprotected([...byName, ...byPath], plan);
   return plan;
 }

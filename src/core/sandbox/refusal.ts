@@ -9,7 +9,7 @@ export interface Grant {
 
 /** Something that the sandbox kept a server from. */
 export interface Refusal {
-  kind: 'host' | 'write' | 'read';
+  kind: 'host' | 'write' | 'read' | 'socket';
   /** A host with its port, or a path. A path is only the server's claim. */
   target: string;
   /** Says what was refused, and without a `grant`, why no click can allow it. */

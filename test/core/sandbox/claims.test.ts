@@ -15,6 +15,7 @@ test.each([
   ['error: failed to create directory `/a/.venv`: Read-only file system (os error 30)', ['/a/.venv']],
   ['/bin/sh: 1: cannot create /a/b: Read-only file system', ['/a/b']],
   ["fatal: Unable to create '/a/.git/index.lock': Read-only file system", ['/a/.git/index.lock']],
+  ["  stderr: 'fatal: Unable to create '/a/index.lock': Read-only file system'", ['/a/index.lock']],
   ['touch: cannot touch ‘/a/b’: Read-only file system', ['/a/b']],
   [`{"level":"error","message":"EROFS: read-only file system, open '/a/b'"}`, ['/a/b']],
   ["  code: 'EROFS',", []],
@@ -25,7 +26,7 @@ test.each([
 });
 
 test("any path is read back from Node's message, whatever comes before and after", () => {
-  const path = fc.stringMatching(/^(\/[\w .é-]{1,12}){1,5}$/);
+  const path = fc.stringMatching(/^(\/[\w .é-]{0,12}\w){1,5}$/);
   const line = fc.stringMatching(/^[a-d ]{0,40}$/);
   fc.assert(
     fc.property(path, line, line, (path, before, after) => {

@@ -252,6 +252,29 @@ describe.runIf(hasSandbox)('grants', () => {
     expect(project.read('docs/a.md')).toBe('new');
   });
 
+  test("a worktree in its checkout's .claude folder can be granted, without its own guarded files", async () => {
+    const host = hostAtHome();
+    const main = host.project;
+    const worktree = (host.project = new Project(main.file('.claude/worktrees/a')));
+    host.folders = [worktree.path];
+    main.write('.git/worktrees/a/gitdir', worktree.write('.git', `gitdir: ${main.file('.git/worktrees/a')}`));
+    const { call, allow } = await openSandboxed({}, host);
+    await call('write', { path: 'a.txt' });
+    await allow();
+    expect(await call('write', { path: 'a.txt' })).toBe('done');
+    for (const path of ['.mcp.json', '.git', '../../settings.json'])
+      expect(await call('write', { path })).toContain('It is protected');
+  });
+
+  test("another project's guarded folders stay closed, though they are granted by name", async () => {
+    const { call, home } = await openSandboxed(writing('../other/.git', '../other/.claude'));
+    const [index, ...guarded] = ['.git/index', '.git/config', '.git/hooks/a', '.claude/settings.json'].map(
+      (name) => home.write(`code/other/${name}`, ''),
+    );
+    expect(await call('write', { path: index })).toBe('done');
+    for (const path of guarded) expect(await call('write', { path })).toContain('It is protected');
+  });
+
   test('a start that fails on a path names it', async () => {
     const opened = await openSandboxed({ args: ['-e', 'require("fs").writeFileSync("db/a.sqlite", "")'] });
     opened.project.write('db/schema.sql', '');

@@ -14,6 +14,13 @@ const servers: Record<string, (context: TestContext) => Promise<object> | object
   },
 };
 
+test.runIf(hasSandbox)('a server runs in the sandbox under tsx, as a new one does', async () => {
+  const { call } = await openSandboxed({
+    args: [join(root, 'node_modules/tsx/dist/cli.mjs'), ...probe.args, 'a'],
+  });
+  expect(await call('args')).toBe('["a"]');
+});
+
 describe.runIf(hasSandbox).each(Object.keys(servers))(
   'a sandboxed server on %s',
   { timeout: installTimeout },

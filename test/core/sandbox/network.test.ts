@@ -43,6 +43,7 @@ describe.runIf(hasSandbox)('the network', () => {
     const window = await openWindow(host);
     const [[record, { address }]] = readWindowRecords(windowsFolderIn(window.stateFolder()!));
     await setOwn({ sandbox: { filesystem: { allowRead: ['~', record, address] } } });
+    expect(await call('connect', { path: own })).toContain(`The sandbox kept it from the socket ${own}.`);
     for (const path of [own, address])
       expect(
         await call('shell', { line: `'${process.execPath}' -e 'net.connect("${path}").end()'` }),
