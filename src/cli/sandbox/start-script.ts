@@ -35,7 +35,9 @@ export function startScriptOf({ command, args, env }: SandboxOrder, preload: str
     `export "\${@:1:${exported.length}}"`,
     `shift ${exported.length}`,
     'echo >&3',
-    'exec -- "$@" 3>&-',
+    // Beside that pipe, this closes any file that the editor left open.
+    'for fd in /dev/fd/*; do fd=${fd##*/}; if [ "$fd" -gt 2 ]; then eval "exec $fd>&-"; fi; done',
+    'exec -- "$@"',
   ];
   return {
     script: steps.join('; '),

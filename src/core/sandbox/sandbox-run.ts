@@ -18,7 +18,7 @@ import { credentialPaths } from './closed-paths';
 import { sandboxEnvironment } from './environment';
 import { hostRefusal } from './judge';
 import { sandboxObstacleOf, withoutSandbox } from './obstacle';
-import { planOf } from './plan';
+import { planOf, type Plan } from './plan';
 import { pathForPrograms } from './programs';
 import { wrapperCommand, type SandboxOrder, type WrapperReport } from './protocol';
 import type { Refusal } from './refusal';
@@ -54,6 +54,16 @@ function requireCommand(started: Command): void {
     : which.sync(command, { path: env.PATH, nothrow: true });
   if (!isThere || !existsSync(cwd))
     throw diagnoseSpawn(Object.assign(new Error(), { code: 'ENOENT' }), started);
+}
+
+/** The server would start in another folder, without a word. */
+function requireVisible(cwd: string, { hidden, opened }: Plan): void {
+  const cover = hidden.find((folder) => isInside(folder, cwd));
+  if (cover === undefined || opened.some((folder) => isInside(folder, cwd))) return;
+  throw new Failure(
+    `It starts in ${cwd}, and the sandbox hides ${cover}. Add its folder to "allowRead" in your patchbay.sandbox setting. ${withoutSandbox}`,
+    { field },
+  );
 }
 
 class SandboxRun implements Enclosure {
@@ -118,6 +128,7 @@ export async function prepareSandbox(
     guarded: [...context.around.guarded, ...programs, process.execPath],
   };
   const plan = await planOf(sandbox, around, (notice) => context.onNotice(notice));
+  requireVisible(followLinks(started.cwd), plan);
   const PATH = pathForPrograms(around.env.PATH, [...plan.projects, ...plan.writable]);
   const folders = await createRun(root, context.serverKey, plan).catch((error: unknown) => {
     throw setUpFailure(messageOf(error));

@@ -275,6 +275,16 @@ describe.runIf(hasSandbox)('grants', () => {
     for (const path of guarded) expect(await call('write', { path })).toContain('It is protected');
   });
 
+  test('a server whose own folder is hidden starts only once the user opens that', async () => {
+    const opened = await openSandboxed({ cwd: '${userHome}/.claude/tools' });
+    opened.home.write('.claude/tools/a.txt', 'a');
+    expect((await failureOf(opened)).message).toMatch(
+      /the sandbox hides .*\.claude\. Add its folder to "allowRead"/,
+    );
+    await opened.setOwn({ sandbox: { filesystem: { allowRead: ['~/.claude/tools'] } } });
+    expect(await opened.call('read', { path: 'a.txt' })).toBe('a');
+  });
+
   test('a start that fails on a path names it', async () => {
     const opened = await openSandboxed({ args: ['-e', 'require("fs").writeFileSync("db/a.sqlite", "")'] });
     opened.project.write('db/schema.sql', '');
