@@ -21,7 +21,7 @@ host.project.write('.env', '');
 
 const bare = {
   command: process.execPath,
-  args: [join(root, 'test/servers/plain.mjs'), host.project.write('script.json', {})],
+  args: [join(root, 'test/servers/plain.mjs'), host.project.write('src/script.json', {})],
 };
 const sandboxed = { sandboxEnabled: true, sandbox: { filesystem: { allowWrite: ['src'] } } };
 host.project.servers({
