@@ -8,6 +8,7 @@ import type { Environment } from '../config/entries/variables';
 import { isInside } from '../config/sources/file-paths';
 import type { Sandbox } from '../confinement/sandbox';
 import { Failure } from '../connection/failure';
+import type { SessionEvents } from '../connection/session';
 import type { Command } from '../connection/stdio/child';
 import { diagnoseSpawn } from '../connection/stdio/diagnose';
 import type { Enclosure } from '../connection/stdio/enclosure';
@@ -21,7 +22,6 @@ import { sandboxObstacleOf, withoutSandbox } from './obstacle';
 import { planOf, type Plan } from './plan';
 import { pathForPrograms } from './programs';
 import { wrapperCommand, type SandboxOrder, type WrapperReport } from './protocol';
-import type { Refusal } from './refusal';
 import { RefusalLog } from './refusal-log';
 import { createRun, removeRun, sandboxRootOf } from './run-folders';
 import type { Surroundings } from './surroundings';
@@ -32,8 +32,7 @@ export interface SandboxContext {
   serverKey: string;
   /** The folder of `cli.cjs`, which is also the wrapper. */
   programFolder: string;
-  onNotice(notice: string): void;
-  onRefusal(refusal: Refusal): void;
+  events: Pick<SessionEvents, 'onNotice' | 'onRefusal'>;
 }
 
 const field = ['sandboxEnabled'];
@@ -114,7 +113,7 @@ export async function prepareSandbox(
   own: Environment,
   context: SandboxContext,
 ): Promise<Enclosure> {
-  const { sandbox, programFolder } = context;
+  const { sandbox, programFolder, events } = context;
   const obstacle = sandboxObstacleOf(entry);
   if (obstacle !== undefined) throw new Failure(`${obstacle} ${withoutSandbox}`, { field });
   if (sandbox.fault !== undefined) throw new Failure(sandbox.fault, { field: ['sandbox'] });
@@ -127,7 +126,7 @@ export async function prepareSandbox(
     closed: [...context.around.closed, root],
     guarded: [...context.around.guarded, ...programs, process.execPath],
   };
-  const plan = await planOf(sandbox, around, (notice) => context.onNotice(notice));
+  const plan = await planOf(sandbox, around, (notice) => events.onNotice(notice));
   requireVisible(followLinks(started.cwd), plan);
   const PATH = pathForPrograms(around.env.PATH, [...plan.projects, ...plan.writable]);
   const folders = await createRun(root, context.serverKey, plan).catch((error: unknown) => {
@@ -162,6 +161,6 @@ export async function prepareSandbox(
       hasChannel: true,
     },
     { command, args, cwd, env, plan, folders, allowedDomains, deniedDomains },
-    new RefusalLog(paths, (refusal) => context.onRefusal(refusal)),
+    new RefusalLog(paths, (refusal) => events.onRefusal(refusal)),
   );
 }

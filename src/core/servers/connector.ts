@@ -15,7 +15,6 @@ import type { ServerQuestions } from '../connection/server-questions';
 import type { Session, SessionEvents } from '../connection/session';
 import type { ProcessLedger } from '../connection/stdio/ledger';
 import type { Host } from '../host';
-import type { Refusal } from '../sandbox/refusal';
 import { surroundingsOf } from '../sandbox/surroundings';
 import { abortable } from '../scheduling';
 import type { Mask } from '../secrets/mask';
@@ -75,8 +74,7 @@ export class Connector {
         around: surroundingsOf(entry, this.places(origin).folder, this.parts),
         serverKey: server.key,
         programFolder: this.parts.host.programFolder,
-        onNotice: (notice: string) => events.onNotice(notice),
-        onRefusal: (refusal: Refusal) => events.onRefusal(refusal),
+        events,
       },
     };
     return openEntry(

@@ -1,5 +1,6 @@
 import type { CallToolResult, Tool, ToolAnnotations } from '@modelcontextprotocol/client';
 import type { Catalog } from '../catalog/catalog';
+import { serverNameFault } from '../config/entries/names';
 import { Failure } from '../connection/failure';
 import type { ServerObject } from '../connection/open';
 import { sendToolCall } from '../connection/send-tool-call';
@@ -19,6 +20,18 @@ export interface HandlerTool {
 /** A server that another extension offers, with no process and no socket. */
 export type InProcessServer =
   { name: string; tools: Record<string, HandlerTool> } | { name: string; server: ServerObject };
+
+/** Throws what is wrong with its name or its form. */
+export function checkedCopyOf(definition: InProcessServer): InProcessServer {
+  const { name } = definition;
+  const fault = serverNameFault(typeof name === 'string' ? name : '');
+  if (fault !== undefined) throw new Error(fault);
+  const offer: unknown = 'tools' in definition ? definition.tools : definition.server;
+  if (!isObject(offer)) throw new Error(`The server "${name}" needs either "tools" or "server".`);
+  return 'tools' in definition
+    ? { name, tools: { ...definition.tools } }
+    : { name, server: definition.server };
+}
 
 function isInputSchema(schema: JsonObject): schema is Tool['inputSchema'] {
   return schema.type === 'object';

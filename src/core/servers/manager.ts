@@ -3,13 +3,13 @@ import type { CatalogCache } from '../catalog/cache';
 import { serverPrefixes, withFolder } from '../catalog/names';
 import type { CatalogTool } from '../catalog/tool';
 import { placesOf, type Definition } from '../config/entries/definition';
-import { gatewayName, serverNameFault } from '../config/entries/names';
+import { gatewayName } from '../config/entries/names';
 import type { ConfigStore } from '../config/store';
 import { confinementOf } from '../confinement/confinement';
 import { Failure } from '../connection/failure';
 import { Emitter, type Disposable } from '../events';
 import type { Host } from '../host';
-import { fingerprint, isObject } from '../json';
+import { fingerprint } from '../json';
 import { logged } from '../log';
 import type { Approvals } from '../permissions/approvals';
 import type { Mask } from '../secrets/mask';
@@ -18,7 +18,7 @@ import type { StoredMap } from '../storage/stored-map';
 import { blockReasonOf } from './block-reason';
 import type { Connector } from './connector';
 import { definitionsInUse } from './definitions-in-use';
-import { catalogOfHandlers, type InProcessServer } from './in-process';
+import { catalogOfHandlers, checkedCopyOf, type InProcessServer } from './in-process';
 import { nameInKey, Server, serverKeyOf, type ServerContext } from './server';
 
 export interface ManagerParts {
@@ -232,16 +232,10 @@ export class ServerManager {
     const { name } = definition;
     const isTaken =
       name === gatewayName || this.inProcess.has(name) || this.all.some((server) => server.id === name);
-    const fault =
-      serverNameFault(typeof name === 'string' ? name : '') ??
-      (isTaken ? `The server name "${name}" is taken.` : undefined);
-    if (fault !== undefined) throw new Error(fault);
-    const offer: unknown = 'tools' in definition ? definition.tools : definition.server;
-    if (!isObject(offer)) throw new Error(`The server "${name}" needs either "tools" or "server".`);
-    const origin =
-      'tools' in definition ? { name, tools: { ...definition.tools } } : { name, server: definition.server };
+    const origin = checkedCopyOf(definition);
+    if (isTaken) throw new Error(`The server name "${name}" is taken.`);
     const server = new Server('', origin, this.context);
-    if (origin.tools) server.setCatalog(catalogOfHandlers(origin.tools));
+    if ('tools' in origin) server.setCatalog(catalogOfHandlers(origin.tools));
 
     this.inProcess.set(name, origin);
     this.byKey.set(serverKeyOf(origin), server);
