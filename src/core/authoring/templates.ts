@@ -45,8 +45,7 @@ export const templates: Template[] = [
     value: {
       type: 'stdio',
       command: 'npx',
-      // This server replaces its arguments with the client's roots, so offering another folder would have no
-      // effect.
+      // The folder becomes the server's root, so a user narrows it by editing this argument.
       args: ['-y', '@modelcontextprotocol/server-filesystem@2026.8.31', '.'],
     },
     questions: [],

@@ -34,8 +34,16 @@ export const listLabels: Record<SandboxList, string> = {
   deniedDomains: 'Cannot reach',
 };
 
+/** `*.example.com` takes in `api.example.com`, and a host without a port takes in each of its ports. */
+function coversHost(pattern: string, host: string): boolean {
+  const split = (item: string): string[] => item.split(/:(?=\d+$)/);
+  const [[wide = '', widePort], [name = '', port]] = [split(pattern), split(host)];
+  const isNamed = wide === name || (/^\*(?:\.|$)/.test(wide) && name.endsWith(wide.slice(1)));
+  return isNamed && (widePort === undefined || widePort === port);
+}
+
 const isAmong = (items: readonly string[], item: string, list?: SandboxList): boolean =>
-  items.some((each) => (list?.endsWith('Domains') ? each === item : isInside(each, item)));
+  items.some((each) => (list?.endsWith('Domains') ? coversHost(each, item) : isInside(each, item)));
 
 /** Each way in which the repository now lets the server do more than was approved, as a line for the user. */
 export function wideningsOf(approved: Reach, { roots, repository, isUsers }: Confinement): string[] {

@@ -2,13 +2,14 @@ import { readFileSync } from 'node:fs';
 import type { Config, FileFault } from '../config/assemble';
 import { placesOf, type Definition } from '../config/entries/definition';
 import { mapTexts, type Entry } from '../config/entries/entry';
-import { mapLists } from '../config/entries/sandbox-keys';
+import { mapLists, maxListItems } from '../config/entries/sandbox-keys';
 import { expandVariables } from '../config/entries/variables';
 import { serves } from '../config/sources/source';
 import type { Machine } from '../config/workspace';
 import { stringsOf } from '../json';
 import { log } from '../log';
-import { launchPlacesOf, pathIn, publicScopeOf } from './place';
+import { maxPathLength } from './disk';
+import { pathIn, publicScopeOf } from './place';
 import { rootsOf, type Roots, type RootSettings } from './roots';
 import { sandboxesOf, type Sandboxes } from './sandbox';
 import { mostSpecific, serverSettings } from './settings';
@@ -55,25 +56,32 @@ export function confinementOf(
   expanded?: Entry,
 ): Confinement {
   const { source, entry } = definition;
-  const { folders } = config.workspace;
+  const { folders, trusted } = config.workspace;
   const scope = publicScopeOf(definition, config, machine, placesOf(source, folders, machine.home));
-  const places = launchPlacesOf(definition, config, machine.home);
   const settings = serverSettings('roots', definition, config, machine.home);
   const listsOf = (levels: typeof settings): string[][] =>
-    levels.map(({ value }) => stringsOf(value).map((path) => pathIn(scope, path)));
+    levels.map(({ value }) =>
+      stringsOf(value)
+        .slice(0, maxListItems)
+        .filter((path) => path.trim() !== '' && path.length <= maxPathLength)
+        .map((path) => pathIn(scope, path)),
+    );
   const rootSettings = {
     own: listsOf(mostSpecific(settings.filter(({ shared }) => !shared))),
     repository: listsOf(settings.filter(({ shared }) => shared)),
   };
-  const roots = rootsOf(
-    expanded ?? (entry && mapTexts(entry, (text) => expandVariables(text, { ...scope, places }))),
-    {
-      places,
-      defaults: source.folder === undefined ? folders : [source.folder],
-      workspaceFolders: folders,
-      settings: rootSettings,
-    },
-  );
+  const context = {
+    places: scope.places,
+    env: scope.env,
+    defaults: source.folder === undefined ? folders : [source.folder],
+    workspaceFolders: folders,
+    settings: rootSettings,
+  };
+  const asShown = (): Roots =>
+    rootsOf(entry && mapTexts(entry, (text) => expandVariables(text, scope)), context);
+  // In an untrusted workspace a server starts in the home folder, which its `${workspaceFolder}` must not make a root.
+  const meant = expanded && trusted ? undefined : asShown();
+  const roots = meant && (!expanded || meant.unresolved.length === 0) ? meant : rootsOf(expanded, context);
   const sandboxes =
     entry?.type === 'stdio'
       ? sandboxesOf(entry, source.shared, serverSettings('sandbox', definition, config, machine.home), scope)

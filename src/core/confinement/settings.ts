@@ -7,6 +7,7 @@ import { projectOf } from '../config/sources/project';
 import { serves } from '../config/sources/source';
 import { isObject, type JsonObject } from '../json';
 import { followLinks } from '../storage/location';
+import { Disk, maxPathLength } from './disk';
 
 export interface ServerSetting {
   /** As it was typed, so of any type. */
@@ -28,7 +29,21 @@ export function settingKeyOf({ name, source }: Owner, home: string): string {
 function isKeyForProject(key: string, { name, source }: Owner, home: string): boolean {
   const folder = key.slice(name.length + 1);
   if (source.folder === undefined || !key.startsWith(`${name}@`) || !isAbsolute(folder)) return false;
-  return isSamePath(checkoutOf(folder, home), checkoutOf(source.folder, home));
+  const own = checkoutOf(source.folder, home);
+  if (isSamePath(folder, own)) return true;
+  // A repository's settings can have such a key too, so it may name any place.
+  if (folder.length > maxPathLength || new Disk([source.folder, home]).kindOf(folder) !== 'folder')
+    return false;
+  return isSamePath(checkoutOf(folder, home), own);
+}
+
+const keysWithProject = new WeakMap<JsonObject, string[]>();
+
+/** Kept, since each server would otherwise list the keys of all. */
+function keysWithProjectIn(byServer: JsonObject): string[] {
+  const keys = keysWithProject.get(byServer) ?? Object.keys(byServer).filter((key) => key.includes('@'));
+  keysWithProject.set(byServer, keys);
+  return keys;
 }
 
 export function serverSettings(
@@ -43,11 +58,14 @@ export function serverSettings(
   ];
   return levels.flatMap(({ values: { [setting]: byServer }, shared, folder }) => {
     if (!isObject(byServer) || !serves(owner.source, folder)) return [];
-    return Object.entries(byServer).flatMap(([key, value]) =>
-      key === owner.name || isKeyForProject(key, owner, home)
-        ? { value, shared, isForProject: key !== owner.name }
-        : [],
+    const keys = keysWithProjectIn(byServer).filter(
+      (key) => key.startsWith(owner.name) && isKeyForProject(key, owner, home),
     );
+    return [...(Object.hasOwn(byServer, owner.name) ? [owner.name] : []), ...keys].map((key) => ({
+      value: byServer[key],
+      shared,
+      isForProject: key !== owner.name,
+    }));
   });
 }
 

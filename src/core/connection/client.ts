@@ -31,7 +31,9 @@ export interface ClientContext {
 }
 
 function rootsOf({ roots }: ClientContext): ListRootsResult {
-  return { roots: roots.map((folder) => ({ uri: pathToFileURL(folder).href, name: basename(folder) })) };
+  // A path in a container must not get a drive on Windows.
+  const uriOf = (folder: string): string => pathToFileURL(folder, { windows: !folder.startsWith('/') }).href;
+  return { roots: roots.map((folder) => ({ uri: uriOf(folder), name: basename(folder) })) };
 }
 
 /** Answers the same questions where they come as part of a task's state. */

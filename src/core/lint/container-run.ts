@@ -16,6 +16,8 @@ export interface ContainerRun {
   /** The index of `run` or `exec` among the arguments. */
   verb: number;
   options: ContainerOption[];
+  /** The index of the image, or of the container for `exec`. */
+  image: number;
   /** Compose keeps stdin open by default, and its file can pass variables on. */
   isCompose: boolean;
   /** A variable stands where an option may be, so more may follow. */
@@ -71,5 +73,5 @@ export function containerRunOf({ command, args }: StdioEntry): ContainerRun | un
   if (args[verb] !== 'run' && args[verb] !== 'exec') return undefined;
   const { options, end } = readOptions(args, verb + 1);
   const mayHaveMore = /^\$\{[^/]*\}$/.test(args[end] ?? '') && args[end + 1]?.startsWith('-') === true;
-  return { verb, options, isCompose, mayHaveMore };
+  return { verb, options, image: end, isCompose, mayHaveMore };
 }

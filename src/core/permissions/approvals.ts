@@ -115,12 +115,13 @@ export class Approvals {
   /** A tighter sandbox needs no approval. The user relies on it from then on, so the way back needs one. */
   async keepTighter(definition: Definition, confinement: Confinement): Promise<void> {
     const approval = this.earlier(definition);
-    const { repository } = confinement;
-    if (!approval || !repository.isOn || confinement.sandbox?.fault !== undefined) return;
+    const { repository, isUsers } = confinement;
+    if (!approval || !(repository.isOn || isUsers) || confinement.sandbox?.fault !== undefined) return;
     const approved = readReach(approval.reach);
-    if (fingerprint(approved.sandbox) === fingerprint(repository)) return;
+    const sandbox = { ...repository, isOn: repository.isOn || approved.sandbox.isOn };
+    if (fingerprint(approved.sandbox) === fingerprint(sandbox)) return;
     if (wideningsOf(approved, confinement).length > 0) return;
-    await this.stored.set(entryKey(definition), { ...approval, reach: { ...approved, sandbox: repository } });
+    await this.stored.set(entryKey(definition), { ...approval, reach: { ...approved, sandbox } });
   }
 
   revoke(definition: Definition): Promise<void> {

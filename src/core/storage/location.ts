@@ -1,5 +1,5 @@
 import { lstatSync, readlinkSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { isAbsolute, join, parse, resolve, sep } from 'node:path';
 import { isInside } from '../config/sources/file-paths';
 import { projectOf } from '../config/sources/project';
 import type { Machine } from '../config/workspace';
@@ -45,19 +45,43 @@ export function locateState(
   return { folder: named('PATCHBAY_HOME') ?? named(variable, name) ?? join(home, fromHome, name), ignored };
 }
 
-/** The path with every link followed. Its end need not exist. Each link on the way is added to `links`. */
-export function followLinks(path: string, links: string[] = []): string {
-  if (path === dirname(path)) return path;
-  const entry = join(followLinks(dirname(path), links), basename(path));
+/** Undefined for a path that is not there, or that cannot be inspected. */
+function inspect(path: string): { target?: string } | undefined {
   try {
-    if (!lstatSync(entry, { throwIfNoEntry: false })?.isSymbolicLink() || links.length >= maxLinks)
-      return entry;
-    links.push(entry);
-    return followLinks(resolve(dirname(entry), readlinkSync(entry)), links);
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    return stats && (stats.isSymbolicLink() ? { target: readlinkSync(path) } : {});
   } catch (error) {
-    log.debug(`${entry} cannot be inspected`, error);
-    return entry;
+    log.debug(`${path} cannot be inspected`, error);
+    return undefined;
   }
+}
+
+/**
+ * The path with every link followed. Its end need not exist. Each link on the way is added to `links`. From the
+ * first step that `mayInspect` refuses, the rest stays as it is written.
+ */
+export function followLinks(
+  path: string,
+  links: string[] = [],
+  mayInspect: (step: string) => boolean = () => true,
+): string {
+  // A link's `..` starts from where the steps before it have led, so they are taken one at a time.
+  const stepsOf = (text: string): string[] =>
+    text.slice(parse(text).root.length).split(sep === '/' ? sep : /[\\/]/);
+  let real = parse(path).root;
+  const steps = stepsOf(path);
+  for (let step = steps.shift(); step !== undefined; step = steps.shift()) {
+    const entry = join(real, step);
+    const found = mayInspect(entry) ? inspect(entry) : undefined;
+    if (!found) return join(entry, steps.filter(Boolean).join(sep));
+    if (found.target === undefined || links.length >= maxLinks) real = entry;
+    else {
+      links.push(entry);
+      if (isAbsolute(found.target)) real = parse(resolve(real, found.target)).root;
+      steps.unshift(...stepsOf(found.target));
+    }
+  }
+  return real;
 }
 
 /** A folder that holds the home folder is no repository, and everything of the user's is inside it. */
