@@ -32,7 +32,10 @@ function mayHoldSandbox({ source, hasLastGood }: FileFault): boolean {
   try {
     // Without its zero bytes, a file in UTF-16 shows its keys too.
     const text = readFileSync(source.path, 'latin1').replaceAll('\0', '');
-    return /\bsandbox["']?\s*:/.test(text) || (source.format === 'rule-mirror' && !text.includes('"rules"'));
+    return (
+      /patchbay\.sandbox|\bsandbox["']?\s*:/.test(text) ||
+      (source.format === 'rule-mirror' && !text.includes('"rules"'))
+    );
   } catch (error) {
     log.debug(`${source.path} cannot be searched for a sandbox`, error);
     return true;

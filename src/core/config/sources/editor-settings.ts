@@ -3,6 +3,7 @@ import { log } from '../../log';
 import { uptime } from '../../scheduling';
 import { permissionModes, type SettingsLevel } from '../settings';
 import { parseSettingsFile } from './claude-files';
+import { joinSandboxSpellings } from './sandbox-spellings';
 import { rewriteMilliseconds, type TrackedFile } from './tracked-file';
 
 /** How long after a file's change the editor may still hand over what it read in the middle of that change. */
@@ -31,7 +32,8 @@ function ourSettingsIn(settings: JsonObject): JsonObject {
   const nested = isObject(settings.patchbay) ? settings.patchbay : {};
   refuseTwoLists([nested.exposedTools, settings[`${prefix}exposedTools`], spelledOut.exposedTools]);
   const ours = withRestrictions({ ...nested, ...Object.fromEntries(dotted) }, nested);
-  return withRestrictions(ours, spelledOut);
+  const sandbox = joinSandboxSpellings([settings[`${prefix}sandbox`], nested.sandbox], spelledOut.sandbox);
+  return { ...withRestrictions(ours, spelledOut), ...(Object.keys(sandbox).length > 0 && { sandbox }) };
 }
 
 /** Throws where two spellings of `exposedTools` differ on one server, since either could be the one that is meant. */
