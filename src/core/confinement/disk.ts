@@ -1,6 +1,6 @@
 // Looks at paths that a repository chose, before anybody has approved them.
-import { statSync } from 'node:fs';
-import { win32 } from 'node:path';
+import { lstatSync, statSync } from 'node:fs';
+import { sep, win32 } from 'node:path';
 import { valueAt } from '../json';
 import { log } from '../log';
 import { followLinks } from '../storage/location';
@@ -44,6 +44,27 @@ export class Disk {
     const real = this.realPaths.get(path) ?? followLinks(path, [], (step) => this.mayLookAt(step));
     this.realPaths.set(path, real);
     return real;
+  }
+
+  /** Whether the path is spelled within the folder, with no link on the way. It costs less than `realPathOf`. */
+  isPlainlyIn(folder: string, path: string): boolean {
+    if (path !== folder && !path.startsWith(folder + sep)) return false;
+    let step = folder;
+    try {
+      return path
+        .slice(folder.length)
+        .split(sep)
+        .slice(1)
+        .every((name) => {
+          step += sep + name;
+          return (
+            this.mayLookAt(step) && lstatSync(step, { throwIfNoEntry: false })?.isSymbolicLink() === false
+          );
+        });
+    } catch (error) {
+      log.debug(`${step} cannot be inspected`, error);
+      return false;
+    }
   }
 
   kindOf(path: string): 'folder' | 'file' | 'missing' | 'unseen' {

@@ -1,3 +1,4 @@
+import { join, sep } from 'node:path';
 import type { Entry } from '../config/entries/entry';
 import { maxListItems } from '../config/entries/sandbox-keys';
 import type { Environment, Places } from '../config/entries/variables';
@@ -42,11 +43,19 @@ function narrow(
   limits: readonly string[],
   realPathOf: (path: string) => string,
 ): string[] {
-  const holds = (folder: string, path: string): boolean => isInside(realPathOf(folder), realPathOf(path));
+  // Each is compared with each, for which `isInside` is too slow.
+  const withPrefix = (path: string): { path: string; prefix: string } => {
+    const prefix = join(realPathOf(path), sep);
+    return { path, prefix: sep === '/' ? prefix : prefix.toLowerCase() };
+  };
+  const bounds = limits.map(withPrefix);
   const within = roots
     .slice(0, maxListItems)
+    .map(withPrefix)
     .flatMap((root) =>
-      limits.some((limit) => holds(limit, root)) ? root : limits.filter((limit) => holds(root, limit)),
+      bounds.some(({ prefix }) => root.prefix.startsWith(prefix))
+        ? root.path
+        : bounds.filter(({ prefix }) => prefix.startsWith(root.prefix)).map(({ path }) => path),
     );
   return [...new Set(within)];
 }
@@ -61,6 +70,7 @@ export function rootsOf(entry: Entry | undefined, context: RootsContext): Roots 
   const realPathOf = (path: string): string => (given.isContained ? path : disk.realPathOf(path));
   const isAsOpened = (path: string): boolean => opened.some((folder) => isInside(folder, path));
   const isOutside = (path: string): boolean => {
+    if (opened.some((folder) => disk.isPlainlyIn(folder, path))) return false;
     const real = realPathOf(path);
     return !isAsOpened(real) && !opened.some((folder) => isInside(realPathOf(folder), real));
   };

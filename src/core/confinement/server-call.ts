@@ -86,11 +86,16 @@ class Reader {
       const [, option = arg, attached] = /^(-[^=]+)=(.*)$/s.exec(arg) ?? [];
       const value = (): string => attached ?? args[++index] ?? '';
       const verb = kept.length === 0 && verbs && Object.hasOwn(verbs, arg) ? verbs[arg] : undefined;
-      if (line?.test(option)) return this.readLine(launcher, [value(), ...args.slice(index + 1)]);
+      if (line?.test(option)) {
+        this.readLine(launcher, [value(), ...args.slice(index + 1)]);
+        return;
+      }
       if (inline?.includes(option)) {
         const [code, rest] = [value(), args.slice(index + 1)];
         // As in `python -m uv run`.
-        return option === '-m' ? this.readCommand([code, ...rest]) : this.readOwn(rest);
+        if (option === '-m') this.readCommand([code, ...rest]);
+        else this.readOwn(rest);
+        return;
       }
       if (arg === '--' && !launcher.hasOperand) {
         index++;

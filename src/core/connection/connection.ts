@@ -107,10 +107,11 @@ export class Connection {
     await atMost(lingerMilliseconds, this.options.whenListed());
   }
 
-  async stop(): Promise<void> {
+  /** Whoever waits for its start is told the `reason`. */
+  async stop(reason?: string): Promise<void> {
     this.inDemand = false;
     this.retries = 0;
-    if (this.state.kind !== 'idle') this.enter({ kind: 'idle' });
+    if (this.state.kind !== 'idle') this.enter({ kind: 'idle' }, reason);
     await this.teardown;
   }
 
@@ -175,14 +176,14 @@ export class Connection {
   }
 
   /** The only place where the state changes, and so the only one that releases what a state holds. */
-  private enter(next: ConnectionState): void {
+  private enter(next: ConnectionState, reason = 'It was stopped while it was starting.'): void {
     const left = this.state;
     this.state = next;
     clearTimeout(this.idleTimer);
     if (left.kind === 'waiting') clearTimeout(left.timer);
     if (left.kind === 'connected') this.teardown = left.session.close();
     if (left.kind === 'connecting' && next.kind === 'idle') {
-      left.cancel.abort(new Failure('It was stopped while it was starting.'));
+      left.cancel.abort(new Failure(reason));
       this.teardown = left.session.catch((error: unknown) =>
         log.debug('A server was stopped while it was starting', errorKindOf(error)),
       );

@@ -292,7 +292,7 @@ export class ServerManager {
       const isOff = server.status === 'disabled';
       if (isOff) this.interrupted.delete(server);
       else if (connection.isWanted) this.interrupted.add(server);
-      void connection.stop();
+      void connection.stop(block?.reason);
     }
     if (definition && (isNew || edited)) {
       server.setCatalog(undefined);

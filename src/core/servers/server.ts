@@ -3,6 +3,7 @@ import type { Catalog } from '../catalog/catalog';
 import { nameTools, type CatalogTool } from '../catalog/tool';
 import { entryKey, type Definition } from '../config/entries/definition';
 import type { Confinement } from '../confinement/confinement';
+import { pauseForRoots } from '../confinement/roots-pause';
 import { Connection, type Attempt } from '../connection/connection';
 import { Failure } from '../connection/failure';
 import { ServerLog } from '../connection/log';
@@ -227,6 +228,7 @@ export class Server implements ServerSnapshot {
       attempt.signal.throwIfAborted();
       listing = this.beginListing(session);
       await abortable(listing.start(), attempt.signal);
+      if (session.about.era === 'legacy') await pauseForRoots(this.confinement, attempt.signal);
       return session;
     } catch (error) {
       await session?.close();
