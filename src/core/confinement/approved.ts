@@ -11,8 +11,11 @@ export interface Reach {
   sandbox: RepositorySandbox;
 }
 
-export function reachOf({ roots, repository }: Confinement): Reach {
-  return { outsideRoots: roots.outside, sandbox: repository };
+/** Undefined where there is nothing to keep, which reads the same. */
+export function reachOf({ roots, repository }: Confinement): Reach | undefined {
+  const lists = [roots.outside, ...sandboxLists.map((list) => repository[list])];
+  const isEmpty = !repository.isOn && lists.every((items) => items.length === 0);
+  return isEmpty ? undefined : { outsideRoots: roots.outside, sandbox: repository };
 }
 
 export function readReach(stored: unknown): Reach {

@@ -224,6 +224,19 @@ describe('an approval', () => {
     expect(new Set(statuses)).toEqual(new Set([valid]));
   });
 
+  it('stores its reach in a form that later releases must read', async () => {
+    const host = arrange(new TestHost(), {
+      entry: { args: ['~'], ...hosts({ allowedDomains: ['a.test'] }) },
+    });
+    const bay = await open(host);
+    await approveAhead(bay);
+    const lists = { allowWrite: [], allowRead: [], denyRead: [], denyWrite: [], deniedDomains: [] };
+    expect(bay.approvals.earlier(bay.config.current.definitions[0])?.reach).toEqual({
+      outsideRoots: [host.home],
+      sandbox: { isOn: true, allowedDomains: ['a.test'], ...lists },
+    });
+  });
+
   it('shows what was loosened', async () => {
     const host = arrange(new TestHost(), { entry: files({ denyRead: ['a'] }) });
     await approveAhead(await open(host));
