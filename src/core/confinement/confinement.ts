@@ -1,9 +1,11 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { Config, FileFault } from '../config/assemble';
 import { placesOf, type Definition } from '../config/entries/definition';
 import { mapTexts, type Entry } from '../config/entries/entry';
 import { mapLists, maxListItems } from '../config/entries/sandbox-keys';
 import { expandVariables } from '../config/entries/variables';
+import { listMirrors, mirrorFolderIn } from '../config/mirror/file';
 import { serves } from '../config/sources/source';
 import type { Machine } from '../config/workspace';
 import { stringsOf } from '../json';
@@ -30,12 +32,15 @@ function mayHoldSandbox({ source, hasLastGood }: FileFault): boolean {
   if (hasLastGood || !['editor-settings', 'editor-rules', 'rule-mirror'].includes(source.format))
     return false;
   try {
-    // Without its zero bytes, a file in UTF-16 shows its keys too.
-    const text = readFileSync(source.path, 'latin1').replaceAll('\0', '');
-    return (
-      /patchbay\.sandbox|\bsandbox["']?\s*:/.test(text) ||
-      (source.format === 'rule-mirror' && !text.includes('"rules"'))
-    );
+    const isMirror = source.format === 'rule-mirror';
+    // A state folder that is ignored stands for all of its mirrors.
+    const isStateFolder =
+      isMirror && statSync(source.path).isDirectory() && source.path !== mirrorFolderIn(dirname(source.path));
+    return (isStateFolder ? listMirrors(source.path) : [source.path]).some((path) => {
+      // Without its zero bytes, a file in UTF-16 shows its keys too.
+      const text = readFileSync(path, 'latin1').replaceAll('\0', '');
+      return /patchbay\.sandbox|\bsandbox["']?\s*:/.test(text) || (isMirror && !text.includes('"rules"'));
+    });
   } catch (error) {
     log.debug(`${source.path} cannot be searched for a sandbox`, error);
     return true;

@@ -148,6 +148,23 @@ describe('the settings on disk', () => {
     },
   );
 
+  it.each([
+    [{ sandbox: { srv: on } }, true],
+    [{ askTools: ['mcp__srv'] }, false],
+  ])(
+    'raise a doubt in a state folder that is ignored only if it has a sandbox: %j',
+    async (settings, isDoubted) => {
+      const host = arrange(new TestHost(), {});
+      const parent = new Project();
+      host.env.PATCHBAY_HOME = parent.file('state');
+      host.userSettings = settings;
+      await (await open(host)).close();
+      Object.assign(host, { project: parent, folders: [parent.path] });
+      const { current } = (await openOutside(arrange(host, {}))).config;
+      expect(doubtAboutSandbox(current.definitions[0], current) !== undefined).toBe(isDoubted);
+    },
+  );
+
   it("bring the user's sandbox to the command line", async () => {
     const host = arrange(new TestHost(), { user: hosts({ allowedDomains: ['a.test'] }) });
     await (await open(host)).close();
