@@ -5,6 +5,7 @@ import { version } from '../../package.json';
 import {
   abortable,
   annotationLabels,
+  oneLine,
   openPatchbay,
   type CallPrompt,
   type Host,
@@ -114,9 +115,12 @@ export function tellFileFaults({ config }: Needs): boolean {
 }
 
 /** Why a server that is meant to run does not, with the step that applies outside the editor. */
-export function obstacleOf({ id, block, failure, status }: ServerSnapshot): string | undefined {
-  if (block?.kind === 'unapproved')
-    return `${id}: It comes with the project and is not approved. Read its entry, then add --trust.`;
+export function obstacleOf({ id, block, failure, status, confinement }: ServerSnapshot): string | undefined {
+  if (block?.kind === 'unapproved') {
+    const outside = confinement?.roots.outside.map((folder) => oneLine(folder, 300)) ?? [];
+    const roots = outside.length > 0 ? ` It is given ${outside.join(', ')}, outside the workspace.` : '';
+    return `${id}: It comes with the project and is not approved.${roots} Read its entry, then add --trust.`;
+  }
   if (failure?.needs === 'sign-in')
     return `${id}: It needs a sign-in, which only the editor can do. Give it an "Authorization" header instead.`;
   const reason = block?.reason ?? failure?.message;

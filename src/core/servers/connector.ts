@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { Accounts } from '../auth/accounts';
 import type { Authorization } from '../auth/authorization';
 import type { Definition } from '../config/entries/definition';
@@ -124,7 +125,14 @@ export class Connector {
     const { host, config } = this.parts;
     const doubt = expanded.type === 'stdio' ? doubtAboutSandbox(definition, config.current) : undefined;
     if (doubt !== undefined) throw new Failure(doubt);
-    return confinementOf(definition, config.current, host, expanded);
+    const confinement = confinementOf(definition, config.current, host, expanded);
+    const isChosen = confinement.rootSettings.own.some((list) => list.length > 0);
+    // Otherwise a repository could undo the user's choice, by narrowing it to nothing.
+    if (isChosen && expanded.type === 'stdio' && !confinement.roots.folders.some((root) => existsSync(root)))
+      throw new Failure(
+        "patchbay.roots leaves it no folder that exists, so it might fall back to its entry's. Correct that setting, in your settings or the workspace's.",
+      );
+    return confinement;
   }
 
   private clientContext(server: Server, events: SessionEvents): ClientContext {

@@ -109,7 +109,9 @@ describe('a folder outside the workspace', () => {
     const bay = await open(host);
     expect([statusIn(bay), bay.servers.get('inside').status]).toEqual(['pending-approval', 'disconnected']);
     expect(dialogOf(bay)).toContain(`Root, outside the workspace: ${notes.path}`);
-    expect(await readOutside(host, notes.file('n.md'))).toContain('--trust');
+    expect(await readOutside(host, notes.file('n.md'))).toContain(
+      `It is given ${notes.path}, outside the workspace. Read its entry, then add --trust.`,
+    );
     await approveAhead(bay);
     expect(await read(bay, notes.file('n.md'))).toBe('a note');
   });
@@ -199,6 +201,18 @@ describe('patchbay.roots', () => {
     const { stdout } = await run(host, ['call', 'mcp__fs__list_allowed_directories', '{}']);
     expect(stdout.trim().split('\n').slice(1)).toEqual([project.file('docs/api')]);
   });
+
+  it.each([[[]], [['src']], [['docs/none']]])(
+    "of a repository cannot undo the user's with %j",
+    async (list) => {
+      const { host, project } = hostGiving('.');
+      host.userSettings = { roots: { fs: ['docs'] } };
+      host.workspaceSettings = { roots: { fs: list } };
+      await expect(read(await openApproved(host), project.file('.env'))).rejects.toThrow(
+        'no folder that exists',
+      );
+    },
+  );
 
   it('starts a running server again when it changes', async () => {
     const { host, project } = hostGiving('.');
