@@ -23,6 +23,7 @@ import {
   registerResourcesAndPrompts,
   resourceViewer,
 } from './vscode/features/resources-and-prompts/register';
+import { registerSandbox, sandboxSwitches } from './vscode/features/sandbox/register';
 import { callSaver, registerSavedCalls } from './vscode/features/saved-calls/test-explorer';
 import { serverQuestions } from './vscode/features/server-questions/questions';
 import { registerServers } from './vscode/features/servers/register';
@@ -54,10 +55,12 @@ export async function activate(context: vscode.ExtensionContext): Promise<Patchb
 
   const files = new Files(patchbay.config, userSettingsFile(context), ui.dialogs);
   const base = { ...patchbay, ...ui, context, files };
+  const sandboxes = sandboxSwitches(base);
   const offers = {
+    sandboxes,
     saveCall: callSaver(base),
     showResource: resourceViewer(base),
-    moveAllServers: serverMover(base),
+    moveAllServers: serverMover({ ...base, sandboxes }),
   };
   const editorCopies = new DeniedServersSetting(base);
   const agentStatuses = new AgentStatuses({ ...base, editorCopies });
@@ -67,6 +70,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<Patchb
     modelTools: modelToolsLoader(patchbay),
     editorCopies,
     agentStatuses,
+    agentCopies: agentStatuses,
     guardAgent: (agent) => guardAgent(agent, agentStatuses),
     toolChanges: new ToolDiffs(base),
     toolPanels: new OpenToolPanels({ ...base, ...offers }),
@@ -84,6 +88,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<Patchb
     registerPalette,
     registerPermissions,
     registerResourcesAndPrompts,
+    registerSandbox,
     registerSavedCalls,
     registerServers,
     registerSignIn,

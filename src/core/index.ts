@@ -45,8 +45,9 @@ export {
 export type { ServerSnapshot, Status } from './servers/snapshot';
 
 // Roots and the sandbox.
+export { sandboxLists } from './config/entries/sandbox-keys';
 export { confinementOf, type Confinement } from './confinement/confinement';
-export { changeSandboxSetting } from './confinement/sandbox-setting';
+export { changeSandboxSetting, readSandboxSetting } from './confinement/sandbox-setting';
 export { settingKeyOf } from './confinement/settings';
 export { describeConfinement } from './review/describe-confinement';
 export { sandboxObstacleOf } from './sandbox/obstacle';
@@ -54,11 +55,12 @@ export { isEnvFile } from './sandbox/closed-paths';
 export { markVariable } from './connection/stdio/process-tree';
 export { wrapperCommand, type SandboxOrder, type WrapperReport } from './sandbox/protocol';
 export { removeRun } from './sandbox/run-folders';
-export type { Grant, Refusal } from './sandbox/refusal';
+export { stillHolds, type Grant, type Refusal } from './sandbox/refusal';
 
 // Agents, and their hook.
 export { agentIds, agentLabels, isAgentId, type AgentId } from './agents/agent';
 export { noteCall } from './agents/last-call';
+export { isRunBy } from './agents/connect/agent-files';
 export { switchedOffInCopilot } from './agents/connect/copilot-switches';
 export { isConnectedIn } from './agents/connect/records';
 export type { AgentStatus } from './service/agents';

@@ -2,6 +2,7 @@ import type * as vscode from 'vscode';
 import type {
   AgentId,
   CatalogTool,
+  Definition,
   Event,
   Expectation,
   Prefill,
@@ -30,7 +31,9 @@ export interface Services extends Patchbay {
   tokens: AnswerTokens;
   waiting: WaitingQuestions;
 
+  agentCopies: AgentCopies;
   editorCopies: EditorCopies;
+  sandboxes: Sandboxes;
   toolChanges: ToolChanges;
   toolPanels: ToolPanels;
   /** Installs the hook, tells the user how that went, and resolves with whether the agent is guarded now. */
@@ -42,6 +45,29 @@ export interface Services extends Patchbay {
   showResource: (server: ServerSnapshot, uri: string) => Promise<void>;
   /** Moves every server out of a file that Claude Code does not read them from. */
   moveAllServers: (from: Source, scope: WritableScope) => Promise<void>;
+}
+
+export interface AgentCopy {
+  agent: AgentId;
+  /** Why it may run although the agent is connected. Undefined where connecting the agent would end it. */
+  despiteConnection?: string;
+}
+
+/** The copies of servers that the agents on this machine run by themselves. */
+export interface AgentCopies {
+  /** None is known before the first `check`. */
+  copiesOf(definition: Definition): AgentCopy[];
+  /** It can start a process, to try a hook. */
+  check(which: 'stale'): Promise<void>;
+  readonly onDidChange: Event<void>;
+}
+
+/** Each resolves once the core goes by the change, and rejects where it does not. */
+export interface Sandboxes {
+  /** The entries need not be in their files yet. */
+  turnOn(definitions: readonly Definition[]): Promise<void>;
+  /** Keeps the sandbox and the grants of an entry that is about to move to another file. */
+  prepareMove(definition: Definition, to: Source): Promise<void>;
 }
 
 /** The copies of servers that VS Code runs by itself, as far as its settings stop them. */

@@ -29,12 +29,22 @@ export interface ResultMessage {
 /** VS Code would hold up the extension host while it serialises a large result, but passes bytes as they are. */
 export type LargeResult = Omit<ResultMessage, 'type' | 'result'> & { type: 'large-result'; json: Uint8Array };
 
+/** Something that the sandbox refused during the call, and that a click can allow. */
+export interface GrantOffer {
+  id: string;
+  /** Such as "reach example.com:443". */
+  ability: string;
+  isAllowed: boolean;
+}
+
 export type ToPanel =
   /** Answers `ready`. Sent again without `arguments`, it keeps what was typed and the result beside it. */
   | { type: 'tool'; tool: PanelTool; arguments?: object; altered?: AlteredValue[] }
   /** `sent` are the arguments of the call, which the form may no longer hold. */
   | { type: 'running'; sent?: object }
   | { type: 'progress'; progress: number; total?: number; message?: string }
+  /** For the call that ended last. It comes before that ending, and again when the server changes. */
+  | { type: 'offers'; offers: GrantOffer[] }
   | ResultMessage
   | { type: 'failed'; kind: FailureKind; message: string; sent?: object };
 
@@ -45,6 +55,8 @@ export type FromPanel =
   /** The schema has held back a run, and may be out of date. */
   | { type: 'refused' }
   | { type: 'cancel' }
+  /** Takes the `GrantOffer` of that id. */
+  | { type: 'allow'; id: string }
   /** Save as a test call. */
   | { type: 'save'; arguments: Record<string, unknown> }
   /** A resource link, to be read through the same server. */

@@ -7,7 +7,7 @@ import { Outcome } from './result/outcome';
 import { initialState, isRunning, nextState } from './state';
 
 export function Panel(): ReactNode {
-  const [{ tool, given, call, sent, results }, dispatch] = useReducer(nextState, initialState);
+  const [{ tool, given, call, sent, results, offers = [] }, dispatch] = useReducer(nextState, initialState);
   useEffect(() => {
     const stop = listen(dispatch);
     send({ type: 'ready' });
@@ -33,6 +33,7 @@ export function Panel(): ReactNode {
           {(values) => (
             <Outcome
               call={call}
+              offers={offers}
               resultNumber={results}
               otherArguments={sameJson(sent, values) ? undefined : sent}
             />

@@ -1,5 +1,5 @@
 import type { AlteredValue } from '../core/for-webview';
-import type { PanelTool, ToPanel } from './messages';
+import type { GrantOffer, PanelTool, ToPanel } from './messages';
 
 type Message<Type> = Extract<ToPanel, { type: Type }>;
 
@@ -14,6 +14,7 @@ export interface PanelState {
   sent?: object;
   /** Tells one result from the next, so that folds and pages start afresh. */
   results: number;
+  offers?: GrantOffer[];
 }
 
 export const initialState: PanelState = { given: { revision: 0 }, call: { type: 'idle' }, results: 0 };
@@ -33,6 +34,8 @@ export function nextState(state: PanelState, message: ToPanel): PanelState {
     case 'progress':
       // A server may go on reporting after its call was cancelled.
       return isRunning(state.call) ? { ...state, call: message } : state;
+    case 'offers':
+      return { ...state, offers: message.offers };
     case 'result':
       return { ...state, call: message, sent: message.sent, results: state.results + 1 };
     case 'running':

@@ -38,14 +38,14 @@ export function tokensLabel(tokens: number): string {
   return `~${tokens < 1000 ? tokens : `${(tokens / 1000).toFixed(tokens < 10_000 ? 1 : 0)}k`} tokens`;
 }
 
-/** State, tools and cost, such as "idle · 12 of 13 tools · ~1.4k tokens". Denied tools cost nothing. */
+/** State, tools and cost, such as "idle · sandboxed · 12 of 13 tools · ~1.4k tokens". Denied tools cost nothing. */
 export function summaryOf(server: ServerSnapshot, { permissions }: Pick<Patchbay, 'permissions'>): string {
-  if (!server.catalog || server.block) return stateOf(server);
+  if (server.block) return stateOf(server);
+  const state = server.confinement?.sandbox ? `${stateOf(server)} · sandboxed` : stateOf(server);
+  if (!server.catalog) return state;
   const offered = server.tools.filter((tool) => !permissions.isHidden(server, tool));
   const tools = `${offered.length < server.tools.length ? `${offered.length} of ` : ''}${count(server.tools.length, 'tool')}`;
-  return [stateOf(server), tools, ...(offered.length > 0 ? [tokensLabel(tokensOf(offered))] : [])].join(
-    ' · ',
-  );
+  return [state, tools, ...(offered.length > 0 ? [tokensLabel(tokensOf(offered))] : [])].join(' · ');
 }
 
 /** An in-process server has no source. */

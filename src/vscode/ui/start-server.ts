@@ -1,8 +1,27 @@
 import * as vscode from 'vscode';
 import { log, messageOf, type CallOrigin, type ServerSnapshot } from '../../core';
 import type { Services } from '../services';
-import { byUser, ServerTarget } from './commands/targets';
-import { tellError } from './notifications';
+import { byUser, RefusalTarget, ServerTarget } from './commands/targets';
+import { tellError, type Actions } from './notifications';
+import { plain } from './plain-text';
+import { abilityOf, grantableIn } from './refusals';
+
+/** The ways past a sandbox that kept a server from starting. */
+function sandboxActions(server: ServerSnapshot, message: string): Actions {
+  const run = (command: string, target: object) => () =>
+    vscode.commands.executeCommand(`patchbay.${command}`, target);
+  const [refusal] = server.block ? [] : grantableIn([message], server);
+  if (refusal)
+    return {
+      [plain(`Allow It to ${abilityOf(refusal.grant)}`)]: run(
+        'allowRefusal',
+        new RefusalTarget(server, refusal),
+      ),
+    };
+  return server.confinement?.sandbox && message.includes('Run Without Sandbox')
+    ? { 'Run Without Sandbox…': run('runWithoutSandbox', new ServerTarget(server)) }
+    : {};
+}
 
 /** Starts a server, or starts it again. A failure is shown with its next step. */
 export async function startServer(
@@ -25,6 +44,8 @@ export async function startServer(
           : ['Show Server Log', 'showLog'];
     tellError(`${server.id}: ${messageOf(error)}`, {
       [label]: () => vscode.commands.executeCommand(`patchbay.${command}`, new ServerTarget(server)),
+      // A key presses the first button, so these come after it.
+      ...sandboxActions(server, messageOf(error)),
     });
   });
 }

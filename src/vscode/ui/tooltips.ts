@@ -1,9 +1,11 @@
 import type * as vscode from 'vscode';
 import {
   annotationLabels,
+  describeConfinement,
   destinationOf,
   labelOf,
   maskEntry,
+  oneLine,
   scopeOf,
   shorten,
   summaryOf,
@@ -22,9 +24,11 @@ type Needs = Pick<Services, 'config' | 'permissions'>;
 export const verdictLabels: Record<Verdict, string> = { allow: 'allowed', ask: 'asks', deny: 'denied' };
 
 export function serverCard(server: ServerSnapshot, services: Needs): vscode.MarkdownString {
-  const { definition, tools } = server;
+  const { definition, tools, confinement } = server;
   const { folders } = services.config.current.workspace;
   const glob = server.watchGlob;
+  const isConfined = confinement && (confinement.sandbox || !confinement.roots.isDefault);
+  const reach = isConfined ? describeConfinement(confinement).map((line) => oneLine(line, 300)) : [];
   return card(
     server.id,
     summaryOf(server, services),
@@ -33,6 +37,7 @@ export function serverCard(server: ServerSnapshot, services: Needs): vscode.Mark
     definition
       ? `From ${labelOf(definition.source, folders)} (${scopeOf(definition.source, folders)})`
       : 'From an extension',
+    shorten(reach.join('\n'), 2000),
     glob !== undefined && `Restarts when ${glob} changes.`,
     tools.length > 0 && `Tools: ${shorten(tools.map(({ name }) => name).join(', '), 600)}`,
   );

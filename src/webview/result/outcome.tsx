@@ -1,9 +1,10 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import { send } from '../channel';
-import type { FailureKind } from '../messages';
+import type { FailureKind, GrantOffer } from '../messages';
 import { duration, size, tokenEstimate } from '../quantities';
 import type { Call } from '../state';
 import { Content } from './content';
+import { GrantOffers } from './grant-offers';
 import { JsonTree } from './json-tree';
 import { clipped } from './paging';
 
@@ -16,12 +17,13 @@ const failures: Record<FailureKind, { title: string; note?: string }> = {
 
 interface Props {
   call: Call;
+  offers: readonly GrantOffer[];
   resultNumber: number;
   /** The call's arguments, where they are not those in the form. */
   otherArguments: object | undefined;
 }
 
-export function Outcome({ call, resultNumber, otherArguments }: Props): ReactNode {
+export function Outcome({ call, offers, resultNumber, otherArguments }: Props): ReactNode {
   const section = useRef<HTMLElement>(null);
   useEffect(() => {
     // Under a long form the outcome would otherwise arrive out of sight.
@@ -42,6 +44,7 @@ export function Outcome({ call, resultNumber, otherArguments }: Props): ReactNod
       <div role="status" className="status">
         <Status call={call} />
       </div>
+      {(call.type === 'result' || call.type === 'failed') && <GrantOffers offers={offers} />}
       {otherArguments && (
         <details className="block part">
           <summary>Called with other arguments than those shown</summary>

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { agentLabels, type AgentId } from '../../../core';
+import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
 import { tell } from '../../ui/notifications';
 import { plain } from '../../ui/plain-text';
@@ -39,6 +40,23 @@ export async function connectAgent(agent: AgentId, statuses: AgentStatuses): Pro
       'Approve Servers…': () => vscode.commands.executeCommand('patchbay.approveServers'),
     });
   else if (connection) tell(`${agentLabels[agent]} is connected. ${restartAdvice[agent]}`);
+}
+
+/** For a row that does not say that a click on it connects. */
+export async function offerConnection(
+  agent: AgentId,
+  statuses: AgentStatuses,
+  { dialogs }: Pick<Services, 'dialogs'>,
+): Promise<void> {
+  await answered(
+    dialogs.ask({
+      title: `Connect ${agentLabels[agent]} in this project?`,
+      detail:
+        "It runs its own copies of the servers, outside any sandbox. Connecting gives it Patchbay's gateway in their place, and guards it. The Agents view has the way back.",
+      choices: ['Connect'],
+    }),
+  );
+  await connectAgent(agent, statuses);
 }
 
 export async function disconnectAgent(agent: AgentId, statuses: AgentStatuses): Promise<void> {

@@ -1,14 +1,22 @@
 import * as vscode from 'vscode';
 import { coalesce, logged } from '../../../core';
+import type { Services } from '../../services';
 import { registerCommands } from '../../ui/commands/register';
 import { AgentTarget } from '../../ui/commands/targets';
-import { connectAgent, disconnectAgent, guardAgent, pickAgent, unguardAgent } from './actions';
+import {
+  connectAgent,
+  disconnectAgent,
+  guardAgent,
+  offerConnection,
+  pickAgent,
+  unguardAgent,
+} from './actions';
 import { registerUnguardedNotice, type Needs as NoticeNeeds } from './notice';
 import type { Needs as ViewNeeds } from './rows';
 import type { AgentStatuses } from './statuses';
 import { registerAgentsView } from './view';
 
-type Needs = NoticeNeeds & ViewNeeds & { agentStatuses: AgentStatuses };
+type Needs = NoticeNeeds & ViewNeeds & Pick<Services, 'dialogs'> & { agentStatuses: AgentStatuses };
 
 export function registerAgents(services: Needs): vscode.Disposable {
   const { agentStatuses: statuses } = services;
@@ -22,6 +30,8 @@ export function registerAgents(services: Needs): vscode.Disposable {
     () => void services.agents.followServers().catch(logged("A connected agent's copy was not switched off")),
   );
   followServers();
+  // A double click runs a row's command twice.
+  let offering: Promise<void> | undefined;
   return vscode.Disposable.from(
     updateProgram,
     followServers,
@@ -34,6 +44,11 @@ export function registerAgents(services: Needs): vscode.Disposable {
       // Only on a click, since a model can run commands too.
       unguardAgent: (target) => target instanceof AgentTarget && unguardAgent(target.agent, statuses),
       connectAgent: (target) => target instanceof AgentTarget && connectAgent(target.agent, statuses),
+      offerConnection: (target) =>
+        target instanceof AgentTarget &&
+        (offering ??= offerConnection(target.agent, statuses, services).finally(
+          () => (offering = undefined),
+        )),
       disconnectAgent: (target) => target instanceof AgentTarget && disconnectAgent(target.agent, statuses),
       checkAgents: () => statuses.check('all'),
     }),

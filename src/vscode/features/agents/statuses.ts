@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { agentIds, type AgentId, type AgentStatus } from '../../../core';
-import type { Services } from '../../services';
+import { agentIds, isRunBy, type AgentId, type AgentStatus, type Definition } from '../../../core';
+import type { AgentCopies, AgentCopy, Services } from '../../services';
 import { byUser } from '../../ui/commands/targets';
 
 type Needs = Pick<Services, 'agents' | 'editorCopies' | 'servers'>;
@@ -8,7 +8,7 @@ type Needs = Pick<Services, 'agents' | 'editorCopies' | 'servers'>;
 export const hooksSetting = 'chat.useHooks';
 
 /** What the last trial of each agent's hook showed. Nothing is tried until someone asks. */
-export class AgentStatuses {
+export class AgentStatuses implements AgentCopies {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
   private readonly checked = new Map<AgentId, AgentStatus>();
@@ -31,6 +31,15 @@ export class AgentStatuses {
 
   get hasUnapprovedServers(): boolean {
     return this.services.servers.all.some(({ status }) => status === 'pending-approval');
+  }
+
+  copiesOf(definition: Definition): AgentCopy[] {
+    return this.found.flatMap(({ id: agent, connection }) => {
+      if (!isRunBy(agent, definition)) return [];
+      if (connection.kind !== 'connected') return { agent };
+      const kept = connection.ownCopies.find(({ names }) => names.includes(definition.name));
+      return kept ? { agent, despiteConnection: kept.reason } : [];
+    });
   }
 
   isChanging(agent: AgentId): boolean {

@@ -10,7 +10,7 @@ import { definitionOf, registerOnServer, serverItem } from '../../ui/pickers/pic
 
 type Needs = Pick<
   Services,
-  'approvals' | 'config' | 'dialogs' | 'host' | 'permissions' | 'servers' | 'values'
+  'approvals' | 'config' | 'dialogs' | 'host' | 'permissions' | 'sandboxes' | 'servers' | 'values'
 >;
 
 async function pickPending(target: unknown, services: Needs): Promise<ServerSnapshot[]> {
@@ -39,7 +39,7 @@ async function approveServers(target: unknown, services: Needs): Promise<void> {
   if (!servers.all.some(onServer.approveServers)) tell('No server is waiting for approval.');
   const definitions = (await pickPending(target, services)).map(definitionOf);
   const { confirmEntries } = await import('../../ui/questions/confirm-entries');
-  await confirmEntries(definitions, services, typeof target !== 'string');
+  await services.sandboxes.turnOn(await confirmEntries(definitions, services, typeof target !== 'string'));
   await services.approvals.approve(definitions, byUser);
 }
 

@@ -21,7 +21,7 @@ import { confirmReplacing, confirmSharing, definitionsOf, writeServers, type Und
 
 type Needs = Pick<
   Services,
-  'approvals' | 'config' | 'dialogs' | 'files' | 'host' | 'permissions' | 'servers' | 'values'
+  'approvals' | 'config' | 'dialogs' | 'files' | 'host' | 'permissions' | 'sandboxes' | 'servers' | 'values'
 >;
 
 /**
@@ -38,7 +38,7 @@ export async function addDrafts(
   const names = [...entries.keys()].join(', ');
   const source = await pickScope(`Add ${names}`, services, { first: drafts[0]?.scope });
   const definitions = definitionsOf(entries, source);
-  if (isUnseen) await confirmEntries(definitions, services);
+  const sandboxed = isUnseen ? await confirmEntries(definitions, services) : [];
   if (source.shared) await confirmSharing(definitions, services);
   await files.requireSaved(source.path);
   await confirmReplacing(entries, source, services);
@@ -47,6 +47,7 @@ export async function addDrafts(
     const inputs = drafts.find(({ name }) => name === definition.name)?.inputs ?? [];
     answers.set(definition, await askInputs(definition, inputs, services));
   }
+  await services.sandboxes.turnOn(sandboxed);
   const undoStoring = new Map<string, Undo>();
   for (const [definition, given] of answers) {
     const undo = await storeAnswers(definition, given, services);

@@ -20,7 +20,7 @@ import { addDrafts } from './add-drafts';
 
 type Needs = Pick<
   Services,
-  'approvals' | 'config' | 'dialogs' | 'files' | 'host' | 'permissions' | 'servers' | 'values'
+  'approvals' | 'config' | 'dialogs' | 'files' | 'host' | 'permissions' | 'sandboxes' | 'servers' | 'values'
 >;
 
 interface Way extends vscode.QuickPickItem {

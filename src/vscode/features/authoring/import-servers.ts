@@ -22,7 +22,7 @@ import { definitionsOf } from './write-servers';
 
 type Needs = Pick<
   Services,
-  'approvals' | 'config' | 'dialogs' | 'files' | 'host' | 'permissions' | 'servers' | 'values'
+  'approvals' | 'config' | 'dialogs' | 'files' | 'host' | 'permissions' | 'sandboxes' | 'servers' | 'values'
 >;
 
 const title = 'Import Servers';

@@ -39,7 +39,7 @@ import {
 
 type Needs = Pick<
   Services,
-  'approvals' | 'config' | 'dialogs' | 'files' | 'host' | 'permissions' | 'servers' | 'values'
+  'approvals' | 'config' | 'dialogs' | 'files' | 'host' | 'permissions' | 'sandboxes' | 'servers' | 'values'
 >;
 
 interface Moved {
@@ -75,8 +75,8 @@ async function move(names: readonly string[], from: Source, to: Source, services
     (definition) => from.shared && !(config.workspace.trusted && services.approvals.covers(definition)),
   );
   // The user's own files need no approval, so moving an entry there is approving it.
-  if (!to.shared) await confirmEntries(unapproved, services);
-  else if (!from.shared) await confirmSharing(definitions, services, texts);
+  const sandboxed = to.shared ? [] : await confirmEntries(unapproved, services);
+  if (to.shared && !from.shared) await confirmSharing(definitions, services, texts);
   await confirmReplacing(entries, to, services);
 
   if (!isDeepStrictEqual(textsOf([...entries.keys()], await read(), from), texts))
@@ -88,7 +88,9 @@ async function move(names: readonly string[], from: Source, to: Source, services
       : [];
   const placed = new Map([...texts].map(([name, entry]) => [name, isStrict ? asStrictJson(entry) : entry]));
 
+  await services.sandboxes.turnOn(sandboxed);
   for (const definition of definitions) {
+    await services.sandboxes.prepareMove(definition, to);
     await services.servers.prepareMove(definition, to, byUser);
     if (to.shared && !unapproved.includes(definition))
       await services.approvals.approveAhead({ ...definition, source: to }, byUser);

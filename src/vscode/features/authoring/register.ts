@@ -5,7 +5,7 @@ import { registerOnServer } from '../../ui/pickers/pick-server';
 
 type Needs = Pick<
   Services,
-  'approvals' | 'config' | 'dialogs' | 'files' | 'host' | 'permissions' | 'servers' | 'values'
+  'approvals' | 'config' | 'dialogs' | 'files' | 'host' | 'permissions' | 'sandboxes' | 'servers' | 'values'
 >;
 
 // Each command loads its code when it is first run, so that activation does not have to read it.

@@ -5,7 +5,15 @@ import { registerServerTree } from './tree';
 
 type Needs = Pick<
   Services,
-  'config' | 'context' | 'documents' | 'files' | 'onChange' | 'permissions' | 'servers' | 'waiting'
+  | 'agentCopies'
+  | 'config'
+  | 'context'
+  | 'documents'
+  | 'files'
+  | 'onChange'
+  | 'permissions'
+  | 'servers'
+  | 'waiting'
 >;
 
 /** Ending what a killed window left behind can start a program, which activation itself must not. */

@@ -25,20 +25,22 @@ export function descriptionOf(...parts: (string | false | undefined)[]): string 
   return parts.filter(Boolean).join(' · ');
 }
 
-/** Without its children. */
-export function serverRow(server: ServerSnapshot, services: Needs): TreeRow {
+/** Without its children. `refusals` is the number of those among them. */
+export function serverRow(server: ServerSnapshot, refusals: number, services: Needs): TreeRow {
   const commands = commandsFor([server], services);
+  const isQuiet = server.status === 'connected' || server.status === 'disconnected';
   return {
     id: JSON.stringify([server.id]),
     target: new ServerTarget(server),
     label: oneLine(server.id, 200),
     description: descriptionOf(
+      refusals > 0 && `${refusals} refused`,
       commands.includes('acceptChanges') && 'tools changed',
       summaryOf(server, services),
       server.watchGlob !== undefined && 'watching',
       scopeOf(server.definition?.source, services.config.current.workspace.folders),
     ),
-    iconPath: statusIcons[server.status],
+    iconPath: refusals > 0 && isQuiet ? icon('warning', colors.warning) : statusIcons[server.status],
     contextValue: commands.join(' '),
     tooltip: () => serverCard(server, services),
   };

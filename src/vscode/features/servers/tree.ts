@@ -1,24 +1,29 @@
 import * as vscode from 'vscode';
-import { coalesce, count, type ServerSnapshot } from '../../../core';
+import { coalesce, count, logged, type Refusal, type ServerSnapshot } from '../../../core';
 import type { Services } from '../../services';
 import { registerCommands } from '../../ui/commands/register';
+import { RefusalTarget } from '../../ui/commands/targets';
 import { plain } from '../../ui/plain-text';
 import { KeyedTree, type TreeNode, type TreeRow } from '../../ui/tree/keyed-tree';
 import { catalogRows, filteredCatalog } from './catalog-rows';
 import { fileFaultRows, serverNoteRows } from './note-rows';
 import { serverRow, waitingRow } from './rows';
+import { sandboxRows } from './sandbox-rows';
 
 type Needs = Pick<
   Services,
-  'config' | 'context' | 'files' | 'onChange' | 'permissions' | 'servers' | 'waiting'
+  'agentCopies' | 'config' | 'context' | 'files' | 'onChange' | 'permissions' | 'servers' | 'waiting'
 >;
 
 const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 const expansionKey = 'tree.expansion.v1';
+/** An agent can be connected from the command line, in files that nothing watches. */
+const agentPollMilliseconds = 1000;
 
-/** The rows of the Servers view. Its own state is only what the user has filtered and unfolded. */
+/** The rows of the Servers view. Its own state is only what the user has filtered, dismissed and unfolded. */
 class ServerRows {
   filter = '';
+  readonly dismissed = new WeakSet<Refusal>();
 
   constructor(private readonly services: Needs) {}
 
@@ -35,6 +40,11 @@ class ServerRows {
       });
   }
 
+  /** Nothing is granted to a server that may not run. */
+  refusalsOf({ block, refusals }: ServerSnapshot): Refusal[] {
+    return block ? [] : refusals.filter((refusal) => !this.dismissed.has(refusal));
+  }
+
   roots(): TreeRow[] {
     const { services, filter } = this;
     void services.config.settle();
@@ -43,12 +53,13 @@ class ServerRows {
       (server) => !filter || Object.values(filteredCatalog(server, filter)).some((items) => items.length > 0),
     );
     const rowOf = (server: ServerSnapshot): TreeRow => {
+      const refusals = this.refusalsOf(server);
       const children = (): TreeRow[] => [
-        ...(filter ? [] : serverNoteRows(server, services)),
+        ...(filter ? [] : [...serverNoteRows(server, services), ...sandboxRows(server, refusals, services)]),
         ...catalogRows(server, filter, services),
       ];
       return this.foldable(
-        { ...serverRow(server, services), children },
+        { ...serverRow(server, refusals.length, services), children },
         all.length === 1 || server.status === 'error',
       );
     };
@@ -76,8 +87,10 @@ export function registerServerTree(services: Needs): vscode.Disposable {
     showCollapseAll: true,
   });
   const refresh = coalesce(50, () => {
-    const troubled = services.servers.all.filter(({ status }) =>
-      ['pending-approval', 'needs-auth', 'error'].includes(status),
+    const troubled = services.servers.all.filter(
+      (server) =>
+        ['pending-approval', 'needs-auth', 'error'].includes(server.status) ||
+        rows.refusalsOf(server).length > 0,
     );
     const questions = services.waiting.all.length;
     const reasons = [
@@ -104,17 +117,34 @@ export function registerServerTree(services: Needs): vscode.Disposable {
     input.onDidHide(() => input.dispose());
     input.show();
   };
+  const checkAgents = (): void => {
+    if (services.servers.all.some(({ confinement }) => confinement?.sandbox))
+      services.agentCopies.check('stale').catch(logged('The agents could not be checked', 'debug'));
+  };
+  let timer: NodeJS.Timeout | undefined;
+  const followAgents = (): void => {
+    clearInterval(timer);
+    if (view.visible) timer = setInterval(checkAgents, agentPollMilliseconds);
+  };
+  followAgents();
   refresh();
   return vscode.Disposable.from(
     view,
     refresh,
     services.onChange(['config', 'server', 'permissions'], refresh),
     services.waiting.onDidChange(refresh),
+    services.agentCopies.onDidChange(refresh),
+    view.onDidChangeVisibility(followAgents),
+    new vscode.Disposable(() => clearInterval(timer)),
     view.onDidExpandElement(({ element }) => rows.rememberFold(element, true)),
     view.onDidCollapseElement(({ element }) => rows.rememberFold(element, false)),
     registerCommands({
       filter: askFilter,
       clearFilter: () => setFilter(''),
+      dismissRefusal(target) {
+        if (target instanceof RefusalTarget) rows.dismissed.add(target.refusal);
+        refresh();
+      },
     }),
   );
 }

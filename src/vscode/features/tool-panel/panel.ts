@@ -20,6 +20,7 @@ import { ServerTarget } from '../../ui/commands/targets';
 import { tellError } from '../../ui/notifications';
 import { openWebPage } from '../../ui/open-web-page';
 import { callByHand, lastArguments, type Ending } from './call-by-hand';
+import { GrantOffers } from './grant-offers';
 
 export type Needs = Pick<
   Services,
@@ -41,6 +42,7 @@ export class ToolPanel {
   readonly panel: vscode.WebviewPanel;
   private running: { sent: JsonObject; controller: AbortController } | undefined;
   private ending: Ending | undefined;
+  private offers = new GrantOffers();
   private prefill: Prefill | undefined;
   private described = '';
 
@@ -67,7 +69,10 @@ export class ToolPanel {
     const { webview } = this.panel;
     const address = (file: string): string =>
       webview.asWebviewUri(vscode.Uri.joinPath(dist, file)).toString();
-    const update = coalesce(100, () => this.describe());
+    const update = coalesce(100, () => {
+      this.describe();
+      this.postOffers();
+    });
     const listeners = vscode.Disposable.from(
       update,
       services.onChange(['server', 'permissions'], update),
@@ -94,8 +99,20 @@ export class ToolPanel {
   /** Fills the form, and shows how a call with those arguments ended. */
   present(prefill: Prefill, ending: Ending | undefined): void {
     this.prefill = prefill;
-    this.ending = ending;
+    this.keep(ending);
     this.restore();
+  }
+
+  private keep(ending: Ending | undefined): void {
+    this.ending = ending;
+    this.offers = new GrantOffers(ending, this.services.servers.find(this.tool.serverId));
+  }
+
+  private postOffers(): void {
+    this.post({
+      type: 'offers',
+      offers: this.offers.shownFor(this.services.servers.find(this.tool.serverId)),
+    });
   }
 
   private post(message: ToPanel | LargeResult): void {
@@ -103,6 +120,7 @@ export class ToolPanel {
   }
 
   private postEnding(ending: Ending): void {
+    this.postOffers();
     if (ending.type === 'failed') {
       this.post(ending);
       return;
@@ -164,6 +182,8 @@ export class ToolPanel {
           .catch(logged(`${tool.serverId} was not listed again`, 'debug'));
       case 'cancel':
         return this.running?.controller.abort();
+      case 'allow':
+        return this.offers.allow(message.id, services.servers.get(tool.serverId));
       case 'save':
         return services.saveCall(tool, message.arguments);
       case 'openResource':
@@ -201,6 +221,7 @@ export class ToolPanel {
     });
     if (this.running !== running) return;
     this.running = undefined;
-    this.postEnding((this.ending = ending));
+    this.keep(ending);
+    this.postEnding(ending);
   }
 }

@@ -1,4 +1,4 @@
-import { allVariables, textsOf, type ServerSnapshot } from '../../../core';
+import { allVariables, sandboxObstacleOf, textsOf, type ServerSnapshot } from '../../../core';
 import type { Services } from '../../services';
 
 type Needs = Pick<Services, 'permissions'>;
@@ -16,6 +16,7 @@ export function variablesOf({ definition }: ServerSnapshot): string[] {
 const isUp: Test = ({ status }) => status === 'connected' || status === 'connecting';
 const isWritten: Test = ({ definition }) => definition !== undefined;
 const isLoadable: Test = ({ definition }) => definition?.entry !== undefined;
+const isSandboxed: Test = ({ confinement }) => confinement?.sandbox !== undefined;
 const hasTools: Test = ({ tools }) => tools.length > 0;
 const hasChanges: Test = (server, services) =>
   server.tools.some((tool) => services.permissions.hasChanged(server, tool));
@@ -42,6 +43,10 @@ export const onServer = {
   watchServer: (server) =>
     !server.block && server.definition?.entry?.type === 'stdio' && server.watchGlob === undefined,
   unwatchServer: (server) => server.watchGlob !== undefined,
+  runInSandbox: ({ definition, confinement }) =>
+    definition?.entry?.type === 'stdio' && !confinement?.sandbox && !sandboxObstacleOf(definition.entry),
+  runWithoutSandbox: isSandboxed,
+  editGrants: isSandboxed,
   exposeTools: hasTools,
   showChanges: hasChanges,
   acceptChanges: hasChanges,

@@ -1,4 +1,12 @@
-import type { AgentId, CallOrigin, Catalog, CatalogTool, PastCall, ServerSnapshot } from '../../../core';
+import type {
+  AgentId,
+  CallOrigin,
+  Catalog,
+  CatalogTool,
+  PastCall,
+  Refusal,
+  ServerSnapshot,
+} from '../../../core';
 import type { WaitingQuestion } from '../questions/waiting';
 
 // What a command is run on. Other code cannot make an instance of a class that it cannot reach, which is
@@ -31,6 +39,13 @@ export class PromptTarget {
   constructor(
     readonly server: ServerSnapshot,
     readonly prompt: Catalog['prompts'][number],
+  ) {}
+}
+
+export class RefusalTarget {
+  constructor(
+    readonly server: ServerSnapshot,
+    readonly refusal: Refusal,
   ) {}
 }
 

@@ -1,31 +1,103 @@
-import { describeEntries, type Definition } from '../../../core';
+import {
+  confinementOf,
+  describeConfinement,
+  describeEntries,
+  sandboxObstacleOf,
+  settingKeyOf,
+  type Definition,
+} from '../../../core';
 import type { Services } from '../../services';
 import { answered } from '../cancellation';
 
 type Needs = Pick<Services, 'approvals' | 'config' | 'dialogs' | 'host' | 'permissions' | 'values'>;
 
-/** Shows exactly what the entries would run. It rejects with a `CancellationError` unless the user agrees. */
+/** A line break in a name or a path must not pose as a further line of the dialog. */
+const shown = (text: string): string => (/[\r\n]/.test(text) ? JSON.stringify(text) : text);
+
+const namesOf = (definitions: readonly Definition[]): string =>
+  definitions.map(({ name }) => shown(name)).join(', ');
+
+/** What an entry or the settings would grant it, once its sandbox is on. */
+function grantsInSandbox(definition: Definition, { config: { current }, host }: Needs): string[] {
+  const values = { sandbox: { [settingKeyOf(definition, host.home)]: true } };
+  const settings = [
+    ...current.workspace.settings,
+    { label: '', path: '', pointer: [], shared: false, values },
+  ];
+  const { sandbox } = confinementOf(
+    definition,
+    { ...current, workspace: { ...current.workspace, settings } },
+    host,
+  );
+  const abilities = [
+    ...(sandbox?.allowWrite ?? []).map((path) => `write to ${path}`),
+    ...(sandbox?.allowRead ?? []).map((path) => `read ${path}`),
+    ...(sandbox?.allowedDomains ?? []).map((name) => `reach ${name}`),
+  ];
+  return abilities.map((ability) => shown(`There, ${definition.name} may still ${ability}`));
+}
+
+function warningOf(all: readonly Definition[], loose: readonly Definition[]): string[] {
+  if (loose.length === 0) return [];
+  if (loose.length === all.length)
+    return ['A program runs with your rights, and gets all of your environment.'];
+  return [`A program runs with your rights, and gets all of your environment: ${namesOf(loose)}.`];
+}
+
+function offerOf(loose: readonly Definition[], holdable: readonly Definition[], services: Needs): string[] {
+  if (holdable.length === 0) return [];
+  const others = loose.filter((definition) => !holdable.includes(definition));
+  const lines = [
+    'In a sandbox, it cannot read the usual places of credentials, and writes your files or reaches a host only where that is granted.',
+    ...holdable.flatMap((definition) => grantsInSandbox(definition, services)),
+    ...(others.length > 0
+      ? [`The sandbox cannot hold ${namesOf(others)}, which either choice runs outside.`]
+      : []),
+  ];
+  return [lines.join('\n')];
+}
+
+/**
+ * Shows exactly what the entries would run. It rejects with a `CancellationError` unless the user agrees, and
+ * resolves with those that they want in a sandbox. The caller turns that on before anything can start them.
+ */
 export async function confirmEntries(
   definitions: readonly Definition[],
   services: Needs,
   mayTakeFocus = true,
-): Promise<void> {
-  const { dialogs } = services;
+): Promise<Definition[]> {
+  const { config, dialogs, host } = services;
   const [first, second] = definitions;
-  if (!first) return;
+  if (!first) return [];
 
-  const runsHere = definitions.some(
-    ({ entry }) => entry?.type === 'stdio' || entry?.headersHelper !== undefined,
+  const reachOf = (): string =>
+    JSON.stringify(definitions.map((each) => describeConfinement(confinementOf(each, config.current, host))));
+  const reach = reachOf();
+  const loose = definitions.filter((definition) =>
+    definition.entry?.type === 'stdio'
+      ? !confinementOf(definition, config.current, host).sandbox
+      : definition.entry?.headersHelper !== undefined,
   );
-  const warning = runsHere ? ['A program runs with your rights, and gets all of your environment.'] : [];
+  const holdable = loose.filter(({ entry }) => entry?.type === 'stdio' && !sandboxObstacleOf(entry));
   const question = dialogs.ask(
     {
       title: second ? `Approve ${definitions.length} MCP servers?` : `Approve the MCP server ${first.name}?`,
-      detail: [describeEntries(definitions, services), ...warning].join('\n\n'),
-      choices: ['Approve'],
+      detail: [
+        describeEntries(definitions, services),
+        ...warningOf(definitions, loose),
+        ...offerOf(loose, holdable, services),
+      ].join('\n\n'),
+      choices: holdable.length > 0 ? ['Approve', 'Approve in Sandbox'] : ['Approve'],
       isDangerous: true,
     },
     { mayTakeFocus },
   );
-  await answered(question);
+  const choice = await answered(question);
+  // An approval holds the entry as it was shown, but settings and links decide how far that reaches.
+  await config.settle();
+  if (reachOf() !== reach)
+    throw new Error(
+      'The roots or the sandbox changed while you were asked, so nothing was approved. Try again.',
+    );
+  return choice === 'Approve in Sandbox' ? holdable : [];
 }
