@@ -1,14 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { basename, dirname } from 'node:path';
-import { agentLabels, oneLine, type Refusal, type ServerSnapshot } from '../../../core';
+import { basename, dirname, join, relative } from 'node:path';
+import * as vscode from 'vscode';
+import { agentLabels, isInside, oneLine, type Refusal, type ServerSnapshot } from '../../../core';
 import type { AgentCopy, Services } from '../../services';
 import { AgentTarget, RefusalTarget } from '../../ui/commands/targets';
 import { card } from '../../ui/plain-text';
 import { abilityOf } from '../../ui/refusals';
 import { colors, icon } from '../../ui/tree/icons';
 import type { TreeRow } from '../../ui/tree/keyed-tree';
+import { descriptionOf } from './rows';
 
-type Needs = Pick<Services, 'agentCopies'>;
+type Needs = Pick<Services, 'agentCopies' | 'host'>;
 
 /** The editor turns a row's id into its target for whoever runs a command with it, so these ids cannot be guessed. */
 const salt = randomUUID();
@@ -19,8 +21,15 @@ const titles: Record<Refusal['kind'], string> = {
   read: 'Read refused',
 };
 
+/** The folder that holds a path, as short as it can be said. Empty for the workspace's own. */
+function placeOf(path: string, home: string): string {
+  const folder = dirname(vscode.workspace.asRelativePath(path));
+  if (folder === '.') return '';
+  return folder === dirname(path) && isInside(home, folder) ? join('~', relative(home, folder)) : folder;
+}
+
 /** It names what Allow would grant, which can be the folder of the file that was refused. */
-function refusalRow(server: ServerSnapshot, refusal: Refusal): TreeRow {
+function refusalRow(server: ServerSnapshot, refusal: Refusal, { host }: Needs): TreeRow {
   const { kind, target, message, grant } = refusal;
   const subject = grant?.item ?? target;
   const isHost = kind === 'host';
@@ -28,7 +37,9 @@ function refusalRow(server: ServerSnapshot, refusal: Refusal): TreeRow {
     id: JSON.stringify([server.key, salt, kind, subject]),
     target: new RefusalTarget(server, refusal),
     label: oneLine(isHost ? subject : basename(subject) || subject, 300),
-    description: isHost ? 'refused' : oneLine(`${kind} refused · ${dirname(subject)}`, 300),
+    description: isHost
+      ? 'refused'
+      : descriptionOf(`${kind} refused`, oneLine(placeOf(subject, host.home), 300)),
     iconPath: icon(isHost ? 'globe' : kind === 'write' ? 'edit' : 'eye-closed', colors.warning),
     contextValue: grant ? 'allowRefusal dismissRefusal' : 'dismissRefusal',
     command: { name: 'reviewRefusal', title: 'Review' },
@@ -70,6 +81,6 @@ export function sandboxRows(server: ServerSnapshot, refusals: readonly Refusal[]
   // A new refusal goes last, so that no row moves under the pointer.
   return [
     ...needs.agentCopies.copiesOf(definition).map((copy) => copyRow(server, copy)),
-    ...refusals.map((refusal) => refusalRow(server, refusal)),
+    ...refusals.map((refusal) => refusalRow(server, refusal, needs)),
   ];
 }

@@ -12,7 +12,7 @@ import { sandboxRows } from './sandbox-rows';
 
 type Needs = Pick<
   Services,
-  'agentCopies' | 'config' | 'context' | 'files' | 'onChange' | 'permissions' | 'servers' | 'waiting'
+  'agentCopies' | 'config' | 'context' | 'files' | 'host' | 'onChange' | 'permissions' | 'servers' | 'waiting'
 >;
 
 const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;

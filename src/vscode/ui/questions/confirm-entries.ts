@@ -34,7 +34,7 @@ function grantsInSandbox(definition: Definition, { config: { current }, host }: 
     ...(sandbox?.allowRead ?? []).map((path) => `read ${path}`),
     ...(sandbox?.allowedDomains ?? []).map((name) => `reach ${name}`),
   ];
-  return abilities.map((ability) => shown(`There, ${definition.name} may still ${ability}`));
+  return abilities.map((ability) => shown(`Granted: ${definition.name} may ${ability}`));
 }
 
 function warningOf(all: readonly Definition[], loose: readonly Definition[]): string[] {
