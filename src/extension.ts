@@ -102,6 +102,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<Patchb
   context.subscriptions.push(
     extensionLog.register(),
     registerUi(ui),
+    files.register(),
     watchConfig(patchbay),
     ...features.map((register) => register(services)),
   );

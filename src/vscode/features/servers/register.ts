@@ -10,6 +10,7 @@ type Needs = Pick<
   | 'context'
   | 'documents'
   | 'files'
+  | 'host'
   | 'onChange'
   | 'permissions'
   | 'servers'

@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import {
   editOnDisk,
   isSamePath,
+  logged,
   messageOf,
   Queue,
   readText,
@@ -23,6 +24,11 @@ function tabsOf(uri: vscode.Uri): vscode.Tab[] {
   return allTabs().filter((tab) => urisOf(tab).map(String).includes(String(uri)));
 }
 
+/** code-server does not watch the user's settings. Removing a setting that is not there makes any editor read them again. */
+async function rereadUserSettings(): Promise<void> {
+  await vscode.workspace.getConfiguration().update('patchbay.none', undefined, true);
+}
+
 /** Shows and edits the files that hold servers, rules and saved calls. */
 export class Files {
   private readonly changes = new Queue();
@@ -32,6 +38,14 @@ export class Files {
     readonly userSettings: string,
     private readonly dialogs: Dialogs,
   ) {}
+
+  /** Without this, a grant or a rule that the user takes out in a tab of `show` would go on holding in code-server. */
+  register(): vscode.Disposable {
+    return vscode.workspace.onDidSaveTextDocument((document) => {
+      if (document.uri.scheme === 'file' && this.isAt(document, this.userSettings))
+        rereadUserSettings().catch(logged('The editor did not read the user settings again'));
+    });
+  }
 
   /** The path by which the core knows a document. */
   pathOf({ uri }: vscode.TextDocument): string | undefined {
@@ -168,8 +182,7 @@ export class Files {
     if (!this.config.current.workspace.settings.some((level) => level.path === path)) return saving;
     if (path === this.userSettings) {
       const change = await saving;
-      // code-server does not watch this file. Removing a setting that is not there makes any editor read it again.
-      await vscode.workspace.getConfiguration().update('patchbay.none', undefined, true);
+      await rereadUserSettings();
       return change;
     }
     await catchUp(vscode.workspace.onDidChangeConfiguration, () =>
