@@ -1,26 +1,25 @@
 import * as vscode from 'vscode';
-import { log, messageOf, type CallOrigin, type ServerSnapshot } from '../../core';
+import { log, messageOf, shorten, type CallOrigin, type ServerSnapshot } from '../../core';
 import type { Services } from '../services';
 import { byUser, RefusalTarget, ServerTarget } from './commands/targets';
 import { tellError, type Actions } from './notifications';
-import { plain } from './plain-text';
 import { abilityOf, grantableIn } from './refusals';
 
-/** The ways past a sandbox that kept a server from starting. */
-function sandboxActions(server: ServerSnapshot, message: string): Actions {
+/** The way past a sandbox that kept a server from starting. A button is too short to say what it grants. */
+function withSandboxStep(message: string, server: ServerSnapshot): { text: string; actions: Actions } {
   const run = (command: string, target: object) => () =>
     vscode.commands.executeCommand(`patchbay.${command}`, target);
   const [refusal] = server.block ? [] : grantableIn([message], server);
   if (refusal)
     return {
-      [plain(`Allow It to ${abilityOf(refusal.grant)}`)]: run(
-        'allowRefusal',
-        new RefusalTarget(server, refusal),
-      ),
+      text: `${shorten(message, 500)} Allow lets it ${abilityOf(refusal.grant)}.`,
+      actions: { Allow: run('allowRefusal', new RefusalTarget(server, refusal)) },
     };
-  return server.confinement?.sandbox && message.includes('Run Without Sandbox')
-    ? { 'Run Without Sandbox…': run('runWithoutSandbox', new ServerTarget(server)) }
-    : {};
+  const isStuck = server.confinement?.sandbox && message.includes('Run Without Sandbox');
+  return {
+    text: message,
+    actions: isStuck ? { 'Run Without Sandbox…': run('runWithoutSandbox', new ServerTarget(server)) } : {},
+  };
 }
 
 /** Starts a server, or starts it again. A failure is shown with its next step. */
@@ -42,10 +41,11 @@ export async function startServer(
         : server.status === 'needs-auth'
           ? ['Sign In', 'signIn']
           : ['Show Server Log', 'showLog'];
-    tellError(`${server.id}: ${messageOf(error)}`, {
+    const { text, actions } = withSandboxStep(messageOf(error), server);
+    tellError(`${server.id}: ${text}`, {
       [label]: () => vscode.commands.executeCommand(`patchbay.${command}`, new ServerTarget(server)),
       // A key presses the first button, so these come after it.
-      ...sandboxActions(server, messageOf(error)),
+      ...actions,
     });
   });
 }

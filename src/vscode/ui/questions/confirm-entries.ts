@@ -44,6 +44,14 @@ function warningOf(all: readonly Definition[], loose: readonly Definition[]): st
   return [`A program runs with your rights, and gets all of your environment: ${namesOf(loose)}.`];
 }
 
+/** An entry can ask for a sandbox where none can run. */
+function obstaclesOf(sandboxed: readonly Definition[]): string[] {
+  return sandboxed.flatMap(({ name, entry }) => {
+    const obstacle = entry?.type === 'stdio' ? sandboxObstacleOf(entry) : undefined;
+    return obstacle === undefined ? [] : `${shown(name)} will not start in its sandbox. ${obstacle}`;
+  });
+}
+
 function offerOf(loose: readonly Definition[], holdable: readonly Definition[], services: Needs): string[] {
   if (holdable.length === 0) return [];
   const others = loose.filter((definition) => !holdable.includes(definition));
@@ -84,6 +92,7 @@ export async function confirmEntries(
       title: second ? `Approve ${definitions.length} MCP servers?` : `Approve the MCP server ${first.name}?`,
       detail: [
         describeEntries(definitions, services),
+        ...obstaclesOf(definitions.filter((definition) => !loose.includes(definition))),
         ...warningOf(definitions, loose),
         ...offerOf(loose, holdable, services),
       ].join('\n\n'),
