@@ -59,7 +59,7 @@ function offerOf(loose: readonly Definition[], holdable: readonly Definition[], 
     'In a sandbox, it cannot read the usual places of credentials, and writes your files or reaches a host only where that is granted.',
     ...holdable.flatMap((definition) => grantsInSandbox(definition, services)),
     ...(others.length > 0
-      ? [`The sandbox cannot hold ${namesOf(others)}, which either choice runs outside.`]
+      ? [`The sandbox cannot hold ${namesOf(others)}, which will run outside it with either choice.`]
       : []),
   ];
   return [lines.join('\n')];
