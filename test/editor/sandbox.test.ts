@@ -289,6 +289,8 @@ it("runs without a sandbox that cannot hold the server, although the repository'
 
 it('names the servers that no sandbox holds, where several are approved together', async () => {
   await only({ pinned: probe('pinned'), free: { command: 'node' }, crate: { command: 'docker' } });
+  await editor.row('crate').waitFor();
+  await editor.caughtUp();
   await editor.command('Patchbay: Approve Servers…');
   await editor.choice('crate').waitFor();
   await editor.quickInput.getByRole('button', { name: 'OK' }).click();

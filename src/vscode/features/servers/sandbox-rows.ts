@@ -15,10 +15,11 @@ type Needs = Pick<Services, 'agentCopies' | 'host'>;
 /** The editor turns a row's id into its target for whoever runs a command with it, so these ids cannot be guessed. */
 const salt = randomUUID();
 
-const titles: Record<Refusal['kind'], string> = {
-  host: 'Host refused',
-  write: 'Write refused',
-  read: 'Read refused',
+const looks: Record<Refusal['kind'], { title: string; iconId: string }> = {
+  host: { title: 'Host refused', iconId: 'globe' },
+  write: { title: 'Write refused', iconId: 'edit' },
+  read: { title: 'Read refused', iconId: 'eye-closed' },
+  socket: { title: 'Socket refused', iconId: 'debug-disconnect' },
 };
 
 /** The folder that holds a path, as short as it can be said. Empty for the workspace's own. */
@@ -32,6 +33,7 @@ function placeOf(path: string, home: string): string {
 function refusalRow(server: ServerSnapshot, refusal: Refusal, { host }: Needs): TreeRow {
   const { kind, target, message, grant } = refusal;
   const subject = grant?.item ?? target;
+  const { title, iconId } = looks[kind];
   const isHost = kind === 'host';
   return {
     id: JSON.stringify([server.key, salt, kind, subject]),
@@ -40,11 +42,11 @@ function refusalRow(server: ServerSnapshot, refusal: Refusal, { host }: Needs): 
     description: isHost
       ? 'refused'
       : descriptionOf(`${kind} refused`, oneLine(placeOf(subject, host.home), 300)),
-    iconPath: icon(isHost ? 'globe' : kind === 'write' ? 'edit' : 'eye-closed', colors.warning),
+    iconPath: icon(iconId, colors.warning),
     contextValue: grant ? 'allowRefusal dismissRefusal' : 'dismissRefusal',
     command: { name: 'reviewRefusal', title: 'Review' },
-    accessibilityInformation: { label: oneLine(`${titles[kind]}: ${subject}`, 600) },
-    tooltip: () => card(titles[kind], message, grant && `Allow lets ${server.id} ${abilityOf(grant)}.`),
+    accessibilityInformation: { label: oneLine(`${title}: ${subject}`, 600) },
+    tooltip: () => card(title, message, grant && `Allow lets ${server.id} ${abilityOf(grant)}.`),
   };
 }
 
