@@ -294,8 +294,10 @@ it('names the servers that no sandbox holds, where several are approved together
   await editor.command('Patchbay: Approve Servers…');
   await editor.choice('crate').waitFor();
   await editor.quickInput.getByRole('button', { name: 'OK' }).click();
-  const question = await editor.confirm('Approve 3 MCP servers?', 'Cancel');
-  expect(question).toMatch(/your environment: free, crate\.[^]*cannot hold crate,/);
+  const question = await editor.confirm('Approve 3 MCP servers?', 'Approve in Sandbox');
+  expect(question).toMatch(/your environment: free, crate\.[^]*cannot hold crate, which will not start/);
+  await shown(editor.row('crate')).toContain('failed');
+  expect(settingOf('crate')).toEqual({ sandboxEnabled: true });
 });
 
 it('says so when the remote settings keep a change from taking effect', async () => {

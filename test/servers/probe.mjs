@@ -16,12 +16,26 @@ const tool = (name, input, run) =>
   }));
 const [path, url] = [z.string(), z.string()];
 
+/** As axios does. */
+function viaProxy(url) {
+  const { username, password } = new URL(process.env.HTTP_PROXY);
+  const credentials = btoa(`${decodeURIComponent(username)}:${password}`);
+  return {
+    path: url,
+    auth: undefined,
+    headers: { host: new URL(url).host, 'proxy-authorization': `Basic ${credentials}` },
+  };
+}
+
 tool('read', { path }, ({ path }) => readFileSync(path, 'utf8'));
 tool('write', { path, text: z.string().default('written') }, ({ path, text }) => writeFileSync(path, text));
-tool('mkdir', { path }, ({ path }) => mkdirSync(path));
+tool('mkdir', { path, recursive: z.boolean().default(false) }, ({ path, recursive }) =>
+  mkdirSync(path, { recursive }),
+);
 tool('fetch', { url }, async ({ url }) => (await fetch(url)).text());
-tool('get', { url }, async ({ url }) => {
-  const [response] = await once(http.get(url), 'response');
+tool('get', { url, namesProxy: z.boolean().default(false) }, async ({ url, namesProxy }) => {
+  const request = namesProxy ? http.get(process.env.HTTP_PROXY, viaProxy(url)) : http.get(url);
+  const [response] = await once(request, 'response');
   if (response.statusCode !== 200) throw new Error(`Status ${response.statusCode}`);
   return text(response);
 });

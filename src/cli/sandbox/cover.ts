@@ -1,19 +1,23 @@
-// On Linux a path is protected by a mount on it. That falls away when another program replaces the file, and does
+// On Linux a path is opened or protected by a mount on it. That falls away when another program replaces it, and does
 // not exist for a file that comes later.
 import { existsSync, lstatSync, watch } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isEnvFile, isInside, type SandboxOrder } from '../../core';
 
-/** Calls back when the plan no longer covers a path that it should. */
+/** Calls back when the mounts no longer follow the plan. `matches` are the paths that its patterns hide. */
 export function watchCover(
-  { home, readOnly, hidden, opened, projects }: SandboxOrder['plan'],
+  { home, writable, readOnly, hidden, opened, projects }: SandboxOrder['plan'],
+  matches: readonly string[],
   signal: AbortSignal,
   onUncovered: (path: string) => void,
 ): void {
   // The server has a home folder of its own, and what lies in a hidden folder stays hidden.
   const isExposed = (path: string): boolean =>
     dirname(path) !== home && !hidden.some((other) => other !== path && isInside(other, path));
-  const covered = new Set([...readOnly.filter((path) => existsSync(path)), ...hidden.filter(isExposed)]);
+  const covered = new Set([
+    ...[...writable, ...readOnly].filter((path) => existsSync(path)),
+    ...[...hidden, ...matches].filter(isExposed),
+  ]);
   const folders = [...new Set([...[...covered].map((path) => dirname(path)), ...projects])];
   const isNewEnvFile = (path: string): boolean =>
     isEnvFile(basename(path)) &&

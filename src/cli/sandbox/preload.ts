@@ -1,14 +1,23 @@
 // Every Node.js inside the sandbox loads this first.
 import http from 'node:http';
 import https from 'node:https';
-import { Server } from 'node:net';
+import { connect, Server, type Socket } from 'node:net';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 import type { Dispatcher } from 'undici';
 
+/** Some clients, such as axios, address the proxy themselves. */
+class TunnelAgent extends HttpsProxyAgent<string> {
+  override connect(...[request, options]: Parameters<HttpsProxyAgent<string>['connect']>): Promise<Socket> {
+    const { host, port } = options;
+    const isToProxy = `${String(host)}:${port}` === this.proxy.host;
+    return isToProxy ? Promise.resolve(connect({ host, port })) : super.connect(request, options);
+  }
+}
+
 /** The proxy is the only way out, and a Node.js before 22.21 or 24.5 ignores the variables that name it. */
 function useProxy(proxy: string): void {
-  Object.assign(http, { globalAgent: new HttpsProxyAgent(proxy) });
-  Object.assign(https, { globalAgent: new HttpsProxyAgent(proxy) });
+  Object.assign(http, { globalAgent: new TunnelAgent(proxy) });
+  Object.assign(https, { globalAgent: new TunnelAgent(proxy) });
 
   // `fetch` takes its dispatcher from this symbol. The library is large, so it loads with the first request.
   let loading: Promise<Dispatcher> | undefined;

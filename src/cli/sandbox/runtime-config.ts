@@ -15,6 +15,9 @@ export function runtimeConfigOf(order: SandboxOrder, library: Library): SandboxR
   // On Linux a hidden path takes a mount, which cannot be written. On macOS it takes a rule for each.
   const hidden = isLinux ? plan.hidden.filter((path) => existsSync(path)) : plan.hidden;
   const unwritable = hidden.filter((path) => plan.writable.some((open) => isInside(open, path)));
+  // A path that only holds hidden ones must not uncover them.
+  const isOpening = (path: string): boolean =>
+    hidden.some((each) => isInside(each, path)) || !hidden.some((each) => isInside(path, each));
   return {
     network: { allowedDomains, deniedDomains },
     filesystem: {
@@ -25,12 +28,7 @@ export function runtimeConfigOf(order: SandboxOrder, library: Library): SandboxR
         ...(isLinux ? [] : unwritable.filter((path) => path !== folders.root).map(asPattern)),
       ],
       denyRead: [...hidden.map(asPattern), ...plan.hiddenPatterns],
-      allowRead: [
-        folders.cache,
-        folders.temporary,
-        library.folder,
-        ...plan.opened.filter((path) => !hidden.some((each) => isInside(path, each))),
-      ],
+      allowRead: [folders.cache, folders.temporary, library.folder, ...plan.opened.filter(isOpening)],
     },
     seccomp: { applyPath: library.seccomp },
     javaAgentJarPath: library.javaAgent,

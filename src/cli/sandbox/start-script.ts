@@ -16,7 +16,7 @@ const canExport = (name: string): boolean =>
  */
 export function startScriptOf({ command, args, env }: SandboxOrder, preload: string): StartScript {
   const NODE_OPTIONS = [`--require ${JSON.stringify(preload)}`, env.NODE_OPTIONS].filter(Boolean).join(' ');
-  const all = Object.entries({ NODE_USE_ENV_PROXY: '1', ...env, NODE_OPTIONS });
+  const all = Object.entries({ NODE_USE_ENV_PROXY: '1', NO_PROXY: env.no_proxy ?? '', ...env, NODE_OPTIONS });
   const assignments = (isWanted: (name: string) => boolean): string[] =>
     all.flatMap(([name, value]) => (isWanted(name) ? `${name}=${value}` : []));
   const exported = assignments(canExport);
@@ -30,10 +30,12 @@ export function startScriptOf({ command, args, env }: SandboxOrder, preload: str
   const names = words.map((_, index) => `PATCHBAY_WORD_${index}`);
   const steps = [
     `set -- ${names.map((name) => `"$${name}"`).join(' ')}`,
-    // The runtime would have programs skip its proxy for this machine, which they cannot reach without it.
-    `unset NO_PROXY no_proxy ${names.join(' ')}`,
+    `unset ${names.join(' ')}`,
     `export "\${@:1:${exported.length}}"`,
     `shift ${exported.length}`,
+    // The runtime would have programs skip its proxy for all of this machine, which they cannot reach without it.
+    'export NO_PROXY="${HTTP_PROXY##*@}${NO_PROXY:+,$NO_PROXY}"',
+    'export no_proxy="$NO_PROXY"',
     'echo >&3',
     // Beside that pipe, this closes any file that the editor left open.
     'for fd in /dev/fd/*; do fd=${fd##*/}; if [ "$fd" -gt 2 ]; then eval "exec $fd>&-"; fi; done',

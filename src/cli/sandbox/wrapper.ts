@@ -30,10 +30,15 @@ function reportRefusedHosts(): void {
   });
 }
 
-async function start(order: SandboxOrder): Promise<ChildProcess> {
+async function start(order: SandboxOrder, stop: AbortController): Promise<ChildProcess> {
   const library = copyLibrary(order.folders.run);
   reportRefusedHosts();
   await SandboxManager.initialize(runtimeConfigOf(order, library));
+  if (process.platform === 'linux')
+    watchCover(order.plan, SandboxManager.getFsReadConfig().denyOnly, stop.signal, (path) => {
+      stop.abort();
+      void report({ kind: 'uncovered', path });
+    });
   const { script, variables } = startScriptOf(order, library.preload);
   const line = await SandboxManager.wrapWithSandbox(script, 'bash', undefined, undefined, {
     commandId: 'server',
@@ -51,12 +56,7 @@ async function start(order: SandboxOrder): Promise<ChildProcess> {
 
 /** Resolves with the exit code. */
 async function supervise(order: SandboxOrder, stop: AbortController): Promise<number> {
-  if (process.platform === 'linux')
-    watchCover(order.plan, stop.signal, (path) => {
-      stop.abort();
-      void report({ kind: 'uncovered', path });
-    });
-  const server = await start(order);
+  const server = await start(order, stop);
   const kill = (): void => void server.kill('SIGKILL');
   if (stop.signal.aborted) kill();
   stop.signal.addEventListener('abort', kill);

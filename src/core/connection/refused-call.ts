@@ -4,7 +4,7 @@ import type { Mask } from '../secrets/mask';
 import { Failure } from './failure';
 
 const step =
-  'Only the user can grant more: under the server in the editor\'s MCP view, or in the entry\'s "sandbox".';
+  'Only the user can allow that: under the server in the editor\'s MCP view, or in the entry\'s "sandbox".';
 /** Many servers report a failure as a short result that is not marked as one. */
 const maxPlainLength = 1000;
 
@@ -27,7 +27,7 @@ export async function requestWithRefusals<T>(
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const refused = await refusals.explain(mask.apply(error.message), position);
-    const news = refused.filter((message) => !error.message.includes(message));
+    const news = refused.map(({ message }) => message).filter((message) => !error.message.includes(message));
     throw news.length > 0 ? new Failure([error.message, ...news].join(' '), error) : error;
   }
 }
@@ -47,5 +47,9 @@ export async function callWithRefusals(
   }
   const refused = await refusals.explain(mask.apply(text), position);
   if (refused.length === 0) return result;
-  return { ...result, content: [...result.content, { type: 'text', text: [...refused, step].join(' ') }] };
+  const lines = [
+    ...refused.map(({ message }) => message),
+    ...(refused.some(({ grant }) => grant) ? [step] : []),
+  ];
+  return { ...result, content: [...result.content, { type: 'text', text: lines.join(' ') }] };
 }

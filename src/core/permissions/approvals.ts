@@ -22,6 +22,9 @@ export interface Approval {
   reach?: unknown;
 }
 
+/** Approves no entry. It keeps the sandbox of one that only Claude Code's settings approve. */
+const onlyReach: Approval = { fingerprint: '', entry: {} };
+
 function isApproval(value: unknown): value is Approval {
   return (
     hasStrings(value, 'fingerprint') &&
@@ -76,7 +79,7 @@ export class Approvals {
     config: Config,
     confinement = confinementOf(definition, config, this.machine),
   ): string[] {
-    return wideningsOf(readReach(this.earlier(definition)?.reach), confinement);
+    return wideningsOf(readReach(this.stored.get(entryKey(definition))?.reach), confinement);
   }
 
   /** Whether the entry is approved, apart from its roots and its sandbox. */
@@ -97,7 +100,8 @@ export class Approvals {
   }
 
   earlier(definition: Definition): Approval | undefined {
-    return this.stored.get(entryKey(definition));
+    const approval = this.stored.get(entryKey(definition));
+    return approval?.fingerprint === onlyReach.fingerprint ? undefined : approval;
   }
 
   async approve(definition: Definition, config: Config): Promise<void> {
@@ -113,10 +117,11 @@ export class Approvals {
   }
 
   /** A tighter sandbox needs no approval. The user relies on it from then on, so the way back needs one. */
-  async keepTighter(definition: Definition, confinement: Confinement): Promise<void> {
-    const approval = this.earlier(definition);
+  async keepTighter(definition: Definition, config: Config, confinement: Confinement): Promise<void> {
+    const approval = this.stored.get(entryKey(definition)) ?? onlyReach;
     const { repository, isUsers } = confinement;
-    if (!approval || !(repository.isOn || isUsers) || confinement.sandbox?.fault !== undefined) return;
+    if (!(repository.isOn || isUsers) || confinement.sandbox?.fault !== undefined) return;
+    if (!definition.source.shared || !this.coversText(definition, config)) return;
     const approved = readReach(approval.reach);
     const sandbox = { ...repository, isOn: repository.isOn || approved.sandbox.isOn };
     if (fingerprint(approved.sandbox) === fingerprint(sandbox)) return;

@@ -73,8 +73,8 @@ function headingOf({ name, source }: Definition, { config }: Needs): string {
 
 function changesOf(definition: Definition, { approvals }: Needs): string[] {
   const earlier = approvals.earlier(definition);
-  if (!earlier || !definition.entry) return [];
-  return [...approvals.widenings(definition), ...entryChanges(earlier, definition.entry)].map(shown);
+  const edits = earlier && definition.entry ? entryChanges(earlier, definition.entry) : [];
+  return [...approvals.widenings(definition), ...edits].map(shown);
 }
 
 /**

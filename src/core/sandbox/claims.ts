@@ -51,3 +51,11 @@ export function claimsIn(text: string): Claim[] {
     })
     .slice(0, maxClaims);
 }
+
+/** SQLite names no path when it fails. */
+export const databaseError = /attempt to write a readonly database|unable to open database file/i;
+
+/** The SQLite file that an argument or a variable names. */
+export function databaseIn(text: string): string | undefined {
+  return /^(?:--?[\w-]+=)?(?:sqlite:(?:\/\/)?|file:)?(.{1,1000}\.(?:db|sqlite)3?)$/.exec(text)?.[1];
+}

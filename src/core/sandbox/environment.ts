@@ -26,7 +26,7 @@ const caches = {
 };
 
 /** The sandbox sets these to its own proxy, which is the only way out. */
-const proxyVariable = /^(?:https?|all)_proxy$/i;
+export const proxyVariable = /^(?:https?|all)_proxy$/i;
 
 /** `own` is the entry's `env`, with the variables of its `envFile`. */
 export function sandboxEnvironment(

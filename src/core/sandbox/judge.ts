@@ -8,7 +8,7 @@ import { isInside } from '../config/sources/file-paths';
 import { followLinks } from '../storage/location';
 import type { Claim } from './claims';
 import { hasGuardedName } from './closed-paths';
-import type { Plan } from './plan';
+import { coverOf, type Plan } from './plan';
 import type { Refusal } from './refusal';
 import { isHomeSetting, isWithin, kernelFolders } from './write-grants';
 
@@ -37,6 +37,10 @@ export function hostRefusal(host: string, port: number, isListed: boolean): Refu
 export interface PathContext {
   plan: Plan;
   cwd: string;
+  /** The SQLite files that its entry names. */
+  databases: readonly string[];
+  /** Where links among the home folder's dotfiles lead. */
+  dotfiles: readonly string[];
   /** Its temporary folder and its cache. */
   ownFolders: readonly string[];
   /** The folders of the user's PATH, with their links followed. */
@@ -51,13 +55,14 @@ const temporaryFolder = /^(?:\/private)?\/var\/(?:tmp|folders)\//;
 
 /** Why no click may open a folder for writing. */
 function objectionTo(folder: string, path: string, context: PathContext): string | undefined {
-  const { plan, programFolders, guarded } = context;
+  const { plan, programFolders, guarded, dotfiles } = context;
   const isInProject = isWithin(plan.projects, folder);
   if (isWithin([...plan.readOnly, ...guarded], path) || hasGuardedName(path, plan.projects))
     return 'It is protected, whatever is granted.';
   const byHand = 'If you trust that, add a folder to "allowWrite" yourself.';
   if (isInside(folder, plan.home)) return 'The home folder is never opened. Have it write to a subfolder.';
-  if (isHomeSetting(plan.home, folder)) return `That is among the dotfiles of your home folder. ${byHand}`;
+  if (isHomeSetting(plan.home, folder) || isWithin(dotfiles, path))
+    return `That is among the dotfiles of your home folder. ${byHand}`;
   if (isInProject) return undefined;
   if (plan.projects.some((project) => isInside(folder, project)))
     return `${folder} holds more than this project. ${byHand}`;
@@ -82,15 +87,18 @@ export function pathRefusal(
   }
   if (isWithin([...ownFolders, ...kernelFolders], target)) return undefined;
   const isHidden =
-    !isWithin(plan.opened, target) &&
-    (isWithin(plan.hidden, target) ||
+    coverOf(plan, target) !== undefined ||
+    (!plan.opened.includes(target) &&
       plan.hiddenPatterns.some((glob) => minimatch(target, glob, { dot: true })));
   if (isHidden) {
+    // Programs look for many files that are not there.
+    if (error === 'missing' && !isFolder && !existsSync(target)) return undefined;
     const message = `The sandbox hides ${target} from it. Only "allowRead" in the user's patchbay.sandbox setting can open a hidden path.`;
     return { kind: 'read', target, message };
   }
-  // On Linux a refused write always reads as a read-only disk.
-  if (error === 'missing' || (error === 'denied' && process.platform === 'linux')) return undefined;
+  // On Linux a refused write reads as a read-only disk. Node's recursive `mkdir` calls the folder missing.
+  if ((error === 'missing' && !isFolder) || (error === 'denied' && process.platform === 'linux'))
+    return undefined;
   if (isWithin(plan.writable, target) && !isWithin(plan.readOnly, target)) return undefined;
 
   const isItself = isFolder || (existsSync(target) && statSync(target).isDirectory());
@@ -104,4 +112,15 @@ export function pathRefusal(
   return objection === undefined
     ? { kind: 'write', target, message, grant: { list: 'allowWrite', item: folder } }
     : { kind: 'write', target, message: `${message} ${objection}` };
+}
+
+/** For a failure of SQLite, which may or may not be the sandbox's doing. */
+export function databaseRefusals(context: PathContext): Refusal[] {
+  const { databases } = context;
+  if (databases.length > 0)
+    return databases.flatMap(
+      (path) => pathRefusal({ path, error: 'read-only', isFolder: false }, context) ?? [],
+    );
+  const message = `The sandbox may have kept it from writing a database. If so, add the database's folder to "allowWrite".`;
+  return [{ kind: 'write', target: 'its database', message }];
 }

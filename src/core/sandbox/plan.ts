@@ -14,9 +14,10 @@ import {
   isEnvFile,
   managedSettings,
 } from './closed-paths';
+import { linkedFilesOf } from './home-links';
 import { entriesOf, maxScannedFolders, scan } from './scan';
 import type { Surroundings } from './surroundings';
-import { isWithin, outermost, writablePaths } from './write-grants';
+import { aroundHome, isWithin, outermost, writablePaths } from './write-grants';
 
 /** All of its paths have their links followed. */
 export interface Plan {
@@ -24,13 +25,19 @@ export interface Plan {
   writable: string[];
   /** Within the writable ones. */
   readOnly: string[];
-  /** Those of `readOnly` that are folders where they do not exist yet. */
-  readOnlyFolders: string[];
+  /** Those of `readOnly` that Patchbay would read entries from, if they existed. */
+  configFiles: string[];
   hidden: string[];
   hiddenPatterns: string[];
   /** The user's `allowRead`. */
   opened: string[];
   projects: string[];
+}
+
+/** The hidden path that keeps a server from reading this one. Of a hidden and an opened one, the nearer counts. */
+export function coverOf({ hidden, opened }: Plan, path: string): string | undefined {
+  const openings = opened.filter((open) => isInside(open, path));
+  return hidden.find((cover) => isInside(cover, path) && !openings.some((open) => isInside(cover, open)));
 }
 
 /** Linux takes a mount for each. */
@@ -81,6 +88,7 @@ function refuseUnprotected(guarded: readonly string[], { writable, readOnly, hid
 export async function planOf(
   sandbox: Sandbox,
   around: Surroundings,
+  cwd: string,
   onNotice: (notice: string) => void,
 ): Promise<Plan> {
   const home = followLinks(around.home);
@@ -92,12 +100,14 @@ export async function planOf(
   const written = around.projects.filter((folder) => !holdsHome(folder));
   const projects = real(written);
   const isLiteral = (path: string): boolean => !isPattern(path) || existsSync(path);
+  const credentials = credentialPaths(around).filter((path) => !holdsHome(path));
+  const linked = await linkedFilesOf(credentials);
   const known = [
     ...closed,
-    ...real([...credentialPaths(around), ...around.secret, ...(await secretsInHome(home))])
+    ...real([...credentials, ...linked, ...around.secret, ...(await secretsInHome(home))])
       .filter((path) => !holdsHome(path))
       .filter(isUnopened),
-    ...real(sandbox.denyRead.filter(isLiteral)).filter(isUnopened),
+    ...real(sandbox.denyRead.filter(isLiteral)).filter((path) => !opened.includes(path)),
   ];
 
   const granted = await writablePaths(sandbox.allowWrite, {
@@ -106,7 +116,9 @@ export async function planOf(
     hidden: known.filter((path) => !holdsHome(path)),
     onNotice,
   });
-  const found = await scan([...projects, ...granted], new Set(known));
+  const inOpenHome = written.length < around.projects.length ? await aroundHome(home, home) : [];
+  const ownFolder = holdsHome(cwd) ? [] : real([cwd]);
+  const found = await scan([...projects, ...granted, ...ownFolder, ...inOpenHome], new Set(known));
   if (!found.isComplete)
     onNotice(
       `Only the ${count(maxScannedFolders, 'folder')} nearest the top were searched for files that the sandbox must protect.`,
@@ -120,7 +132,7 @@ export async function planOf(
   ];
   const byPath = [
     ...around.guarded,
-    ...credentialPaths(around).filter((path) => existsSync(path) && !holdsHome(path)),
+    ...[...credentials, ...linked].filter((path) => existsSync(path)),
     ...managedSettings.filter((path) => isWithin(granted, path)),
     ...sandbox.denyWrite,
   ];
@@ -135,11 +147,12 @@ export async function planOf(
     return !isProtected;
   });
   const readOnly = outermost(real([...byName, ...byPath]).filter((path) => isWithin(writable, path)));
+  const readByUs = real(around.guarded);
   const plan: Plan = {
     home,
     writable,
     readOnly,
-    readOnlyFolders: readOnly.filter((path) => [...guardedFolders, 'hooks'].includes(basename(path))),
+    configFiles: readOnly.filter((path) => basename(path) === '.mcp.json' || readByUs.includes(path)),
     hidden: [...new Set([...known, ...real(found.envFiles).filter(isUnopened)])],
     hiddenPatterns: sandbox.denyRead.filter((path) => !isLiteral(path)),
     opened,

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { log } from '../log';
 import { uptime } from '../scheduling';
-import { claimsIn } from './claims';
-import { pathRefusal, type PathContext } from './judge';
+import { claimsIn, databaseError } from './claims';
+import { databaseRefusals, pathRefusal, type PathContext } from './judge';
 import type { Refusal } from './refusal';
 
 /** How many one error names. */
@@ -14,7 +14,7 @@ const maxClaimsPerSecond = 50;
 export class RefusalLog {
   /** Goes up with each refusal. */
   position = 0;
-  private readonly latest = new Map<string, number>();
+  private readonly latest = new Map<string, { refusal: Refusal; at: number }>();
   private budget = { since: -Infinity, left: 0 };
 
   constructor(
@@ -25,7 +25,7 @@ export class RefusalLog {
   add(refusal: Refusal | undefined): void {
     if (!refusal) return;
     this.latest.delete(refusal.message);
-    this.latest.set(refusal.message, ++this.position);
+    this.latest.set(refusal.message, { refusal, at: ++this.position });
     for (const old of [...this.latest.keys()].slice(0, -maxNamed)) this.latest.delete(old);
     this.onRefusal(refusal);
   }
@@ -34,22 +34,23 @@ export class RefusalLog {
   read(text: string): void {
     if (uptime() - this.budget.since > 1000) this.budget = { since: uptime(), left: maxClaimsPerSecond };
     if (this.budget.left <= 0) return;
-    for (const claim of claimsIn(text)) {
-      this.budget.left--;
-      try {
-        this.add(pathRefusal(claim, this.paths));
-      } catch (error) {
-        log.debug('A path that a server failed on cannot be inspected', error);
-      }
+    const claims = claimsIn(text);
+    const isOfDatabase = databaseError.test(text);
+    this.budget.left -= claims.length + Number(isOfDatabase);
+    try {
+      for (const claim of claims) this.add(pathRefusal(claim, this.paths));
+      if (isOfDatabase) for (const refusal of databaseRefusals(this.paths)) this.add(refusal);
+    } catch (error) {
+      log.debug('A path that a server failed on cannot be inspected', error);
     }
   }
 
-  since(position: number): string[] {
-    return [...this.latest].flatMap(([message, at]) => (at > position ? message : []));
+  since(position: number): Refusal[] {
+    return [...this.latest.values()].flatMap(({ refusal, at }) => (at > position ? refusal : []));
   }
 
   /** The wrapper reports a host before the server learns of it, but on another pipe, which may be read later. */
-  async explain(text: string, position: number): Promise<string[]> {
+  async explain(text: string, position: number): Promise<Refusal[]> {
     await nextTurn();
     this.read(text);
     return this.since(position);

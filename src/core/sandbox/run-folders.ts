@@ -1,8 +1,8 @@
 // What one start of a sandboxed server puts on disk, and takes away again.
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, readFile, rm, rmdir, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { hostname, tmpdir } from 'node:os';
-import { dirname, extname, isAbsolute, join } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
 import type { Machine } from '../config/workspace';
 import { fingerprint, parseJson, stringsOf, valueAt } from '../json';
 import { logged } from '../log';
@@ -10,6 +10,7 @@ import { isRunning } from '../processes';
 import { followLinks } from '../storage/location';
 import type { Plan } from './plan';
 import { entriesOf } from './scan';
+import { canStandIn, putStandIn, removeStandIn } from './stand-ins';
 
 export interface RunFolders {
   /** Holds those of every server, and is hidden from each but for its own. */
@@ -23,8 +24,6 @@ export interface RunFolders {
 }
 
 const recordName = 'run.json';
-/** Valid for every program that reads it meanwhile. */
-const emptyConfig = '{ "mcpServers": {} }\n';
 
 export function sandboxRootOf({ home, env }: Machine): string {
   const { XDG_CACHE_HOME: moved = '' } = env;
@@ -52,12 +51,6 @@ async function standInsOf(runs: readonly string[]): Promise<string[]> {
   return (await Promise.all(runs.map(readRecord))).flatMap(({ standIns }) => standIns);
 }
 
-/** One that the user has filled meanwhile is theirs. */
-async function removeStandIn(path: string): Promise<void> {
-  if (extname(path) === '') await rmdir(path);
-  else if ((await readFile(path, 'utf8')) === emptyConfig) await rm(path);
-}
-
 /** A stand-in stays while another server's sandbox rests on it. */
 export async function removeRun(run: string): Promise<void> {
   if (!existsSync(run)) return;
@@ -80,24 +73,21 @@ export async function createRun(root: string, serverKey: string, plan: Plan): Pr
   await mkdir(cache, { recursive: true, mode: 0o700 });
   const others = await runsIn(root);
   for (const other of others) if ((await readRecord(other)).isOver) await removeRun(other);
-  for (const path of plan.writable)
-    if (!existsSync(path) && extname(path) === '') await mkdir(path, { recursive: true });
+  for (const path of plan.writable) if (!existsSync(path)) await mkdir(path, { recursive: true });
 
   const [run, scratch] = await Promise.all([
     mkdtemp(join(root, 'run-')),
     mkdtemp(join(tmpdir(), 'patchbay-')),
   ]);
   const shared = await standInsOf(others);
-  const canStandIn = (path: string): boolean =>
-    existsSync(dirname(path)) && (plan.readOnlyFolders.includes(path) || extname(path) === '.json');
   const standIns = plan.readOnly.filter(
-    (path) => process.platform === 'linux' && (existsSync(path) ? shared.includes(path) : canStandIn(path)),
+    (path) =>
+      process.platform === 'linux' && (existsSync(path) ? shared.includes(path) : canStandIn(path, plan)),
   );
   const record = { version: 1, host: hostname(), owner: process.pid, scratch, standIns };
   await writeFile(join(run, recordName), JSON.stringify(record));
   const temporary = join(run, 'tmp');
   await mkdir(temporary);
-  for (const path of standIns.filter((each) => !existsSync(each)))
-    await (extname(path) === '' ? mkdir(path, { recursive: true }) : writeFile(path, emptyConfig));
+  for (const path of standIns.filter((each) => !existsSync(each))) await putStandIn(path);
   return { root, run, cache, temporary, scratch };
 }

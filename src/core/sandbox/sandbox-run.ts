@@ -15,11 +15,13 @@ import type { Enclosure } from '../connection/stdio/enclosure';
 import { messageOf } from '../errors';
 import { logged } from '../log';
 import { followLinks } from '../storage/location';
+import { databaseIn } from './claims';
 import { credentialPaths } from './closed-paths';
-import { sandboxEnvironment } from './environment';
+import { proxyVariable, sandboxEnvironment } from './environment';
+import { linkedDotfilesOf } from './home-links';
 import { hostRefusal } from './judge';
 import { sandboxObstacleOf, withoutSandbox } from './obstacle';
-import { planOf, type Plan } from './plan';
+import { coverOf, planOf, type Plan } from './plan';
 import { pathForPrograms } from './programs';
 import { wrapperCommand, type SandboxOrder, type WrapperReport } from './protocol';
 import { RefusalLog } from './refusal-log';
@@ -56,9 +58,9 @@ function requireCommand(started: Command): void {
 }
 
 /** The server would start in another folder, without a word. */
-function requireVisible(cwd: string, { hidden, opened }: Plan): void {
-  const cover = hidden.find((folder) => isInside(folder, cwd));
-  if (cover === undefined || opened.some((folder) => isInside(folder, cwd))) return;
+function requireVisible(cwd: string, plan: Plan): void {
+  const cover = coverOf(plan, cwd);
+  if (cover === undefined) return;
   throw new Failure(
     `It starts in ${cwd}, and the sandbox hides ${cover}. Add its folder to "allowRead" in your patchbay.sandbox setting. ${withoutSandbox}`,
     { field },
@@ -86,7 +88,7 @@ class SandboxRun implements Enclosure {
   }
 
   explain(failure: Failure): Failure {
-    const refused = this.refusals.since(0);
+    const refused = this.refusals.since(0).map(({ message }) => message);
     return refused.length > 0 ? new Failure([...refused, failure.message].join(' '), failure) : failure;
   }
 
@@ -100,7 +102,7 @@ class SandboxRun implements Enclosure {
       this.refusals.add(hostRefusal(report.host, report.port, report.isListed));
     else if (report.kind === 'failed') this.verdict = setUpFailure(report.reason);
     else {
-      const message = `${report.path} was created or replaced, so the server starts again in a sandbox that covers it.`;
+      const message = `${report.path} was created, replaced or removed, so the server starts again in a sandbox that covers it.`;
       this.verdict = new Failure(message, { isRoutine: true });
     }
   }
@@ -126,7 +128,7 @@ export async function prepareSandbox(
     closed: [...context.around.closed, root],
     guarded: [...context.around.guarded, ...programs, process.execPath],
   };
-  const plan = await planOf(sandbox, around, (notice) => events.onNotice(notice));
+  const plan = await planOf(sandbox, around, started.cwd, (notice) => events.onNotice(notice));
   requireVisible(followLinks(started.cwd), plan);
   const PATH = pathForPrograms(around.env.PATH, [...plan.projects, ...plan.writable]);
   const folders = await createRun(root, context.serverKey, plan).catch((error: unknown) => {
@@ -135,10 +137,15 @@ export async function prepareSandbox(
 
   const { command, args, cwd } = started;
   const { allowedDomains, deniedDomains } = sandbox;
+  const proxy = Object.keys(own).find((name) => proxyVariable.test(name) && own[name] !== around.env[name]);
+  if (proxy !== undefined)
+    events.onNotice(`The sandbox ignores ${proxy} in the entry, and uses the proxy of your own environment.`);
   const env = sandboxEnvironment(started.env, own, folders);
   const paths = {
     plan,
     cwd,
+    databases: [...args, ...Object.values(own)].flatMap((text) => databaseIn(text ?? '') ?? []),
+    dotfiles: await linkedDotfilesOf(plan.home),
     ownFolders: [folders.cache, folders.run],
     programFolders: (around.env.PATH ?? '').split(delimiter).map((folder) => followLinks(resolve(folder))),
     guarded: [...credentialPaths(around), ...around.guarded, ...sandbox.denyWrite]

@@ -1,5 +1,6 @@
 // From the paths in `allowWrite` to those that are really opened.
-import { join, relative } from 'node:path';
+import { existsSync } from 'node:fs';
+import { extname, join, relative } from 'node:path';
 import { isInside } from '../config/sources/file-paths';
 import { followLinks } from '../storage/location';
 import { entriesOf } from './scan';
@@ -23,7 +24,7 @@ export function isHomeSetting(home: string, path: string): boolean {
  * Agents keep replacing their files in the home folder, which would free those from the sandbox's hold. So a grant
  * of that folder, or of one above it, stands for the things in it, without the dotfiles.
  */
-async function aroundHome(path: string, home: string): Promise<string[]> {
+export async function aroundHome(path: string, home: string): Promise<string[]> {
   if (!isInside(path, home)) return [path];
   const children = (await entriesOf(path))
     .filter((entry) => entry.isDirectory() || entry.isFile())
@@ -57,6 +58,9 @@ export async function writablePaths(granted: readonly string[], context: GrantCo
       if (isWithin([...projects, ...realProjects], path) && !isWithin(realProjects, real))
         return drop(`a link leads from there to ${real}. Grant that path, if you mean it.`);
       if (isWithin(hidden, real)) return drop('it is hidden from the server.');
+      // A missing folder is made before the start.
+      if (!existsSync(real) && extname(real) !== '')
+        return drop('it does not exist. Create it, or grant the folder that will hold it.');
       if (isInside(real, home))
         context.onNotice(
           'The sandbox keeps the home folder itself and its dotfiles read-only. Only the other things in it can be written.',

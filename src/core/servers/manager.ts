@@ -286,7 +286,9 @@ export class ServerManager {
       earlierOrigin !== origin && fingerprint(earlier.definition?.entry) !== fingerprint(definition?.entry);
     if (definition && confinement && !block)
       this.track(
-        approvals.keepTighter(definition, confinement).catch(logged('A tighter sandbox was not saved')),
+        approvals
+          .keepTighter(definition, config.current, confinement)
+          .catch(logged('A tighter sandbox was not saved')),
       );
     if (edited || block || isReconfined) {
       const isOff = server.status === 'disabled';

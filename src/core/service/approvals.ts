@@ -9,7 +9,7 @@ import type { Core } from './core';
 export interface ApprovalService {
   /** Whether the entry may run: by an approval here, or by Claude Code's settings. */
   covers(entry: Definition): boolean;
-  /** How its roots and its sandbox reach further than was approved, a line each. */
+  /** How its roots and its sandbox reach further than was approved, a line each. None for an entry that never was. */
   widenings(entry: Definition): string[];
   /** What was last approved under the entry's name. */
   earlier(entry: Definition): Approval | undefined;
@@ -28,7 +28,10 @@ export function approvalService({
 }: Pick<Core, 'approvals' | 'servers' | 'config'>): ApprovalService {
   return {
     covers: (entry) => approvals.covers(entry, config.current),
-    widenings: (entry) => approvals.widenings(entry, config.current),
+    widenings: (entry) =>
+      approvals.earlier(entry) || approvals.coversText(entry, config.current)
+        ? approvals.widenings(entry, config.current)
+        : [],
     earlier: (entry) => approvals.earlier(entry),
     async approve(entries, origin) {
       begin(`approve ${entries.map(({ name }) => name).join(', ')}`, origin);

@@ -1,8 +1,9 @@
-import { mkdirSync, readdirSync, renameSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { open, until } from '../../support/core';
 import { filesystem, Project } from '../../support/project';
+import { needsPython, python, run } from '../../support/python';
 import { failureOf } from '../connections/setting';
 import { hasSandbox, hostAtHome, isLinux, openSandboxed, probe } from './setting';
 
@@ -133,7 +134,7 @@ describe.runIf(hasSandbox)('whatever it is granted', () => {
     ];
     for (const path of paths) {
       const line = `mkdir -p "$(dirname '${path}')"; rm -f '${path}'; echo changed > '${path}'`;
-      expect(await call('shell', { line }), path).toMatch(/^Error/);
+      expect(await call('shell', { line }), path).toMatch(/Read-only file system|Operation not permitted/);
       expect(project.has(path) && project.read(path), path).not.toBe('changed\n');
     }
     for (const name of ['.claude', '.git', 'api', project.path])
@@ -175,7 +176,7 @@ describe.runIf(hasSandbox)('whatever it is granted', () => {
     const dropped = until(bay, () => server.isReconnecting);
     replace(project, '.mcp.json', project.read('.mcp.json'));
     await dropped;
-    expect(server.failure?.message).toContain('.mcp.json was created or replaced');
+    expect(server.failure?.message).toContain('.mcp.json was created, replaced or removed');
     expect(await call('write', { path: '.mcp.json' })).toContain('It is protected, whatever is granted.');
   });
 
@@ -205,7 +206,94 @@ describe.runIf(hasSandbox)('whatever it is granted', () => {
   });
 });
 
+describe.runIf(hasSandbox)('with other set-ups', () => {
+  test('.env is hidden where the home folder is open, and in a cwd outside the workspace', async () => {
+    const host = hostAtHome();
+    const elsewhere = new Project();
+    host.folders = [host.home];
+    host.userSettings.servers = { srv: { ...probe, cwd: elsewhere.path, sandboxEnabled: true } };
+    const paths = [host.project, elsewhere].map((folder) => folder.write('.env', 'A=private'));
+    const { call } = await openSandboxed({}, host);
+    for (const path of paths) expect(await call('read', { path })).toContain('The sandbox hides');
+  });
+
+  test("a dotfile manager's real files are hidden and get no click", async () => {
+    const { call, home, server } = await openSandboxed();
+    const key = home.write('dotfiles/aws/credentials', 'private');
+    mkdirSync(home.file('.aws'));
+    symlinkSync(key, home.file('.aws/credentials'));
+    symlinkSync(dirname(home.write('dotfiles/vim/vimrc', '')), home.file('.vim'));
+    expect(await call('read', { path: key })).toContain('The sandbox hides');
+    const answer = await call('write', { path: home.file('.vim/vimrc') });
+    expect(answer).toContain('among the dotfiles');
+    expect(answer).not.toContain('can allow that');
+    await call('read', { path: home.file('.npmrc') });
+    expect(server.refusals.map(({ grant }) => grant)).toEqual([undefined, undefined]);
+  });
+
+  test.runIf(isLinux)('git does not see a stand-in, and its files are as before afterwards', async () => {
+    const host = hostAtHome();
+    const git = (...args: string[]) => run('git', args, { cwd: host.project.path });
+    await git('init');
+    const before = host.project.read('.git/info/exclude');
+    const filesystem = { allowWrite: ['.'], denyWrite: ['dist'] };
+    host.userSettings.servers = { one: { ...probe, sandboxEnabled: true, sandbox: { filesystem } } };
+    const bay = await open(host);
+    await bay.servers.start(bay.servers.get('one'));
+    expect([host.project.has('.mcp.json'), await git('status', '--short')]).toEqual([true, '']);
+    host.project.write('dist/main.js', '');
+    await bay.close();
+    expect(readdirSync(host.project.path).sort()).toEqual(['.git', 'dist']);
+    expect(host.project.read('.git/info/exclude')).toBe(before);
+  });
+
+  test.runIf(isLinux)('a clean build and a replaced match of a pattern start it again', async () => {
+    const filesystem = { allowWrite: ['out'], denyRead: ['**/*.pem'] };
+    const { call, project, bay, server } = await openSandboxed({ sandbox: { filesystem } });
+    project.write('a.pem', 'private');
+    for (const change of [
+      () => rmSync(project.file('out'), { recursive: true }),
+      () => replace(project, 'a.pem', 'private'),
+    ]) {
+      await call('env');
+      const dropped = until(bay, () => server.isReconnecting);
+      change();
+      await dropped;
+      expect(await call('write', { path: 'out/a' })).toBe('done');
+      expect(await call('read', { path: 'a.pem' })).toContain('The sandbox hides');
+    }
+  });
+});
+
 describe.runIf(hasSandbox)('grants', () => {
+  test('a deny holds within what allowRead opens', async () => {
+    const { call, project, setOwn } = await openSandboxed();
+    for (const name of ['.env', 'customers/a']) project.write(name, 'private');
+    await setOwn({ sandbox: { filesystem: { allowRead: ['.'], denyRead: ['customers'] } } });
+    expect(await call('read', { path: '.env' })).toBe('private');
+    expect(await call('read', { path: 'customers/a' })).toContain('The sandbox hides');
+  });
+
+  test('a granted file that is missing is named, and so is a write of it', async () => {
+    const { call, server } = await openSandboxed(writing('memory.json'));
+    expect(await call('write', { path: 'memory.json' })).toContain('The sandbox kept it from writing');
+    expect(server.notices).toEqual([expect.stringContaining('memory.json for writing: it does not exist')]);
+  });
+
+  test.for([['data/shop.db'], []])('SQLite, which names no path, gets a hint: %j', async (args, context) => {
+    needsPython(context);
+    const { call, allow, project, server } = await openSandboxed({ args: [...probe.args, ...args] });
+    project.write('data/shop.db', '');
+    const line = `'${python}' -c 'import sqlite3; sqlite3.connect("data/shop.db").execute("create table a(b)")'`;
+    expect(await call('shell', { line })).toMatch(
+      args.length > 0 ? /from writing .*shop\.db\./ : /writing a database/,
+    );
+    if (args.length === 0) return;
+    expect(server.refusals).toHaveLength(1);
+    await allow();
+    expect(await call('shell', { line })).toBe('');
+  });
+
   test('denyRead and denyWrite hold within what is open', async () => {
     const filesystem = {
       allowWrite: ['${workspaceFolder}/**'],
@@ -224,8 +312,11 @@ describe.runIf(hasSandbox)('grants', () => {
 
   test('a folder that it failed to make is granted by itself, and made', async () => {
     const { call, allow, project, server } = await openSandboxed();
-    await call('mkdir', { path: 'output' });
-    expect(server.refusals[0].grant?.item).toBe(project.file('output'));
+    await call('mkdir', { path: 'first' });
+    await call('mkdir', { path: 'output', recursive: true });
+    expect(server.refusals.map(({ grant }) => grant?.item)).toEqual(
+      ['first', 'output'].map((name) => project.file(name)),
+    );
     await allow();
     expect(await call('write', { path: 'output/a' })).toBe('done');
   });

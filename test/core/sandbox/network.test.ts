@@ -1,19 +1,32 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { programPath } from '../../../scripts/programs';
 import { readWindowRecords, windowsFolderIn } from '../../../src/core/gateway/channel/window-record';
 import { openWindow } from '../../cli/serve-setting';
+import { installTimeout } from '../../support/python';
 import { hasSandbox, hostAtHome, openSandboxed, website } from './setting';
 
 describe.runIf(hasSandbox)('the network', () => {
-  test("Node's http module is refused and granted like fetch", async () => {
-    const site = await website();
-    const { call, allow } = await openSandboxed();
-    expect(await call('get', { url: site.origin })).toContain(`refused it the host ${site.host}.`);
-    await allow();
-    expect(await call('get', { url: `${site.origin}/a` })).toBe('hello');
-    expect(site.paths).toEqual(['/a']);
-  });
+  test.each([
+    ['this', false],
+    ['this', true],
+    ['24', false],
+    ['24', true],
+  ])(
+    'the http module of Node.js %s is refused and granted, where the client names the proxy: %s',
+    async (version, namesProxy) => {
+      const site = await website();
+      const { call, allow } = await openSandboxed(version === '24' ? { command: programPath('node') } : {});
+      expect(await call('get', { url: site.origin, namesProxy })).toContain(
+        `refused it the host ${site.host}.`,
+      );
+      await allow();
+      expect(await call('get', { url: `${site.origin}/a`, namesProxy })).toBe('hello');
+      expect(site.paths).toEqual(['/a']);
+    },
+    installTimeout,
+  );
 
   test('a denied host stays denied beside a grant, and is not offered', async () => {
     const [site, denied] = [await website(), await website()];
@@ -27,10 +40,11 @@ describe.runIf(hasSandbox)('the network', () => {
 
   test('a connection that goes round the proxy reaches nothing', async () => {
     const site = await website();
-    const { call } = await openSandboxed({ env: { NO_PROXY: '*', HTTP_PROXY: site.origin } });
+    const { call, server } = await openSandboxed({ env: { NO_PROXY: '*', HTTP_PROXY: site.origin } });
     expect(await call('connect', { port: Number(new URL(site.origin).port) })).toMatch(/^Error/);
     expect(await call('fetch', { url: site.origin })).toMatch(/^Error/);
     expect(site.paths).toEqual([]);
+    expect(server.notices).toEqual([expect.stringContaining('ignores HTTP_PROXY in the entry')]);
   });
 
   test("it opens no socket in a folder that it may write, nor the window's", async () => {

@@ -53,6 +53,11 @@ function mainCheckoutOf(root: string): string | undefined {
     : undefined;
 }
 
+/** The folder with the files that a checkout shares with its worktrees. */
+export function gitFolderOf(root: string): string {
+  return join(mainCheckoutOf(root) ?? root, '.git');
+}
+
 /** A repository that holds the home folder, such as one of dotfiles, is no project for the folders within it. */
 export function projectOf(folder: string, home: string): Project {
   const isBelowHome = (root: string | undefined): root is string =>

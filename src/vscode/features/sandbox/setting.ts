@@ -1,4 +1,5 @@
 // Writes `patchbay.sandbox` in the user's settings. No click changes a file that the repository shares.
+import { mkdir } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import {
   changeSandboxSetting,
@@ -111,6 +112,8 @@ export async function grant(definition: Definition, refusal: Refusal, needs: Nee
   if (definition.source.shared && !approvals.covers(definition))
     throw new Error(`${definition.name} needs approval first. Approve it, then try again.`);
   const { list, item } = refusal.grant;
+  // The core makes a missing folder only where its name cannot be a file's.
+  if (list === 'allowWrite') await mkdir(item, { recursive: true });
   const items = [...confinementOf(definition, config.current, host).repository[list], item];
   const change: Change = {
     definition,

@@ -14,6 +14,8 @@ type Needs = Pick<Services, 'approvals' | 'config' | 'dialogs' | 'host' | 'permi
 /** A line break in a name or a path must not pose as a further line of the dialog. */
 const shown = (text: string): string => (/[\r\n]/.test(text) ? JSON.stringify(text) : text);
 
+const isLocal = ({ entry }: Definition): boolean => entry?.type === 'stdio';
+
 const namesOf = (definitions: readonly Definition[]): string =>
   definitions.map(({ name }) => shown(name)).join(', ');
 
@@ -55,11 +57,15 @@ function obstaclesOf(sandboxed: readonly Definition[]): string[] {
 function offerOf(loose: readonly Definition[], holdable: readonly Definition[], services: Needs): string[] {
   if (holdable.length === 0) return [];
   const others = loose.filter((definition) => !holdable.includes(definition));
+  const [local, remote] = [others.filter(isLocal), others.filter((definition) => !isLocal(definition))];
   const lines = [
     'In a sandbox, it cannot read the usual places of credentials, and writes your files or reaches a host only where that is granted.',
     ...holdable.flatMap((definition) => grantsInSandbox(definition, services)),
-    ...(others.length > 0
-      ? [`The sandbox cannot hold ${namesOf(others)}, which will run outside it with either choice.`]
+    ...(local.length > 0
+      ? [`The sandbox cannot hold ${namesOf(local)}, which will not start with that choice.`]
+      : []),
+    ...(remote.length > 0
+      ? [`The "headersHelper" of ${namesOf(remote)} runs outside it with either choice.`]
       : []),
   ];
   return [lines.join('\n')];
@@ -108,5 +114,5 @@ export async function confirmEntries(
     throw new Error(
       'The roots or the sandbox changed while you were asked, so nothing was approved. Try again.',
     );
-  return choice === 'Approve in Sandbox' ? holdable : [];
+  return choice === 'Approve in Sandbox' ? loose.filter(isLocal) : [];
 }
