@@ -13,7 +13,7 @@ const node = (fields: object) => ({ command: 'node', ...fields });
 async function textAfterEdit(before: Record<string, object>, after: object, host = new TestHost()) {
   host.project.servers(before);
   const bay = await open(host);
-  for (const { definition } of bay.servers.all) await bay.approvals.approve(definition!);
+  for (const { definition } of bay.servers.all) await bay.approvals.approve(definition!, bay.config.current);
   host.project.servers(after);
   await bay.config.reload();
   const definitions = bay.servers.all.map(({ definition }) => definition!);

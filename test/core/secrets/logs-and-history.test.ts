@@ -157,6 +157,6 @@ it('keeps the secrets of an approved entry off the disk', async () => {
     url: 'http://127.0.0.1/mcp',
     headersHelper: `get-headers --token ${secret}`,
   });
-  await bay.approvals.approve(server.definition!);
+  await bay.approvals.approve(server.definition!, bay.config.current);
   expect(storedText(host)).toContain('get-headers --token ••••');
 });

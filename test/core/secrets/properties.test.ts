@@ -150,7 +150,7 @@ it('changes no name, key or enum of a running server, and stores none that holds
       const env = { DB_PASSWORD: origin === 'entry' ? text : '${GIVEN}' };
       const { bay, server, project } = await openPlain(script, { env }, host);
       await bay.servers.start(server);
-      await bay.approvals.approve(server.definition!);
+      await bay.approvals.approve(server.definition!, bay.config.current);
 
       const args = { [at('key')]: at('enum'), note: text };
       expect(server.catalog).toMatchObject(catalogWith(`Uses ${origin === 'entry' ? '••••' : '${GIVEN}'}.`));

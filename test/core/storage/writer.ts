@@ -25,7 +25,7 @@ for (let index = 0; index < Number(count); index++) {
   const tool = { name, description: name, inputSchema: {}, definition: {} };
   core.history.record({ caller: 'cli', name, args: {}, outcome: {}, milliseconds: 0 });
   await Promise.all([
-    core.approvals.approve(server.definition!),
+    core.approvals.approve(server.definition!, core.config.current),
     core.servers.setEnabled(server, false),
     core.known.accept(shared, [tool as never]),
     core.history.flush(),
