@@ -13,7 +13,7 @@ export function watchCover(
 ): void {
   // The server has a home folder of its own, and what lies in a hidden folder stays hidden.
   const isExposed = (path: string): boolean =>
-    dirname(path) !== home && !hidden.some((other) => other !== path && isInside(other, path));
+    dirname(path) !== home && !hidden.some((other) => path.startsWith(`${other}/`));
   const covered = new Set([
     ...[...writable, ...readOnly].filter((path) => existsSync(path)),
     ...[...hidden, ...matches].filter(isExposed),
