@@ -61,6 +61,14 @@ function guardedIn(project: string): string[] {
   return [...['.mcp.json', ...guardedFolders].map((name) => join(project, name)), ...ofGit];
 }
 
+function requireFew(...lists: (readonly string[])[]): void {
+  if (lists.reduce((sum, { length }) => sum + length, 0) <= maxPaths) return;
+  throw new Failure(
+    `The sandbox would have to cover more than ${count(maxPaths, 'path')}. Grant narrower folders, or name those with many .env files in "denyRead".`,
+    { field: ['sandbox'] },
+  );
+}
+
 /** Fails where the sandbox would start, and not hold what it says. */
 function refuseUnprotected(guarded: readonly string[], { writable, readOnly, hidden }: Plan): void {
   const fail = (message: string): never => {
@@ -81,8 +89,7 @@ function refuseUnprotected(guarded: readonly string[], { writable, readOnly, hid
     fail(
       `The sandbox would take ${pattern} for a pattern. Rename it without *, ?, [ and ], or grant another folder.`,
     );
-  if (writable.length + readOnly.length + hidden.length > maxPaths)
-    fail(`The sandbox would have to cover more than ${count(maxPaths, 'path')}. Grant narrower folders.`);
+  requireFew(writable, readOnly, hidden);
 }
 
 export async function planOf(
@@ -119,6 +126,10 @@ export async function planOf(
   const inOpenHome = written.length < around.projects.length ? await aroundHome(home, home) : [];
   const ownFolder = holdsHome(cwd) ? [] : real([cwd]);
   const found = await scan([...projects, ...granted, ...ownFolder, ...inOpenHome], new Set(known));
+  requireFew(
+    found.envFiles,
+    found.guarded.filter((path) => isWithin(granted, path)),
+  );
   if (!found.isComplete)
     onNotice(
       `Only the ${count(maxScannedFolders, 'folder')} nearest the top were searched for files that the sandbox must protect.`,
@@ -128,7 +139,8 @@ export async function planOf(
     ...granted
       .filter((path) => basename(path) === '.git')
       .flatMap((git) => guardedInGit.map((name) => join(git, name))),
-    ...found.guarded,
+    // One outside the grants matters only as a link into them, so a huge project's need not all be followed.
+    ...found.guarded.filter((path, index) => index < maxPaths || isWithin(granted, path)),
   ];
   const byPath = [
     ...around.guarded,

@@ -1,18 +1,21 @@
 // From the paths in `allowWrite` to those that are really opened.
 import { existsSync } from 'node:fs';
-import { extname, join, relative } from 'node:path';
+import { dirname, extname, join, relative } from 'node:path';
 import { isInside } from '../config/sources/file-paths';
 import { followLinks } from '../storage/location';
 import { entriesOf } from './scan';
 
 export const kernelFolders = ['/proc', '/sys', '/dev'];
 
+/** For normalised paths. Long lists are compared with each other, for which `isInside` is too slow. */
 export const isWithin = (folders: readonly string[], path: string): boolean =>
-  folders.some((folder) => isInside(folder, path));
+  folders.some(
+    (folder) => path.startsWith(folder) && (folder === '/' || (path[folder.length] ?? '/') === '/'),
+  );
 
 export function outermost(paths: readonly string[]): string[] {
   const all = [...new Set(paths)];
-  return all.filter((path) => !all.some((other) => other !== path && isInside(other, path)));
+  return all.filter((path) => path === '/' || !isWithin(all, dirname(path)));
 }
 
 /** Whether it is a dotfile of the home folder, or lies in one. `Library` is macOS's place for the same. */

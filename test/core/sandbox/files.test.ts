@@ -217,6 +217,14 @@ describe.runIf(hasSandbox)('with other set-ups', () => {
     for (const path of paths) expect(await call('read', { path })).toContain('The sandbox hides');
   });
 
+  test('more files than it can cover stop the start, until their folder is hidden as a whole', async () => {
+    const opened = await openSandboxed();
+    for (let n = 0; n < 1100; n++) opened.project.write(`stages/${n}.env`, '');
+    expect((await failureOf(opened)).message).toContain('more than 1,000 paths');
+    await opened.setOwn({ sandbox: { filesystem: { denyRead: ['stages'] } } });
+    expect(await opened.call('read', { path: 'stages/1.env' })).toContain('The sandbox hides');
+  });
+
   test("a dotfile manager's real files are hidden and get no click", async () => {
     const { call, home, server } = await openSandboxed();
     const key = home.write('dotfiles/aws/credentials', 'private');
