@@ -225,5 +225,5 @@ export { holdsRounded, numberFaultIn } from './numbers/long-numbers';
 export { withTaggedNumbers } from './numbers/results';
 export { untagNumbersIn } from './numbers/tagged';
 export { Failure } from './connection/failure';
-export { count, keepSpaces, oneLine, revealHidden, shorten } from './text';
+export { count, keepSpaces, oneLine, quoteLineBreaks, revealHidden, shorten } from './text';
 export { inTurns } from './turns';

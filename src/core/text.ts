@@ -29,3 +29,8 @@ export function keepSpaces(text: string): string {
 export function count(amount: number, noun: string): string {
   return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${amount === 1 ? '' : 's'}`;
 }
+
+/** Quotes a value that has line breaks, so that it cannot pose as further lines of a dialog. */
+export function quoteLineBreaks(text: string): string {
+  return /[\r\n]/.test(text) ? JSON.stringify(text) : text;
+}

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import type { Config } from '../config/assemble';
 import { placesOf, type Definition } from '../config/entries/definition';
 import { expandVariables, type Places, type VariableScope } from '../config/entries/variables';
@@ -6,6 +5,7 @@ import { ownEnvironment } from '../config/sources/settings-env';
 import { scopeOfEntry } from '../config/variable-scope';
 import type { Machine } from '../config/workspace';
 import { isSecretName } from '../secrets/patterns';
+import { resolveFrom } from './server-call';
 
 /** In an untrusted folder even the user's own `npx` or `python -m` would pick up the repository's code. */
 export function launchPlacesOf({ source }: Pick<Definition, 'source'>, config: Config, home: string): Places {
@@ -31,8 +31,5 @@ export function publicScopeOf(
 /** A variable that is unset stays as written. */
 export function pathIn(scope: VariableScope, written: string): string {
   const { folder, home } = scope.places;
-  return resolve(
-    folder,
-    expandVariables(written, scope).replace(/^~(?=[\\/]|$)/, () => home),
-  );
+  return resolveFrom(folder, expandVariables(written, scope), home);
 }

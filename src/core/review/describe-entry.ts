@@ -8,30 +8,30 @@ import { labelOf } from '../permissions/rules';
 import { maskEntry } from '../secrets/mask';
 import { displacedBy } from '../servers/definitions-in-use';
 import type { Patchbay } from '../service/patchbay';
+import { quoteLineBreaks } from '../text';
 import { describeConfinement } from './describe-confinement';
 import { entryChanges } from './entry-changes';
 import { originOf } from './variable-origin';
 
 type Needs = Pick<Patchbay, 'approvals' | 'config' | 'host' | 'permissions' | 'values'>;
 
-/** Quotes a value that has line breaks, so that it cannot pose as further lines of the dialog. */
-const shown = (text: string): string => (/[\r\n]/.test(text) ? JSON.stringify(text) : text);
-
 function whatRuns(entry: Entry, folder: string): string[] {
   const pairs = (label: string, values: Record<string, string>, sign: string): string[] =>
-    Object.entries(values).map(([name, value]) => `${label}: ${shown(name)}${sign}${shown(value)}`);
+    Object.entries(values).map(
+      ([name, value]) => `${label}: ${quoteLineBreaks(name)}${sign}${quoteLineBreaks(value)}`,
+    );
   const optional = (label: string, value: string | undefined): string[] =>
-    value === undefined ? [] : [`${label}: ${shown(value)}`];
+    value === undefined ? [] : [`${label}: ${quoteLineBreaks(value)}`];
   if (entry.type === 'stdio') {
     return [
       `Runs: ${destinationOf(entry)}`,
-      `In: ${shown(entry.cwd ?? folder)}`,
+      `In: ${quoteLineBreaks(entry.cwd ?? folder)}`,
       ...pairs('With', entry.env, '='),
       ...optional('With the variables in', entry.envFile),
     ];
   }
   return [
-    `Connects to: ${shown(entry.url)}`,
+    `Connects to: ${quoteLineBreaks(entry.url)}`,
     ...pairs('Sends', entry.headers, ': '),
     ...optional('Runs in a shell, for its headers', entry.headersHelper),
     ...optional('Signs in at', entry.oauth?.authServerMetadataUrl),
@@ -43,7 +43,7 @@ function whereVariablesGo(definition: Definition, entry: Entry, patchbay: Needs)
   const lines = textsOf(entry).flatMap(({ text, path: [field, key] }) =>
     allVariables(text).map((variable) => {
       const place = typeof key === 'string' ? `${String(field)}.${key}` : String(field);
-      return shown(`\${${variable.name}} in ${place} ${originOf(variable, definition, patchbay)}.`);
+      return quoteLineBreaks(`\${${variable.name}} in ${place} ${originOf(variable, definition, patchbay)}.`);
     }),
   );
   return [...new Set(lines)];
@@ -58,23 +58,23 @@ function inheritedRules({ name, source }: Definition, { permissions }: Needs): s
         reaches(rule, source) &&
         prefixes.some((prefix) => `${rule.names}__`.startsWith(prefix)),
     )
-    .map(({ text, origin }) => shown(`Runs unasked: ${text}, allowed in ${origin.label}`));
+    .map(({ text, origin }) => quoteLineBreaks(`Runs unasked: ${text}, allowed in ${origin.label}`));
 }
 
 function displacement(definition: Definition, { config: { current } }: Needs): string[] {
   const whole = current.definitions.find((each) => entryKey(each) === entryKey(definition));
   const [own] = whole ? displacedBy(whole, current) : [];
-  return own ? [shown(`Takes the place of your own server ${own.name} here.`)] : [];
+  return own ? [quoteLineBreaks(`Takes the place of your own server ${own.name} here.`)] : [];
 }
 
 function headingOf({ name, source }: Definition, { config }: Needs): string {
-  return shown(`${name}, in ${labelOf(source, config.current.workspace.folders)}`);
+  return quoteLineBreaks(`${name}, in ${labelOf(source, config.current.workspace.folders)}`);
 }
 
 function changesOf(definition: Definition, { approvals }: Needs): string[] {
   const earlier = approvals.earlier(definition);
   const edits = earlier && definition.entry ? entryChanges(earlier, definition.entry) : [];
-  return [...approvals.widenings(definition), ...edits].map(shown);
+  return [...approvals.widenings(definition), ...edits].map(quoteLineBreaks);
 }
 
 /**
@@ -89,12 +89,14 @@ function detailsOf(definition: Definition, patchbay: Needs): string[] {
       entry,
       placesOf(source, patchbay.config.current.workspace.folders, patchbay.host.home).folder,
     ),
-    ...describeConfinement(confinementOf(definition, patchbay.config.current, patchbay.host)).map(shown),
+    ...describeConfinement(confinementOf(definition, patchbay.config.current, patchbay.host)).map(
+      quoteLineBreaks,
+    ),
     ...Object.entries(entry.repositoryEnv ?? {}).map(
-      ([name, value]) => `The repository's settings set: ${shown(name)}=${shown(value)}`,
+      ([name, value]) => `The repository's settings set: ${quoteLineBreaks(name)}=${quoteLineBreaks(value)}`,
     ),
     ...Object.entries(maskEntry(entry).envFileValues ?? {}).map(
-      ([name, value]) => `Its "envFile" sets: ${shown(name)}=${shown(value)}`,
+      ([name, value]) => `Its "envFile" sets: ${quoteLineBreaks(name)}=${quoteLineBreaks(value)}`,
     ),
     ...whereVariablesGo(definition, entry, patchbay),
     ...displacement(definition, patchbay),
@@ -109,7 +111,7 @@ function detailsOf(definition: Definition, patchbay: Needs): string[] {
 export function describeEntries(definitions: readonly Definition[], patchbay: Needs): string {
   const changes = definitions.flatMap((definition) => {
     const lines = changesOf(definition, patchbay);
-    const subject = definitions.length > 1 ? shown(definition.name) : 'it';
+    const subject = definitions.length > 1 ? quoteLineBreaks(definition.name) : 'it';
     return lines.length > 0 ? [[`Changed since you approved ${subject}:`, ...lines]] : [];
   });
   const details = definitions.map((definition) => [

@@ -1,6 +1,7 @@
 // From a server's grants to the paths that its sandbox opens, hides and keeps read-only.
 import { existsSync, lstatSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { isPattern } from '../config/entries/sandbox-keys';
 import { isInside } from '../config/sources/file-paths';
 import type { Sandbox } from '../confinement/sandbox';
 import { Failure } from '../connection/failure';
@@ -42,7 +43,6 @@ export function coverOf({ hidden, opened }: Plan, path: string): string | undefi
 
 /** Linux takes a mount for each. */
 const maxPaths = 1000;
-const isPattern = (path: string): boolean => /[*?[\]]/.test(path);
 const real = (paths: readonly string[]): string[] => [...new Set(paths.map((path) => followLinks(path)))];
 
 /** Claude Code leaves copies of `.claude.json` beside it. */
@@ -148,17 +148,18 @@ export async function planOf(
     ...managedSettings.filter((path) => isWithin(granted, path)),
     ...sandbox.denyWrite,
   ];
+  const [realByName, realByPath] = [real(byName), real(byPath)];
   // A project can itself lie in a guarded folder of another.
   const closesGrants = [
-    ...real(byPath),
-    ...real(byName).filter((path) => !projects.some((project) => isInside(path, project))),
+    ...realByPath,
+    ...realByName.filter((path) => !projects.some((project) => isInside(path, project))),
   ];
   const writable = granted.filter((path) => {
     const isProtected = isWithin(closesGrants, path) || hasGuardedName(path, projects);
     if (isProtected) onNotice(`The sandbox does not open ${path} for writing: it is protected.`);
     return !isProtected;
   });
-  const readOnly = outermost(real([...byName, ...byPath]).filter((path) => isWithin(writable, path)));
+  const readOnly = outermost([...realByName, ...realByPath].filter((path) => isWithin(writable, path)));
   const readByUs = real(around.guarded);
   const plan: Plan = {
     home,

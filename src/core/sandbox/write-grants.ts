@@ -1,6 +1,7 @@
 // From the paths in `allowWrite` to those that are really opened.
 import { existsSync } from 'node:fs';
 import { dirname, extname, join, relative } from 'node:path';
+import { isPattern } from '../config/entries/sandbox-keys';
 import { isInside } from '../config/sources/file-paths';
 import { followLinks } from '../storage/location';
 import { entriesOf } from './scan';
@@ -32,9 +33,7 @@ export async function aroundHome(path: string, home: string): Promise<string[]> 
   const children = (await entriesOf(path))
     .filter((entry) => entry.isDirectory() || entry.isFile())
     .map(({ name }) => join(path, name))
-    .filter(
-      (child) => !isHomeSetting(home, child) && !kernelFolders.includes(child) && !/[*?[\]]/.test(child),
-    );
+    .filter((child) => !isHomeSetting(home, child) && !kernelFolders.includes(child) && !isPattern(child));
   return (await Promise.all(children.map((child) => aroundHome(child, home)))).flat();
 }
 

@@ -35,6 +35,8 @@ export const sandboxLists = Object.values(mapLists((list) => list));
 
 export const maxListItems = 200;
 
+export const isPattern = (path: string): boolean => /[*?[\]]/.test(path);
+
 /** `out/**` means the folder `out`. */
 export function withoutTrailingGlob(path: string): string {
   return path.replace(/\/\*\*?$/, '/');
@@ -53,7 +55,7 @@ function hostFault(list: SandboxList, item: string): string | undefined {
 export function itemFault(list: SandboxList, item: string): string | undefined {
   if (sectionOfList[list] === 'network') return hostFault(list, item);
   if (item.trim() === '' || item.includes('\0')) return 'is no path. Name a file or a folder.';
-  return list !== 'denyRead' && /[*?[\]]/.test(withoutTrailingGlob(item))
+  return list !== 'denyRead' && isPattern(withoutTrailingGlob(item))
     ? 'is a pattern, which only "denyRead" takes. Name a file or a folder.'
     : undefined;
 }

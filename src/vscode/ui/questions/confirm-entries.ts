@@ -2,6 +2,7 @@ import {
   confinementOf,
   describeConfinement,
   describeEntries,
+  quoteLineBreaks,
   sandboxObstacleOf,
   settingKeyOf,
   type Definition,
@@ -11,13 +12,10 @@ import { answered } from '../cancellation';
 
 type Needs = Pick<Services, 'approvals' | 'config' | 'dialogs' | 'host' | 'permissions' | 'values'>;
 
-/** A line break in a name or a path must not pose as a further line of the dialog. */
-const shown = (text: string): string => (/[\r\n]/.test(text) ? JSON.stringify(text) : text);
-
 const isLocal = ({ entry }: Definition): boolean => entry?.type === 'stdio';
 
 const namesOf = (definitions: readonly Definition[]): string =>
-  definitions.map(({ name }) => shown(name)).join(', ');
+  definitions.map(({ name }) => quoteLineBreaks(name)).join(', ');
 
 /** What an entry or the settings would grant it, once its sandbox is on. */
 function grantsInSandbox(definition: Definition, { config: { current }, host }: Needs): string[] {
@@ -36,7 +34,7 @@ function grantsInSandbox(definition: Definition, { config: { current }, host }: 
     ...(sandbox?.allowRead ?? []).map((path) => `read ${path}`),
     ...(sandbox?.allowedDomains ?? []).map((name) => `reach ${name}`),
   ];
-  return abilities.map((ability) => shown(`Granted: ${definition.name} may ${ability}`));
+  return abilities.map((ability) => quoteLineBreaks(`Granted: ${definition.name} may ${ability}`));
 }
 
 function warningOf(all: readonly Definition[], loose: readonly Definition[]): string[] {
@@ -50,7 +48,9 @@ function warningOf(all: readonly Definition[], loose: readonly Definition[]): st
 function obstaclesOf(sandboxed: readonly Definition[]): string[] {
   return sandboxed.flatMap(({ name, entry }) => {
     const obstacle = entry?.type === 'stdio' ? sandboxObstacleOf(entry) : undefined;
-    return obstacle === undefined ? [] : `${shown(name)} will not start in its sandbox. ${obstacle}`;
+    return obstacle === undefined
+      ? []
+      : `${quoteLineBreaks(name)} will not start in its sandbox. ${obstacle}`;
   });
 }
 
