@@ -137,6 +137,7 @@ export class Editor extends Workbench {
 
   /** Puts the cursor into a text of the open file, and takes a quick fix there as a user does. */
   async quickFix(text: string, title: string) {
+    await this.renewGroup();
     await this.placeCursor(text);
     const { keyboard } = this.page;
     const bulb = this.page
@@ -158,6 +159,19 @@ export class Editor extends Workbench {
     // So would a new look after late diagnostics, of which nothing tells. A user tries again.
     await ask().catch(ask).catch(ask);
     await this.page.keyboard.press('Enter');
+  }
+
+  /**
+   * Moves every tab into a new group. A group that closed a file with a bulb in its gutter goes on updating that
+   * bulb, and draws none in the next file.
+   */
+  private async renewGroup() {
+    await this.evaluate(async ({ vscode: { commands, window } }) => {
+      const { document } = window.activeTextEditor!;
+      await commands.executeCommand('workbench.action.newGroupRight');
+      await commands.executeCommand('workbench.action.joinAllGroups');
+      await window.showTextDocument(document);
+    });
   }
 
   async placeCursor(text: string) {
