@@ -62,6 +62,10 @@ export default defineConfig(
           selector: 'CallExpression[callee.property.name="then"] > :function:nth-child(2)[params.length=0]',
           message: swallowed,
         },
+        {
+          selector: 'MemberExpression[property.name="showQuickPick"]',
+          message: 'Use showPick, whose list stays open when a view takes the focus.',
+        },
       ],
     },
   },

@@ -106,6 +106,16 @@ it('closes, and writes nothing, when the call is cancelled', async () => {
   expect(project.calls('fs')).not.toContain('move');
 });
 
+it('keeps asking where a rule goes when the tree takes the focus, until Escape', async () => {
+  await editor.contextMenu(editor.row('erase'), 'Deny Tool');
+  await editor.focusedBox('Deny');
+  await editor.page.locator('.part.sidebar .monaco-list').first().focus();
+  await editor.caughtUp();
+  expect(await editor.quickInput.isVisible()).toBe(true);
+  await editor.page.keyboard.press('Escape');
+  await editor.quickInput.waitFor({ state: 'hidden' });
+});
+
 it('puts a deny into the private file when the chosen one cannot be written', async () => {
   project.write('.claude/settings.json', { permissions: { deny: { wrong: true } } });
   await editor.contextMenu(editor.row('erase'), 'Deny Tool');

@@ -3,6 +3,7 @@ import { agentLabels, type AgentId } from '../../../core';
 import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
 import { tell } from '../../ui/notifications';
+import { showPick } from '../../ui/pickers/show-pick';
 import { plain } from '../../ui/plain-text';
 import type { AgentStatuses } from './statuses';
 
@@ -80,5 +81,5 @@ export async function pickAgent(statuses: AgentStatuses): Promise<AgentId> {
     title: 'Guard Agent',
     placeHolder: 'The agent to hold to your deny and ask rules, in every project',
   };
-  return (await answered(vscode.window.showQuickPick(items, options))).id;
+  return (await answered(showPick(items, options))).id;
 }

@@ -7,6 +7,7 @@ import { registerCommands } from '../../ui/commands/register';
 import { byUser, ServerTarget } from '../../ui/commands/targets';
 import { tell } from '../../ui/notifications';
 import { definitionOf, registerOnServer, serverItem } from '../../ui/pickers/pick-server';
+import { showPick } from '../../ui/pickers/show-pick';
 
 type Needs = Pick<
   Services,
@@ -24,7 +25,7 @@ async function pickPending(target: unknown, services: Needs): Promise<ServerSnap
     placeHolder: 'Pick the servers to review',
     canPickMany: true,
   } as const;
-  return (await answered(vscode.window.showQuickPick(items, options))).map(({ server }) => server);
+  return (await answered(showPick(items, options))).map(({ server }) => server);
 }
 
 async function approveServers(target: unknown, services: Needs): Promise<void> {

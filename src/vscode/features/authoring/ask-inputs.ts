@@ -9,6 +9,7 @@ import {
 } from '../../../core';
 import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
+import { showPick } from '../../ui/pickers/show-pick';
 import { plain } from '../../ui/plain-text';
 
 type Needs = Pick<Services, 'config' | 'host'>;
@@ -35,9 +36,7 @@ function askInput(server: string, input: DraftInput, suggestion: string | undefi
       description: value === suggestion ? 'default' : undefined,
       value,
     }));
-  return answered(
-    vscode.window.showQuickPick(items, { title, placeHolder: prompt, ignoreFocusOut: true }),
-  ).then(({ value }) => value);
+  return answered(showPick(items, { title, placeHolder: prompt })).then(({ value }) => value);
 }
 
 /** Asks for the inputs of a server that is being added. */

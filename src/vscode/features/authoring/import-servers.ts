@@ -16,6 +16,7 @@ import {
 import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
 import { tell } from '../../ui/notifications';
+import { showPick } from '../../ui/pickers/show-pick';
 import { plain } from '../../ui/plain-text';
 import { addDrafts } from './add-drafts';
 import { definitionsOf } from './write-servers';
@@ -36,7 +37,7 @@ async function pickFile(locations: ImportLocation[]): Promise<string> {
     locations.length > 0
       ? 'Pick the client to import from'
       : 'No file of VS Code, Copilot, Cursor, Claude Desktop or Windsurf was found';
-  const { path } = await answered(vscode.window.showQuickPick(items, { title, placeHolder }));
+  const { path } = await answered(showPick(items, { title, placeHolder }));
   return (
     path ??
     (await answered(vscode.window.showOpenDialog({ title, openLabel: 'Import' }).then((uris) => uris?.[0])))
@@ -75,11 +76,8 @@ export async function importFromClient(services: Needs): Promise<void> {
     title,
     placeHolder: 'Pick the servers to import',
     canPickMany: true,
-    ignoreFocusOut: true,
   } as const;
-  const picked = (await answered(vscode.window.showQuickPick(drafts.map(itemOf), options))).map(
-    ({ draft }) => draft,
-  );
+  const picked = (await answered(showPick(drafts.map(itemOf), options))).map(({ draft }) => draft);
   const isUsersOwn =
     locations.some((location) => location.path === path) && !folders.some((folder) => isInside(folder, path));
   if (picked.length > 0) await addDrafts(picked, services, { isUnseen: !isUsersOwn });

@@ -8,6 +8,7 @@ import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
 import { byUser } from '../../ui/commands/targets';
 import { tell } from '../../ui/notifications';
+import { showPick } from '../../ui/pickers/show-pick';
 import { askServerName } from './add-server';
 import { installAndStart } from './install-dependencies';
 import { confirmReplacing, definitionsOf, writeServers } from './write-servers';
@@ -26,9 +27,7 @@ export async function newServer(services: Needs): Promise<void> {
   if (!only) throw new Error('A new server is written into the workspace. Open a folder first.');
   const folder = another ? await answered(vscode.window.showWorkspaceFolderPick()) : only;
   const root = folder.uri.fsPath;
-  const { language } = await answered(
-    vscode.window.showQuickPick(languages, { title, placeHolder: 'Pick a language' }),
-  );
+  const { language } = await answered(showPick(languages, { title, placeHolder: 'Pick a language' }));
   const name = await askServerName(title, 'notes', (typed) => {
     if (!/^[A-Za-z][\w-]*$/.test(typed)) return 'Use letters, digits, "-" and "_", and start with a letter.';
     if (services.servers.find(typed)) return `There is a server "${typed}" already.`;

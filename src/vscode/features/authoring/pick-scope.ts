@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import * as vscode from 'vscode';
 import { isSamePath, sourceFor, type Source, type WritableScope } from '../../../core';
 import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
+import { showPick } from '../../ui/pickers/show-pick';
 import { plain } from '../../ui/plain-text';
 
 type Needs = Pick<Services, 'config' | 'host'>;
@@ -39,6 +39,6 @@ export async function pickScope(
         !isDeepStrictEqual(source.pointer, except.pointer),
     );
   if (items.length === 0) throw new Error('The other scopes belong to a project. Open a folder first.');
-  const options = { title: plain(title), placeHolder: 'Who is it for?', ignoreFocusOut: true };
-  return (await answered(vscode.window.showQuickPick(items, options))).source;
+  const options = { title: plain(title), placeHolder: 'Who is it for?' };
+  return (await answered(showPick(items, options))).source;
 }

@@ -3,6 +3,7 @@ import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
 import { registerCommands } from '../../ui/commands/register';
 import { tell } from '../../ui/notifications';
+import { showPick } from '../../ui/pickers/show-pick';
 import { plain } from '../../ui/plain-text';
 import { deniedServers, type DeniedServersSetting } from './denied-servers';
 
@@ -14,9 +15,7 @@ const toldKey = 'told.restoreEditorCopies';
 
 async function pickNames(names: readonly string[], placeHolder: string): Promise<string[]> {
   const items = [...new Set(names)].map((name) => ({ label: plain(name), picked: true, name }));
-  return (await answered(vscode.window.showQuickPick(items, { placeHolder, canPickMany: true }))).map(
-    ({ name }) => name,
-  );
+  return (await answered(showPick(items, { placeHolder, canPickMany: true }))).map(({ name }) => name);
 }
 
 async function stopCopies({ editorCopies, dialogs, servers }: Needs): Promise<void> {

@@ -4,6 +4,7 @@ import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
 import { tell } from '../../ui/notifications';
 import { pickTool } from '../../ui/pickers/pick-tool';
+import { showPick } from '../../ui/pickers/show-pick';
 import { plain } from '../../ui/plain-text';
 import { RuleFiles } from './rule-files';
 import type { RulePlace } from './rule-places';
@@ -31,7 +32,7 @@ export async function placeRule(
     place,
   }));
   const { place } = await answered(
-    vscode.window.showQuickPick(items, {
+    showPick(items, {
       title: plain(`${titles[list]} ${tool}`),
       placeHolder: 'Where to keep the rule',
     }),

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { exactRules, type CallPrompt, type CatalogTool, type ServerSnapshot } from '../../../core';
 import type { Services } from '../../services';
 import { tokenOf } from '../../ui/cancellation';
+import { showPick } from '../../ui/pickers/show-pick';
 import { plain } from '../../ui/plain-text';
 import { RuleFiles } from './rule-files';
 import type { RulePlace } from './rule-places';
@@ -88,9 +89,9 @@ export async function allowAlways(
   if (!tool) return false;
   const rules = new RuleFiles(services);
   const pick = (choices: Choice[], subject: string, placeHolder: string): Thenable<Choice | undefined> =>
-    vscode.window.showQuickPick(
+    showPick(
       choices,
-      { title: plain(`Always allow ${subject} on ${server.id}`, 120), placeHolder, ignoreFocusOut: true },
+      { title: plain(`Always allow ${subject} on ${server.id}`, 120), placeHolder },
       signal && tokenOf(signal),
     );
   const places = rules.placesFor(server).filter(({ kind }) => kind !== 'team');

@@ -10,6 +10,7 @@ import {
 } from '../../../core';
 import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
+import { showPick } from '../../ui/pickers/show-pick';
 import { plain } from '../../ui/plain-text';
 
 type Needs = Pick<Services, 'config' | 'files'>;
@@ -38,12 +39,7 @@ async function pickPlace(server: ServerSnapshot, title: string, services: Needs)
       };
     });
   const only = lists.length === 1 ? places.find(({ written }) => written) : undefined;
-  return (
-    only ??
-    answered(
-      vscode.window.showQuickPick(places.toReversed(), { title, placeHolder: 'Where to keep the list' }),
-    )
-  );
+  return only ?? answered(showPick(places.toReversed(), { title, placeHolder: 'Where to keep the list' }));
 }
 
 export async function exposeTools(server: ServerSnapshot, services: Needs): Promise<void> {
@@ -57,9 +53,7 @@ export async function exposeTools(server: ServerSnapshot, services: Needs): Prom
     name: tool.name,
   }));
   const placeHolder = 'All others, and any new ones, count as denied';
-  const picked = await answered(
-    vscode.window.showQuickPick(items, { title, placeHolder, canPickMany: true }),
-  );
+  const picked = await answered(showPick(items, { title, placeHolder, canPickMany: true }));
 
   const these = {
     label: 'Only These',
@@ -67,9 +61,6 @@ export async function exposeTools(server: ServerSnapshot, services: Needs): Prom
     names: picked.map(({ name }) => name),
   };
   const all = { label: 'All Tools, New Ones Too', description: 'Keeps no list', names: undefined };
-  const { names } =
-    picked.length < items.length
-      ? these
-      : await answered(vscode.window.showQuickPick([these, all], { title }));
+  const { names } = picked.length < items.length ? these : await answered(showPick([these, all], { title }));
   await services.files.change(path, (text) => setValue(text, pointer, names));
 }

@@ -3,6 +3,7 @@ import type { Verdict } from '../../../core';
 import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
 import { pickTool } from '../../ui/pickers/pick-tool';
+import { showPick } from '../../ui/pickers/show-pick';
 import { plain } from '../../ui/plain-text';
 import { addRule } from './add-rule';
 import { exposeTools } from './expose-tools';
@@ -23,7 +24,7 @@ export async function setPermission(target: unknown, services: Needs): Promise<v
   const { server, tool } = picked;
   const { verdict, reason } = services.permissions.decide(server, tool);
   const { list } = await answered(
-    vscode.window.showQuickPick(choices, {
+    showPick(choices, {
       title: plain(`Set Tool Permission: ${tool.name} on ${server.id}`),
       placeHolder: plain(`Now it ${effects[verdict]}. ${reason}`),
     }),

@@ -4,6 +4,7 @@ import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
 import { ToolTarget } from '../../ui/commands/targets';
 import { tell } from '../../ui/notifications';
+import { showPick } from '../../ui/pickers/show-pick';
 import { plain } from '../../ui/plain-text';
 import { addRule, placeRule, restrictionOn } from './add-rule';
 import { RuleFiles } from './rule-files';
@@ -83,9 +84,7 @@ export async function writeRule(call: PastCall, services: Needs): Promise<void> 
   const title = plain(`Write a Rule: ${tool} on ${call.server}`);
   // The hook never allows, so an allow rule would change nothing for such a call.
   const choices = choicesFor(call, listed !== undefined && call.caller !== 'agent');
-  const choice = await answered(
-    vscode.window.showQuickPick(choices, { title, placeHolder: 'What the rule does' }),
-  );
+  const choice = await answered(showPick(choices, { title, placeHolder: 'What the rule does' }));
   const { list, argument } = choice;
   if (server && listed && !argument) return addRule(list, new ToolTarget(server, listed), services);
 

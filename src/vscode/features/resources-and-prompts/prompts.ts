@@ -5,6 +5,7 @@ import type { Services } from '../../services';
 import { answered, withCancel } from '../../ui/cancellation';
 import { PromptTarget } from '../../ui/commands/targets';
 import { allPrompts, askPromptArguments } from '../../ui/pickers/prompt-arguments';
+import { showPick } from '../../ui/pickers/show-pick';
 import { plain } from '../../ui/plain-text';
 import { putContents } from './resource-documents';
 
@@ -23,7 +24,7 @@ async function fetchPrompt(
   const node =
     target instanceof PromptTarget
       ? target
-      : (await answered(vscode.window.showQuickPick(items, { placeHolder: 'Pick a prompt' }))).node;
+      : (await answered(showPick(items, { placeHolder: 'Pick a prompt' }))).node;
   const { server, prompt } = node;
   const args = await askPromptArguments(node, services);
   const { messages } = await withCancel(`Getting ${prompt.name}`, (signal) =>

@@ -6,6 +6,7 @@ import { ResourceTarget } from '../../ui/commands/targets';
 import { isShown } from '../../ui/files/documents';
 import { tell } from '../../ui/notifications';
 import { askArguments } from '../../ui/pickers/ask-arguments';
+import { showPick } from '../../ui/pickers/show-pick';
 import { plain } from '../../ui/plain-text';
 import { putContent, putContents, type Content } from './resource-documents';
 
@@ -41,7 +42,7 @@ async function takeContents(
       return { label: plain(content.uri), description: `${index + 1} of ${contents.length}`, content, index };
     });
     const options = { placeHolder: `Pick the contents to ${verb.toLowerCase()}`, canPickMany: true } as const;
-    const picked = await answered(vscode.window.showQuickPick(items, options));
+    const picked = await answered(showPick(items, options));
     // Only so many documents are held that no tab shows, so each is taken before the next is made.
     for (const { content, index } of picked)
       await take([putContent(server, content, index, services.documents)]);
@@ -98,9 +99,7 @@ async function pickResource(
     }));
   const options = { placeHolder: 'Pick a resource', matchOnDescription: true };
   const { server, resource, address } =
-    target instanceof ResourceTarget
-      ? target
-      : (await answered(vscode.window.showQuickPick(items, options))).node;
+    target instanceof ResourceTarget ? target : (await answered(showPick(items, options))).node;
   if ('uri' in resource) return { server, uri: address };
 
   const template = await readUriTemplate(address);

@@ -10,6 +10,7 @@ import {
 } from '../../../core';
 import type { Services } from '../../services';
 import { answered } from '../../ui/cancellation';
+import { showPick } from '../../ui/pickers/show-pick';
 import { plain } from '../../ui/plain-text';
 import { findSavedCallFiles } from './find-files';
 
@@ -29,9 +30,8 @@ async function pickFile(tool: CatalogTool, { servers, config }: Needs): Promise<
     description: existing.includes(path) ? undefined : 'new file',
     path,
   }));
-  // The tool panel takes the focus back a moment after the box for the name has closed.
-  const options = { title, placeHolder: 'Pick the file', ignoreFocusOut: true };
-  return items.length === 1 ? usual : (await answered(vscode.window.showQuickPick(items, options))).path;
+  const options = { title, placeHolder: 'Pick the file' };
+  return items.length === 1 ? usual : (await answered(showPick(items, options))).path;
 }
 
 /** The call is shown in its file, where more expectations can be added. */

@@ -4,6 +4,7 @@ import { repairSampled, textBlock, type QuestionContext } from '../../../core';
 import { toEditorPart } from '../../adapters/model-parts';
 import { languageModels } from '../../adapters/optional-api';
 import { tokenOf } from '../../ui/cancellation';
+import { showPick } from '../../ui/pickers/show-pick';
 import type { Dialogs } from '../../ui/questions/dialogs';
 
 type Block = Exclude<CreateMessageRequestParams['messages'][number]['content'], unknown[]>;
@@ -40,7 +41,7 @@ export async function sample(
     turns.unshift({ role: 'user', blocks: [{ type: 'text', text: request.systemPrompt }] });
   const pickAnother = async (signal: AbortSignal): Promise<vscode.LanguageModelChat | undefined> => {
     const items = models.map((choice) => ({ label: choice.name, description: choice.vendor, choice }));
-    return (await vscode.window.showQuickPick(items, { title: 'Model to ask' }, tokenOf(signal)))?.choice;
+    return (await showPick(items, { title: 'Model to ask' }, tokenOf(signal)))?.choice;
   };
   const model = await dialogs.put(
     {

@@ -6,6 +6,7 @@ import { variablesOf } from '../../ui/commands/applicability';
 import { registerCommands } from '../../ui/commands/register';
 import { tell, tellError } from '../../ui/notifications';
 import { definitionOf, registerOnServer } from '../../ui/pickers/pick-server';
+import { showPick } from '../../ui/pickers/show-pick';
 import { askAndStore } from '../../ui/pickers/value-prompts';
 import { plain } from '../../ui/plain-text';
 import { startServer } from '../../ui/start-server';
@@ -22,9 +23,7 @@ async function setValue(server: ServerSnapshot, services: Needs): Promise<void> 
   }));
   const [only, another] = items;
   const { variable } =
-    only && !another
-      ? only
-      : await answered(vscode.window.showQuickPick(items, { placeHolder: 'Pick a variable' }));
+    only && !another ? only : await answered(showPick(items, { placeHolder: 'Pick a variable' }));
   const restart = (): unknown => services.servers.find(server.key)?.isInUse && startServer(server, services);
   if (definition.entry) await askAndStore(definition, definition.entry, variable, values, restart);
 }
@@ -58,6 +57,7 @@ function pickValuesToClear(values: Patchbay['values']): Promise<StoredValue[]> {
   picker.title = 'Stored Values';
   picker.placeholder = 'Tick the values to clear, or copy one with its button';
   picker.canSelectMany = true;
+  picker.ignoreFocusOut = true;
   picker.matchOnDescription = true;
   picker.items = values.list().map((stored) => itemOf(stored, values));
   return new Promise<StoredValue[]>((resolve) => {

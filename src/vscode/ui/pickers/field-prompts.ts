@@ -12,6 +12,7 @@ import { answered, tokenOf } from '../cancellation';
 import { plain } from '../plain-text';
 import { askText } from './ask-text';
 import { pickFrom } from './pick-from';
+import { showPick } from './show-pick';
 
 /** A box's prompt takes 300 characters, and a field's description needs some of them. */
 const maxMessageLength = 200;
@@ -90,10 +91,9 @@ async function review<Action extends string>(
       title: plain(context.title),
       placeHolder: `Go on, or pick one of the ${summary.heading} to change it`,
       prompt: context.message,
-      ignoreFocusOut: true,
     };
     const { field, action } = await answered(
-      vscode.window.showQuickPick(items, options, context.signal && tokenOf(context.signal)),
+      showPick(items, options, context.signal && tokenOf(context.signal)),
     );
     if (action !== undefined) return action;
     if (field)

@@ -6,6 +6,7 @@ import { onServer } from '../commands/applicability';
 import { registerCommands } from '../commands/register';
 import { byUser, ServerTarget } from '../commands/targets';
 import { plain } from '../plain-text';
+import { showPick } from './show-pick';
 
 type Needs = Pick<Services, 'config' | 'permissions' | 'servers'>;
 
@@ -46,7 +47,7 @@ export async function pickServer(
     .filter((server) => onServer[command](server, services))
     .map((server) => serverItem(server, services));
   if (items.length === 0) throw new Error('There is no server that this command applies to.');
-  const picked = await answered(vscode.window.showQuickPick(items, { placeHolder: 'Pick a server' }));
+  const picked = await answered(showPick(items, { placeHolder: 'Pick a server' }));
   return servers.get(picked.server.key);
 }
 
